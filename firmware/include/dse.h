@@ -1,0 +1,60 @@
+// What firmware can tell the testbench. For C and for assembly.
+//
+//   DSE_PHASE(name)       Names the phase that starts here, for the profile. It is a label and no
+//                         instruction. A phase lasts until execution passes the next label; a
+//                         called function starts in its caller's phase and gives it back on return.
+//   DSE_FUNCTION(name)    Assembly: opens a global, word-aligned function in a section of its own,
+//   DSE_END(name)         and closes it, or a table, so that it is sized and can be discarded.
+//   DSE_TABLE(name)       Assembly: opens word-aligned, global, read-only data likewise.
+//   dse_region_begin()    A program with `main` measures only what lies between these two.
+//   dse_region_end()
+#ifndef DSE_H
+#define DSE_H
+
+// Simple System's devices.
+#define DSE_CHAR_OUT 0x20000
+#define DSE_HALT 0x20008
+#define DSE_TIMER 0x30000
+
+#ifdef __ASSEMBLER__
+// clang-format off
+
+.macro dse_phase name
+dse_phase.\name\().\@:
+.endm
+
+.macro dse_function name
+  .section .text.\name, "ax", @progbits
+  .balign 4
+  .globl \name
+  .type \name, @function
+\name:
+.endm
+
+.macro dse_table name
+  .section .rodata.\name, "a", @progbits
+  .balign 4
+  .globl \name
+  .type \name, @object
+\name:
+.endm
+
+#define DSE_PHASE(name) dse_phase name
+#define DSE_FUNCTION(name) dse_function name
+#define DSE_TABLE(name) dse_table name
+#define DSE_END(name) .size name, . - name
+#define dse_region_begin() csrwi mcountinhibit, 0
+#define dse_region_end() csrwi mcountinhibit, 5
+
+// clang-format on
+#else
+
+// `inline` makes GCC weigh the statement as empty when it decides what to inline or unroll.
+#define DSE_PHASE(name) __asm__ __volatile__ __inline__("dse_phase." #name ".%=:" ::)
+
+// The same register that Simple System's pcount_enable writes, so the testbench watches one thing.
+#define dse_region_begin() __asm__ __volatile__("csrwi mcountinhibit, 0" ::: "memory")
+#define dse_region_end() __asm__ __volatile__("csrwi mcountinhibit, 5" ::: "memory")
+
+#endif
+#endif
