@@ -1,0 +1,1 @@
+"""What can be measured, and how a study becomes points, steps and reports."""

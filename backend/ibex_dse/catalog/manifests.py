@@ -1,0 +1,79 @@
+"""Turns the TOML manifests of extensions and algorithm families into values."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from ibex_dse.catalog.sources import SourceReader
+from ibex_dse.domain.algorithm import Algorithm, Implementation, Operation
+from ibex_dse.domain.extension import Extension
+from ibex_dse.domain.workload import SIZES
+
+Table = dict[str, Any]
+
+
+def read_toml(path: Path) -> Table:
+    return tomllib.loads(path.read_text(encoding="utf-8"))
+
+
+def read_extension(manifest: Path, reader: SourceReader) -> Extension:
+    table = read_toml(manifest)
+    sources = reader.pin(manifest.parent, table["sources"])
+    return Extension.model_validate({"name": manifest.parent.name, **table, "sources": sources})
+
+
+def read_implementation(manifest: Path, reader: SourceReader) -> tuple[list[str], Implementation]:
+    """The algorithms that the implementation serves, and the implementation."""
+    table = read_toml(manifest)
+    algorithms: list[str] = table.pop("algorithms")
+    files = {
+        "sources": reader.pin(manifest.parent, table["sources"]),
+        "headers": reader.headers(manifest.parent, table["sources"]),
+    }
+    fields = {"name": manifest.parent.name, "operations": (), **table, **files}
+    return algorithms, Implementation.model_validate(fields)
+
+
+def read_family(manifest: Path, implementations: list[tuple[list[str], Implementation]]) -> list[Algorithm]:
+    table = read_toml(manifest)
+    ranked = sorted(implementations, key=lambda each: (each[1].rank, each[1].name))
+    algorithms = []
+    for entry in table["algorithms"]:
+        operations = _operations(table["operations"], entry["operations"], entry.pop("sizes", {}))
+        own = (each for names, each in ranked if entry["name"] in names)
+        fields = {
+            "family": manifest.parent.name,
+            "operations": operations,
+            "implementations": {each.name: _limited_to(each, operations) for each in own},
+        }
+        algorithms.append(Algorithm.model_validate(entry | fields))
+    return algorithms
+
+
+def _operations(declared: Table, listed: list[str], sizes: Table) -> dict[str, Operation]:
+    """`encrypt=cbc-encrypt` gives the family's `cbc-encrypt` the public name `encrypt`."""
+    tables = {item.partition("=")[0]: declared[item.rpartition("=")[2]] for item in listed}
+    operations = {}
+    for name, table in tables.items():
+        source = table.get("message_from")
+        model = (tables.get(source) or declared[source])["model"] if source else None
+        taken = _sizes_taken(table, sizes) | table.get("sizes", {})
+        operations[name] = Operation.model_validate(table | {"sizes": taken, "message_from": model})
+    return operations
+
+
+def _sizes_taken(operation: Table, sizes: Table) -> Table:
+    """Those of the algorithm's sizes that the operation's calls have a use for."""
+    calls = [*operation.get("before", ()), operation["call"], *operation.get("after", ())]
+    arguments = {argument for call in calls for argument in call.get("arguments", ())}
+    taken = {size for size in SIZES if size in arguments or size.removesuffix("_bytes") in arguments}
+    if "key" in arguments:
+        taken.add("tag_bytes")
+    if "output_bytes" in operation.get("sizes", {}) or "message_bytes" in operation.get("sizes", {}):
+        taken -= {"output_bytes"} - arguments
+    return {size: valid for size, valid in sizes.items() if size in taken}
+
+
+def _limited_to(implementation: Implementation, operations: dict[str, Operation]) -> Implementation:
+    offered = implementation.operations or tuple(operations)
+    return implementation.model_copy(update={"operations": tuple(o for o in operations if o in offered)})

@@ -1,0 +1,37 @@
+"""Collects what the results of a point's steps say."""
+
+from collections.abc import Iterable, Mapping
+from typing import TypeVar
+
+from ibex_dse.domain.metrics import METRICS
+from ibex_dse.domain.report import Flag, Verification
+from ibex_dse.domain.step import Outcome
+from ibex_dse.domain.values import Frozen
+
+R = TypeVar("R", bound=Frozen)
+
+
+class Sheet:
+    """A metric that gets neither a value nor a reason is explained by the state of the point."""
+
+    def __init__(self, outcomes: Mapping[str, Outcome]) -> None:
+        self.outcomes = outcomes
+        self.metrics: dict[str, int | float] = {}
+        self.missing: dict[str, str] = {}
+        self.flags: list[Flag] = []
+        self.breakdowns: dict[str, dict[str, float]] = {}
+        self.verification: Verification | None = None
+        self.output_hex: str | None = None
+
+    def result(self, role: str, shape: type[R]) -> R | None:
+        outcome = self.outcomes.get(role)
+        return shape.model_validate(outcome.result) if outcome and outcome.status == "done" else None
+
+    def put(self, **values: int | float) -> None:
+        self.metrics |= {METRICS[name].name: value for name, value in values.items()}
+
+    def miss(self, names: Iterable[str], reason: str) -> None:
+        self.missing |= {METRICS[name].name: reason for name in names}
+
+    def flag(self, code: str, message: str) -> None:
+        self.flags.append(Flag(code=code, message=message))

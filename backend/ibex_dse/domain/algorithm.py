@@ -1,0 +1,100 @@
+"""Algorithms and their firmware, as the manifests under `firmware/algorithms` declare them."""
+
+from typing import Any, Literal
+
+from pydantic import model_validator
+
+from ibex_dse.domain.names import either
+from ibex_dse.domain.parameter import Parameter, Requirement
+from ibex_dse.domain.values import Frozen, Scalar, Source
+from ibex_dse.domain.workload import MAX_DATA_BYTES
+
+Optimisation = Literal["O0", "O1", "O2", "O3", "Os"]
+
+
+class Size(Frozen):
+    """The valid values of one size: a list whose first is the default, or a range."""
+
+    choices: tuple[int, ...] = ()
+    min: int = 0
+    max: int = MAX_DATA_BYTES
+    step: int = 1
+    default: int
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_list(cls, value: Any) -> Any:
+        return {"choices": value, "default": value[0]} if isinstance(value, list) and value else value
+
+    def allows(self, value: int) -> bool:
+        if self.choices:
+            return value in self.choices
+        return self.min <= value <= self.max and value % self.step == 0
+
+    def valid_values(self) -> str:
+        if self.choices:
+            return either(sorted(self.choices))
+        span = f"{self.min} to {self.max}"
+        return span if self.step == 1 else f"a multiple of {self.step} from {span}"
+
+
+class Call(Frozen):
+    function: str
+    arguments: tuple[str, ...] = ()
+
+
+class Procedure(Frozen):
+    """How the harness performs an operation. Only `call` is measured."""
+
+    call: Call
+    before: tuple[Call, ...] = ()
+    after: tuple[Call, ...] = ()
+    returns_status: bool = False
+
+
+class Operation(Procedure):
+    help: str
+    model: str | None = None
+    """`module.function` in `flow.models`; none for a program that checks itself."""
+    message_from: str | None = None
+    """The model that a generated message passes through first, so that decryption gets a valid one."""
+    sizes: dict[str, Size] = {}
+    """Every size that the operation takes, the algorithm's included."""
+    per_byte: bool = True
+
+    @property
+    def procedure(self) -> Procedure:
+        return Procedure(
+            call=self.call, before=self.before, after=self.after, returns_status=self.returns_status
+        )
+
+
+class Implementation(Frozen):
+    name: str
+    help: str
+    operations: tuple[str, ...]
+    rank: int
+    tuning: Literal["speed", "size", "paper", "reference"] = "speed"
+    extensions: tuple[str, ...] = ()
+    requires: tuple[Requirement, ...] = ()
+    sources: tuple[Source, ...]
+    headers: tuple[Source, ...] = ()
+    """What the sources include, directly or not."""
+    defines: dict[str, Scalar] = {}
+    optimisation: Optimisation = "O2"
+    compressed: bool = True
+    flags: tuple[str, ...] = ()
+    options: dict[str, Parameter] = {}
+
+
+class Algorithm(Frozen):
+    name: str
+    family: str
+    title: str
+    help: str
+    kind: Literal["aead", "hash", "xof", "block", "mode", "program"]
+    defines: dict[str, Scalar] = {}
+    operations: dict[str, Operation]
+    """The first is the default."""
+    implementations: dict[str, Implementation]
+    """In order of rank."""

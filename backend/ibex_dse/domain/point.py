@@ -1,0 +1,38 @@
+"""One fully resolved design point. Stored as it is, and enough to read its steps' results."""
+
+from typing import Literal
+
+from ibex_dse.domain.algorithm import Optimisation
+from ibex_dse.domain.core import Core
+from ibex_dse.domain.technology import MemoryEnergy
+from ibex_dse.domain.values import Frozen, Scalar
+from ibex_dse.domain.workload import Workload
+
+Measure = Literal["cycles", "area", "energy", "layout"]
+Strategy = Literal["area", "speed"]
+
+
+class Point(Frozen):
+    core: Core
+    algorithm: str
+    implementation: str
+    options: dict[str, Scalar] = {}
+    optimisation: Optimisation
+    compressed: bool
+    operation: str
+    per_byte: bool = True
+    workload_label: str
+    workload: Workload
+    timing_check: int = 0
+    """How many further seeded inputs are run to see whether the cycles vary."""
+    technology: str
+    clock_mhz: float
+    strategy: Strategy = "area"
+    clock_gating: bool = False
+    repeats: int = 1
+    """How many perturbed syntheses show the noise in area."""
+    sram_kib: int = 16
+    memory_energy: MemoryEnergy | None = None
+    measure: tuple[Measure, ...]
+    unmeasured: dict[Measure, str] = {}
+    """Why each kind of measurement that is not in `measure` is absent."""

@@ -1,0 +1,1 @@
+"""What each kind of step takes and gives."""

@@ -1,0 +1,104 @@
+"""Reads and writes study files: TOML or JSON, in whatever encoding an editor saved them."""
+
+import codecs
+import json
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import tomli_w
+from pydantic import ValidationError
+
+from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.study import Study
+
+
+def decode_text(data: bytes) -> str:
+    """UTF-8, UTF-16 as PowerShell writes it, or Windows-1252, with any line ends."""
+    try:
+        utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        text = data.decode("utf-16" if utf16 else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    return re.sub(r"\r+\n?", "\n", text)
+
+
+def parse_study(content: bytes | str, default_name: str | None = None) -> Study:
+    text = decode_text(content if isinstance(content, bytes) else content.encode(errors="replace"))
+    data = _parse(text.rstrip("\x1a\x00"))
+    if not data:
+        raise InputError("the study file is empty: it needs a [[sweep]] with an algorithm")
+    if default_name and not any(key.lower() == "name" for key in data):
+        data["name"] = default_name
+    return validate_study(data)
+
+
+def validate_study(data: object) -> Study:
+    try:
+        return Study.model_validate(data)
+    except ValidationError as error:
+        raise input_error(error.errors()) from None
+
+
+def dump_study(study: Study) -> str:
+    """TOML that `parse_study` reads back, without the axes that have their default."""
+    head = {"name": study.name} | ({"notes": study.notes} if study.notes else {})
+    sweeps = (sweep.model_dump(mode="json", exclude_defaults=True) for sweep in study.sweep)
+    tables = ("[[sweep]]\n" + "".join(f"{k} = {_inline(v)}\n" for k, v in each.items()) for each in sweeps)
+    return "\n".join([tomli_w.dumps(head), *tables])
+
+
+def input_error(errors: Sequence[Mapping[str, Any]]) -> InputError:
+    """The most telling of Pydantic's errors, which also list every branch of a union that did not fit."""
+    wrong_branch = {
+        "string_type",
+        "int_type",
+        "model_type",
+        "model_attributes_type",
+        "bool_type",
+        "too_short",
+    }
+    best = min(errors, key=lambda error: error["type"] in wrong_branch)
+    path = (str(part) for part in best["loc"])
+    branch = r"[\[(]|^(constrained-\w+|str|int|bool|float|Span|[A-Z]\w+Request)$"
+    field = ".".join(part for part in path if not re.search(branch, part))
+    message = best["msg"].removeprefix("Value error, ")
+    return InputError("a value is required" if best["type"] == "missing" else message, field or None)
+
+
+def _parse(text: str) -> dict[str, Any]:
+    is_json = text.lstrip().startswith("{")
+    try:
+        data: dict[str, Any] = json.loads(text, object_pairs_hook=_once) if is_json else tomllib.loads(text)
+    except InputError:
+        raise
+    except (ValueError, RecursionError) as error:
+        hint = ". Replace its curly quotes with straight ones" if re.search("[\u201c\u201d]", text) else ""
+        raise InputError(
+            f"the study file is not valid {'JSON' if is_json else 'TOML'}: {error}{hint}"
+        ) from None
+    return data
+
+
+def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    data: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in data:
+            raise InputError(f"{key} is given twice")
+        data[key] = value
+    return data
+
+
+def _inline(value: Any) -> str:
+    """An axis on one line, where a TOML library would spread each item over its own."""
+    if isinstance(value, dict):
+        pairs = (
+            f"{k if k.isidentifier() and k.isascii() else _inline(k)} = {_inline(v)}"
+            for k, v in value.items()
+        )
+        return "{ " + ", ".join(pairs) + " }" if value else "{}"
+    if isinstance(value, list):
+        lone = len(value) == 1 and not isinstance(value[0], list) and not isinstance(value[0], dict)
+        return _inline(value[0]) if lone else "[" + ", ".join(map(_inline, value)) + "]"
+    return tomli_w.dumps({"v": value}).removeprefix("v = ").rstrip("\n")

@@ -1,0 +1,37 @@
+"""Settings, read from `IBEX_DSE_*` environment variables."""
+
+import os
+from pathlib import Path
+
+from pydantic import Field
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+def _default_home() -> Path:
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "ibex-dse"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="IBEX_DSE_", env_ignore_empty=True, frozen=True)
+
+    home: Path = Field(default_factory=_default_home)
+    cache_dir: Path | None = None
+    database_url: str | None = None
+    broker_url: str | None = None
+    default_technology: str = "osu018"
+    step_timeout_seconds: float = Field(default=3600, gt=0)
+    step_memory_mb: int = Field(default=8192, gt=0)
+
+    @property
+    def root(self) -> Path:
+        return self.home.expanduser().absolute()
+
+    @property
+    def cache(self) -> Path:
+        """Results of steps. All of it can be built again."""
+        return (self.cache_dir or self.root / "cache").expanduser().absolute()
+
+    @property
+    def store(self) -> Path:
+        """What users added, such as technologies. It cannot be built again."""
+        return self.root / "store"

@@ -1,0 +1,1 @@
+"""Runs steps with real tools. Knows no Celery, SQL or HTTP."""

@@ -1,0 +1,1 @@
+"""Reference models, which share no code with the firmware that they check."""

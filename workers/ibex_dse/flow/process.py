@@ -1,0 +1,105 @@
+"""Runs a tool in a process group of its own, so that all of it can be stopped."""
+
+import os
+import signal
+import subprocess
+import threading
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO
+
+import psutil
+
+from ibex_dse.domain.errors import StepError
+
+_POLL_SECONDS = 0.5
+
+# Leads the group and waits on a pipe from us. However we die, the pipe closes and the group is killed.
+_WATCHDOG = ("/bin/sh", "-c", "read -r _; kill -s KILL 0")
+
+
+class Cancelled(Exception):
+    """The step was asked to stop."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What all the tools of one step may use together."""
+
+    seconds: float
+    memory_mb: int
+    cancel: threading.Event = field(default_factory=threading.Event)
+    started: float = field(default_factory=time.monotonic)
+
+    def check(self) -> None:
+        if self.cancel.is_set():
+            raise Cancelled
+        if time.monotonic() - self.started > self.seconds:
+            raise StepError(
+                f"stopped at the time limit of {self.seconds:g} s (IBEX_DSE_STEP_TIMEOUT_SECONDS)"
+            )
+
+
+def run_process(
+    argv: Sequence[str],
+    cwd: Path,
+    env: Mapping[str, str],
+    stdout: IO[bytes],
+    stderr: IO[bytes],
+    limits: Limits,
+) -> int:
+    """The exit status, which is negative if a signal ended the tool."""
+    limits.check()
+    with _process_group() as group:
+        try:
+            tool = subprocess.Popen(
+                argv,
+                cwd=cwd,
+                env=env,
+                stdin=subprocess.DEVNULL,
+                stdout=stdout,
+                stderr=stderr,
+                process_group=group,
+            )
+        except FileNotFoundError:
+            raise StepError(f"{argv[0]} is not installed: run `ibex-dse doctor`") from None
+        try:
+            return _wait(tool, limits)
+        finally:
+            tool.kill()
+            tool.wait()
+
+
+@contextmanager
+def _process_group() -> Iterator[int]:
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(
+        _WATCHDOG, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, process_group=0
+    ) as leader:
+        try:
+            yield leader.pid
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(leader.pid, signal.SIGKILL)
+
+
+def _wait(tool: subprocess.Popen[bytes], limits: Limits) -> int:
+    while True:
+        with suppress(subprocess.TimeoutExpired):
+            return tool.wait(_POLL_SECONDS)
+        limits.check()
+        if _resident_mb(tool.pid) > limits.memory_mb:
+            raise StepError(f"stopped at the memory limit of {limits.memory_mb} MB (IBEX_DSE_STEP_MEMORY_MB)")
+
+
+def _resident_mb(pid: int) -> float:
+    total = 0
+    with suppress(psutil.Error):
+        tool = psutil.Process(pid)
+        for process in (tool, *tool.children(recursive=True)):
+            with suppress(psutil.Error):
+                total += process.memory_info().rss
+    return total / 2**20

@@ -1,0 +1,101 @@
+"""Runs one step, or finds it in the cache."""
+
+import errno
+import shutil
+import threading
+import time
+import traceback
+from contextlib import ExitStack, suppress
+
+from ibex_dse.domain.cache_layout import CacheLayout
+from ibex_dse.domain.errors import StepError
+from ibex_dse.domain.step import Outcome, Step
+from ibex_dse.flow import cache, toolchain
+from ibex_dse.flow.process import Cancelled, Limits
+from ibex_dse.flow.step import Built, Context, ToolKilled
+from ibex_dse.settings import Settings
+
+_NEARLY_FULL_BYTES = 1024 * 1024
+
+
+class NeedsMissing(Exception):
+    """Entries that the step reads were pruned or damaged. Build them again first."""
+
+    def __init__(self, keys: list[str]) -> None:
+        super().__init__(f"{len(keys)} of the step's inputs are not in the cache")
+        self.keys = keys
+
+
+def execute(step: Step, settings: Settings, cancel: threading.Event | None = None) -> Outcome:
+    """Raises `NeedsMissing` and `ToolKilled`, after which the step may run again; the rest is the outcome."""
+    layout = CacheLayout(settings.cache)
+    limits = Limits(settings.step_timeout_seconds, settings.step_memory_mb, cancel or threading.Event())
+    try:
+        if built := cache.load(layout, step.key):
+            return _done(built, cached=True)
+        with cache.locked(layout, step.key, limits):
+            if built := cache.load(layout, step.key):
+                return _done(built, cached=True)
+            fresh = Limits(limits.seconds, limits.memory_mb, limits.cancel)
+            return _done(_build(step, settings, layout, fresh), cached=False)
+    except Cancelled:
+        return Outcome(status="cancelled")
+    except (NeedsMissing, ToolKilled):
+        raise
+    except Exception as error:
+        return Outcome(status="failed", error=_explain(error, layout, step))
+
+
+def _done(built: Built, *, cached: bool) -> Outcome:
+    return Outcome(status="done", result=built.result_data, cached=cached, seconds=built.seconds)
+
+
+def _build(step: Step, settings: Settings, layout: CacheLayout, limits: Limits) -> Built:
+    if toolchain.step_versions(step.kind) != step.tools:
+        raise StepError(f"this machine's tools for the {step.kind} step are not those it was planned with")
+    definition = toolchain.definition(step.kind)
+    with ExitStack() as stack:
+        for key in step.needs.values():
+            stack.enter_context(cache.locked(layout, key, limits, shared=True))
+        needs = {role: built for role, key in step.needs.items() if (built := cache.load(layout, key))}
+        if len(needs) < len(step.needs):
+            raise NeedsMissing([key for role, key in step.needs.items() if role not in needs])
+        log = layout.log(step.key)
+        log.parent.mkdir(parents=True, exist_ok=True)
+        log.unlink(missing_ok=True)
+        log_file = stack.enter_context(log.open("a+b", buffering=0))
+        folder, scratch = stack.enter_context(cache.workspace(layout, step.key))
+        context = Context(folder, scratch, needs, settings, limits, log_file)
+        context.log(
+            f"# {step.kind}: " + ", ".join(f"{tool} {version}" for tool, version in step.tools.items())
+        )
+        try:
+            result = definition.run(definition.spec.model_validate(step.spec), context)
+        except StepError:
+            _raise_if_full(context)
+            raise
+        # A tool may end well although its output was cut short.
+        _raise_if_full(context)
+        seconds = round(time.monotonic() - limits.started, 3)
+        return cache.publish(layout, step, folder, result.model_dump(mode="json"), seconds)
+
+
+def _raise_if_full(context: Context) -> None:
+    for folder in (context.folder, context.scratch):
+        if shutil.disk_usage(folder).free < _NEARLY_FULL_BYTES:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+
+def _explain(error: Exception, layout: CacheLayout, step: Step) -> str:
+    """The cause for the user, which also ends the step's log."""
+    detail = ""
+    if isinstance(error, StepError):
+        cause = str(error)
+    elif isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        cause = f"the disk is full ({error.strerror}): free some space, then retry"
+    else:
+        cause = f"the {step.kind} step broke with {type(error).__name__}: {error}"
+        detail = "".join(traceback.format_exception(error))
+    with suppress(OSError), layout.log(step.key).open("a", encoding="utf-8") as log:
+        log.write(f"{detail}Failed: {cause}\n")
+    return cause

@@ -1,0 +1,1 @@
+"""One module for each kind of step, each with a `STEP`."""

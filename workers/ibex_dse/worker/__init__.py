@@ -1,0 +1,1 @@
+"""Runs steps, for the queue or for a terminal."""

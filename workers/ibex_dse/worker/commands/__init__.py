@@ -1,0 +1,1 @@
+"""Subcommands that run the tools on this machine."""
