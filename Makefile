@@ -1,0 +1,47 @@
+BIN := .venv/bin
+PORT ?= 8000
+NPM := npm --prefix frontend run --silent
+
+# Every test, the browser's included, builds each simulator and netlist once, here.
+TEST_CACHE := IBEX_DSE_CACHE_DIR="$${IBEX_DSE_CACHE_DIR:-$$PWD/.cache/steps}"
+C_SOURCES = $$(find firmware hw tests -name '*.[ch]' -o -name '*.cpp' -o -name '*.hpp')
+
+.PHONY: run setup setup-test test quick lint types format bench wheel
+.NOTPARALLEL:
+
+run: setup
+	@exec $(BIN)/ibex-dse serve --port $(PORT)
+
+setup:
+	@scripts/setup
+
+setup-test:
+	@scripts/setup --test
+
+test: setup-test lint types
+	$(NPM) test
+	$(TEST_CACHE) $(BIN)/pytest --numprocesses auto --dist loadfile --durations 10
+	$(TEST_CACHE) $(NPM) e2e
+
+quick: setup
+	$(BIN)/ruff check .
+	$(NPM) test
+	$(BIN)/pytest -q -m "not slow"
+
+lint: setup-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+	clang-format --dry-run --Werror $(C_SOURCES)
+	$(NPM) lint
+
+types: setup
+	$(BIN)/mypy
+	$(NPM) typecheck
+
+format: setup-test
+	$(BIN)/ruff format .
+	clang-format -i $(C_SOURCES)
+
+wheel: setup
+	$(BIN)/python -m build --wheel --no-isolation

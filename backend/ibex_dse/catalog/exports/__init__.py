@@ -1,0 +1,1 @@
+"""Reports as files and text for use elsewhere."""

@@ -1,0 +1,109 @@
+"""A paragraph for a paper, stating the tools, library, clock and limits behind a set of points."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from ibex_dse.domain.report import PointReport
+from ibex_dse.domain.values import spell
+
+IBEX_COMMIT = "5da1679f"
+
+_Facts = defaultdict[str, dict[str, None]]
+
+
+def methods_text(reports: Iterable[PointReport]) -> str:
+    facts: _Facts = defaultdict(dict)
+    for report in reports:
+        if report.verification:
+            for name, value in _facts(report):
+                facts[name][value] = None
+    if not facts:
+        return "None of these points has a result yet.\n"
+    parts = (_simulation(facts), _area(facts), _energy(facts), _caveats(facts))
+    return " ".join(sentence for part in parts for sentence in part) + "\n"
+
+
+def _facts(report: PointReport) -> Iterable[tuple[str, str]]:
+    yield from report.tools.items()
+    yield "core", report.core
+    yield "level", f"-{report.optimisation}"
+    yield "verification", str(report.verification)
+    yield "wait states", spell(report.parameters.get("WaitStates", 0))
+    yield from (("flag", flag.code) for flag in report.flags)
+    target = f"{report.technology} at {spell(report.clock_mhz)} MHz"
+    if report.metrics.get("area_um2") is not None:
+        gating = "with" if report.clock_gating else "without"
+        yield "library", target
+        yield "mapping", f"the {report.strategy} strategy {gating} inserted clock gates"
+        if (report.metrics.get("slack_ns") or 0) < 0:
+            yield "unmet", target
+    if report.metrics.get("luts") is not None:
+        yield "fpga", report.technology
+    if report.metrics.get("energy_core_nj") is not None:
+        yield "energy", target
+        if memory := report.memory_energy:
+            figures = f"{memory.read_fj_per_bit:.5g} fJ per bit read and {memory.write_fj_per_bit:.5g} per bit written"
+            yield "memory", f"{figures} on {report.technology} ({memory.origin.rstrip('.')})"
+
+
+def _simulation(facts: _Facts) -> Iterable[str]:
+    waits = "no" if list(facts["wait states"]) == ["0"] else _and(facts["wait states"])
+    yield (
+        f"We measured with ibex-dse on lowRISC's Ibex (commit {IBEX_COMMIT}; "
+        f"configuration{'s' * (len(facts['core']) > 1)} {_and(facts['core'])})."
+    )
+    yield (
+        f"Firmware was built with GCC {_and(facts['gcc'])} ({_and(facts['level'])}) and run on the RTL in "
+        f"Verilator {_and(facts['verilator'])}, from memory with {waits} wait states."
+    )
+    yield (
+        "Cycles were counted in the testbench over one call, and memory is the code, static data and "
+        "observed stack of that call."
+    )
+    if "model" in facts["verification"]:
+        others = " Except where marked, each" if len(facts["verification"]) > 1 else " Each"
+        yield f"{others.strip()} output was checked against an independent reference model."
+    if "self-checked" in facts["verification"]:
+        yield "Points marked self-checked rely on the program's own check."
+    if "unverified" in facts["verification"]:
+        yield "Points marked unverified had nothing to be checked against."
+
+
+def _area(facts: _Facts) -> Iterable[str]:
+    if facts["library"]:
+        yield (
+            f"Area is the cell area of the core and its extensions with every port live and no memories, "
+            f"synthesised by Yosys {_and(facts['yosys'])} for {_and(facts['library'])}, using "
+            f"{_and(facts['mapping'])}; one gate equivalent is the library's smallest NAND2."
+        )
+        if facts["opensta"]:
+            yield f"Timing is from OpenSTA {_and(facts['opensta'])} with an ideal clock."
+        yield "These are estimates before placement and routing."
+    if facts["fpga"]:
+        yield (
+            f"FPGA resources are those of Yosys {_and(facts['yosys'])} for {_and(facts['fpga'])}, "
+            "before placement."
+        )
+
+
+def _energy(facts: _Facts) -> Iterable[str]:
+    if facts["energy"]:
+        yield (
+            "Core energy combines the toggles of the mapped netlist running that same call with the library's "
+            "internal, switching and leakage figures, and includes an estimated clock tree; the simulation has "
+            "no delays, so glitches are not counted."
+        )
+    if facts["memory"]:
+        yield f"Memory energy counts four bytes for each bus transfer, at {_and(facts['memory'])}."
+
+
+def _caveats(facts: _Facts) -> Iterable[str]:
+    if facts["unmet"]:
+        yield f"Some netlists do not meet their clock ({_and(facts['unmet'])}), and those points are marked."
+    if len({target.partition(" at ")[0] for target in facts["library"]}) > 1:
+        yield "Absolute values are not comparable between technologies."
+
+
+def _and(items: Iterable[str]) -> str:
+    *rest, last = list(items) or ["(version not recorded)"]
+    return f"{', '.join(rest)} and {last}" if rest else last

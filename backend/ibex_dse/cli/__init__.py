@@ -1,0 +1,1 @@
+"""The `ibex-dse` command, and the subcommands that need no tools."""

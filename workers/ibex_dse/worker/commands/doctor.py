@@ -1,0 +1,66 @@
+"""`ibex-dse doctor`: what this machine has, what it lacks, and how to get it."""
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import typer
+
+from ibex_dse import assets
+from ibex_dse.catalog.catalog import load_catalog
+from ibex_dse.flow import toolchain
+from ibex_dse.flow.tools import Tool, program, version
+from ibex_dse.settings import Settings
+
+_REDIS = program("redis", "wakes the workers of `serve`", "redis-server", "redis-server", "--version")
+_OPTIONAL = (program("ccache", "builds further simulators faster", "ccache", "ccache", "--version"),)
+
+
+class _Finding(NamedTuple):
+    name: str
+    found: str | None
+    remedy: str
+    needed: bool = True
+
+
+def doctor() -> None:
+    """Name each missing tool, and how to get it."""
+    settings = Settings()
+    findings = [*_tools(settings), *_files(settings)]
+    width = max(len(each.name) for each in findings)
+    for each in findings:
+        state = "ok" if each.found else "MISSING" if each.needed else "absent"
+        print(f"{state:8}{each.name:{width}}  {each.found or each.remedy}")
+    if missing := [each.name for each in findings if each.needed and not each.found]:
+        print(f"\nMissing: {', '.join(missing)}. In a checkout, `make setup` installs everything.")
+        raise typer.Exit(1)
+    print("\nEverything that is needed is here.")
+
+
+def _tools(settings: Settings) -> Iterator[_Finding]:
+    used = [tool for kind in toolchain.kinds() for tool in toolchain.definition(kind).tools]
+    needed: dict[str, Tool] = {tool.name: tool for tool in used + ([] if settings.broker_url else [_REDIS])}
+    for tool in ({each.name: each for each in _OPTIONAL} | needed).values():
+        yield _Finding(tool.name, version(tool), f"{tool.remedy}  ({tool.purpose})", tool.name in needed)
+
+
+def _files(settings: Settings) -> Iterator[_Finding]:
+    catalog = load_catalog(settings)
+    for name, technology in catalog.technologies.items():
+        remedy = (
+            "sudo apt-get install qflow-tech-osu018" if name == "osu018" else f"ibex-dse tech install {name}"
+        )
+        yield _Finding(
+            name, "installed" if technology.installed else None, remedy, name == settings.default_technology
+        )
+    if settings.default_technology not in catalog.technologies:
+        yield _Finding(
+            settings.default_technology, None, "IBEX_DSE_DEFAULT_TECHNOLOGY names no known technology"
+        )
+    yield from (_Finding("manifest", None, problem) for problem in catalog.problems)
+    built = assets.asset("frontend/dist/index.html").is_file()
+    yield _Finding("dashboard", "built" if built else None, "make setup")
+    nearest = next(path for path in (settings.root, *settings.root.parents) if path.exists())
+    writable = nearest.is_dir() and os.access(nearest, os.W_OK)
+    remedy = f"{nearest} is not a folder that you can write in: set IBEX_DSE_HOME"
+    yield _Finding("home", str(settings.root) if writable else None, remedy)

@@ -1,0 +1,187 @@
+"""Shows a run on a terminal, and writes its results. Only results go to standard output."""
+
+import json
+import signal
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import (
+    BarColumn,
+    MofNCompleteColumn,
+    Progress,
+    SpinnerColumn,
+    TextColumn,
+    TimeElapsedColumn,
+)
+from rich.table import Column, Table
+
+from ibex_dse.catalog.catalog import load_catalog
+from ibex_dse.catalog.expand import expand
+from ibex_dse.catalog.exports.table import csv_lines, inputs
+from ibex_dse.domain.cache_layout import CacheLayout
+from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.metrics import METRICS
+from ibex_dse.domain.report import PointReport
+from ibex_dse.domain.step import Outcome, Step
+from ibex_dse.domain.study import Study
+from ibex_dse.domain.values import spell
+from ibex_dse.flow.local import Observer
+from ibex_dse.settings import Settings
+from ibex_dse.worker.evaluation import Evaluation
+
+JsonOption = Annotated[bool, typer.Option("--json", help="Print only a JSON list of points.")]
+CsvOption = Annotated[
+    Path | None, typer.Option("--csv", metavar="FILE", help="Write CSV; - is standard output.")
+]
+JobsOption = Annotated[int | None, typer.Option(min=1, help="Steps at once; the default is one per core.")]
+
+_HEADLINE = ("cycles", "coremark_per_mhz", "memory_bytes", "area_kge", "luts", "fmax_mhz", "energy_nj")
+_ALWAYS_SHOWN = ("label", "implementation", "workload")
+_SHOWN_IF_VARIED = (
+    *("algorithm", "operation", "options", "optimisation", "compressed", "alignment", "technology"),
+    *("clock_mhz", "strategy", "clock_gating", "repeats", "sram_kib", "memory_energy"),
+)
+_LEFT_OUT_SHOWN = 8
+_HEX_SHOWN = 256
+
+
+def note(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def measure(study: Study, jobs: int | None) -> list[PointReport]:
+    settings = Settings()
+    catalog = load_catalog(settings)
+    expansion = expand(catalog, study)
+    for each in expansion.left_out[:_LEFT_OUT_SHOWN]:
+        note(f"left out: {each.combination} {each.reason}")
+    if (more := len(expansion.left_out) - _LEFT_OUT_SHOWN) > 0:
+        note(f"left out: {more} more combinations")
+    evaluation = Evaluation(catalog, expansion.points)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with _progress(evaluation.steps, CacheLayout(settings.cache)) as observe:
+        return [each.report for each in evaluation.run(settings, jobs, observe)]
+
+
+@contextmanager
+def _progress(steps: Sequence[Step], layout: CacheLayout) -> Iterator[Observer]:
+    """A bar for each kind of step on a terminal; elsewhere, a line for each step that ran."""
+    console = Console(stderr=True, markup=False, highlight=False)
+    title = TextColumn("{task.fields[now]}", markup=False, table_column=Column(no_wrap=True, ratio=1))
+    columns = (
+        SpinnerColumn(),
+        "{task.description}",
+        BarColumn(20),
+        MofNCompleteColumn(),
+        TimeElapsedColumn(),
+        title,
+    )
+    tally: Counter[str] = Counter()
+    with Progress(
+        *columns, console=console, transient=True, expand=True, disable=not console.is_terminal
+    ) as bars:
+        totals = Counter(step.kind for step in steps)
+        tasks = {kind: bars.add_task(kind, total=total, now="") for kind, total in totals.items()}
+
+        def observe(step: Step, outcome: Outcome) -> None:
+            if outcome.status == "running":
+                bars.update(tasks[step.kind], now=step.title)
+                return
+            bars.update(tasks[step.kind], advance=1, now="")
+            tally["cached" if outcome.cached else outcome.status] += 1
+            if outcome.status == "failed":
+                console.print(
+                    f"{step.kind} failed: {step.title}\n  log: {layout.log(step.key)}", soft_wrap=True
+                )
+            elif not (outcome.cached or console.is_terminal):
+                note(f"{step.kind}: {step.title} ({outcome.seconds or 0:.1f} s)")
+
+        yield observe
+    note(f"steps: {tally['done']} run, {tally['cached']} from the cache, {tally['failed']} failed")
+
+
+def check_destination(as_json: bool, csv: Path | None) -> None:
+    """Refuses before the run what would lose its output after it."""
+    if csv == Path("-") and as_json:
+        raise InputError("standard output can hold JSON or CSV, not both", "--csv")
+    if csv and csv != Path("-") and (csv.is_dir() or not csv.absolute().parent.is_dir()):
+        raise InputError(f"{csv} is a folder" if csv.is_dir() else f"{csv.parent} is not a folder", "--csv")
+
+
+def finish(study: str, reports: Sequence[PointReport], as_json: bool, csv: Path | None) -> None:
+    """Writes the results, and exits with status 1 unless every point is done."""
+    lines = csv_lines((study, report) for report in reports)
+    if as_json:
+        print(json.dumps([report.model_dump(mode="json") for report in reports], indent=2))
+    elif csv == Path("-"):
+        sys.stdout.writelines(lines)
+    else:
+        _show(reports)
+    if csv and csv != Path("-"):
+        try:
+            with csv.open("w", encoding="utf-8", newline="") as file:
+                file.writelines(lines)
+        except OSError as error:
+            raise InputError(
+                f"cannot write {csv}: {error.strerror}. The results are cached", "--csv"
+            ) from None
+    if any(report.status != "done" for report in reports):
+        raise typer.Exit(1)
+
+
+def _show(reports: Sequence[PointReport]) -> None:
+    console = Console(markup=False, highlight=False, width=None if sys.stdout.isatty() else 1000)
+    remarks = [_remarks(report) for report in reports]
+    numbers = {text: n for n, text in enumerate(dict.fromkeys(t for each in remarks for t in each), start=1)}
+    marks = ["".join(f"[{numbers[text]}]" for text in each) for each in remarks]
+    console.print(_one(reports[0]) if len(reports) == 1 else _many(reports, marks))
+    for text, number in numbers.items():
+        console.print(f"[{number}] {text}" if len(reports) > 1 else text, soft_wrap=True)
+
+
+def _remarks(report: PointReport) -> list[str]:
+    failure = [f"{report.status}: {report.error or 'no result'}"] * (report.status != "done")
+    return failure + [flag.message for flag in report.flags]
+
+
+def _one(report: PointReport) -> Table:
+    table = Table(Column(style="cyan"), Column(overflow="fold"), box=None, show_header=False, pad_edge=False)
+    table.add_row("core", report.label)
+    table.add_row("firmware", f"{report.algorithm}/{report.implementation} -{report.optimisation}")
+    table.add_row("workload", f"{report.operation}, {report.workload}")
+    table.add_row("technology", f"{report.technology} at {spell(report.clock_mhz)} MHz")
+    if report.output_hex:
+        cut = "… (--json has all of it)" * (len(report.output_hex) > _HEX_SHOWN)
+        table.add_row("output", report.output_hex[:_HEX_SHOWN] + cut)
+    for name, value in report.metrics.items():
+        if value is not None:
+            table.add_row(name, f"{_number(value)} {METRICS[name].unit}")
+    return table
+
+
+def _many(reports: Sequence[PointReport], marks: list[str]) -> Table:
+    rows = [inputs(report) for report in reports]
+    names = [*_ALWAYS_SHOWN, *(name for name in _SHOWN_IF_VARIED if len({row[name] for row in rows}) > 1)]
+    metrics = [name for name in _HEADLINE if any(report.metrics[name] is not None for report in reports)]
+    table = Table(box=None, pad_edge=False)
+    for name in names:
+        table.add_column("core" if name == "label" else name, overflow="fold")
+    for name in metrics:
+        table.add_column(name, justify="right", no_wrap=True, min_width=len(name))
+    table.add_column("", no_wrap=True)
+    for report, row, mark in zip(reports, rows, marks, strict=True):
+        cells = ("" if (value := row[name]) is None else spell(value) for name in names)
+        table.add_row(*cells, *(_number(report.metrics[name]) for name in metrics), mark)
+    return table
+
+
+def _number(value: float | None) -> str:
+    if value is None:
+        return "–"
+    return f"{value:,.0f}" if isinstance(value, int) or abs(value) >= 1000 else f"{value:#.4g}"

@@ -1,0 +1,51 @@
+"""`ibex-dse run`: a study file."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ibex_dse.catalog.examples import load_examples
+from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.study import Study
+from ibex_dse.domain.study_file import parse_study
+from ibex_dse.worker.commands.output import (
+    CsvOption,
+    JobsOption,
+    JsonOption,
+    check_destination,
+    finish,
+    measure,
+)
+
+
+def run(
+    file: Annotated[
+        Path,
+        typer.Argument(
+            metavar="STUDY", help="A TOML or JSON file, an example's name, or - for standard input."
+        ),
+    ],
+    as_json: JsonOption = False,
+    csv: CsvOption = None,
+    jobs: JobsOption = None,
+) -> None:
+    """Run a study on this machine."""
+    check_destination(as_json, csv)
+    study = _read(file)
+    finish(study.name, measure(study, jobs), as_json, csv)
+
+
+def _read(file: Path) -> Study:
+    if file == Path("-"):
+        return parse_study(sys.stdin.buffer.read())
+    examples = load_examples()
+    if str(file) in examples and not file.exists():
+        return examples[str(file)]
+    try:
+        return parse_study(file.read_bytes(), default_name=file.stem)
+    except OSError as error:
+        raise InputError(
+            f"cannot read {file}: {error.strerror}. The examples are {', '.join(examples)}"
+        ) from None
