@@ -1,0 +1,57 @@
+// The 320 bits of Ascon's state, with one round a cycle and a port that is one word wide.
+//
+// The port numbers words and orders their bytes as the specification's byte string would lie in
+// memory. Each word has its own clock gate in place of 32 multiplexers that hold its value.
+module ascon_state (
+  input  logic        clk_i,
+  input  logic        big_endian_i,
+
+  input  logic        round_i,
+  input  logic [7:0]  constant_i,
+
+  input  logic [3:0]  index_i,
+  output logic [31:0] word_o,
+  input  logic        write_i,
+  input  logic [31:0] word_i
+);
+
+  function automatic logic [31:0] ordered(logic [31:0] word, logic swap);
+    return swap ? {word[7:0], word[15:8], word[23:16], word[31:24]} : word;
+  endfunction
+
+  logic [9:0][31:0] halves, permuted;  // the low half of a lane, then its high half
+  logic [9:0]       selected;
+  logic [31:0]      current, written;
+
+  ascon_round u_round (
+    .x_i(halves),
+    .constant_i,
+    .x_o(permuted)
+  );
+
+  always_comb begin
+    current = '0;
+    for (int i = 0; i < 10; i++) current |= selected[i] ? halves[i] : '0;
+  end
+
+  assign word_o  = ordered(current, big_endian_i);
+  assign written = ordered(word_i, big_endian_i);
+
+  for (genvar i = 0; i < 10; i++) begin : g_half
+    logic        clk;
+    logic [31:0] half_q;
+
+    assign selected[i] = (index_i ^ 4'(big_endian_i)) == 4'(i);
+    assign halves[i]   = half_q;
+
+    prim_clock_gating u_gate (
+      .clk_i,
+      .en_i     (round_i | write_i & selected[i]),
+      .test_en_i(1'b0),
+      .clk_o    (clk)
+    );
+
+    always_ff @(posedge clk) half_q <= round_i ? permuted[i] : written;
+  end
+
+endmodule
