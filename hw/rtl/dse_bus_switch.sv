@@ -12,12 +12,16 @@ module dse_bus_switch import dse_ext_pkg::*; #(
   input  logic                   rst_ni,
 
   input  bus_req_t               core_i,
-  output bus_rsp_t               core_o,
-  output logic [6:0]             core_intg_o,
+  output logic                   core_gnt_o,
+  output logic                   core_rvalid_o,
+  output logic                   core_err_o,
+  output logic [38:0]            core_rdata_o,  // seven check bits, then the word
 
   output logic                   mem_req_o,
-  input  bus_rsp_t               mem_i,
-  input  logic [6:0]             mem_intg_i,
+  input  logic                   mem_gnt_i,
+  input  logic                   mem_rvalid_i,
+  input  logic                   mem_err_i,
+  input  logic [38:0]            mem_rdata_i,
 
   output bus_req_t [Devices-1:0] device_o,
   input  bus_rsp_t [Devices-1:0] device_i
@@ -28,8 +32,9 @@ module dse_bus_switch import dse_ext_pkg::*; #(
   logic               req, device_gnt, device_err;
   logic [Devices-1:0] device_rvalid;
   logic [31:0]        device_rdata;
+  logic [38:0]        device_encoded;
 
-  assign pending   = pending_q - 2'(core_o.rvalid);
+  assign pending   = pending_q - 2'(core_rvalid_o);
   assign req       = core_i.req & (pending == '0 || target == owner_q);
   assign mem_req_o = req & ~|target;
 
@@ -62,23 +67,18 @@ module dse_bus_switch import dse_ext_pkg::*; #(
     end
   end
 
-  assign core_o.gnt    = req & (|target ? device_gnt : mem_i.gnt);
-  assign core_o.rvalid = |device_rvalid | mem_i.rvalid;
-  assign core_o.err    = |device_rvalid ? device_err : mem_i.err;
-  assign core_o.rdata  = |device_rvalid ? device_rdata : mem_i.rdata;
+  assign core_gnt_o    = req & (|target ? device_gnt : mem_gnt_i);
+  assign core_rvalid_o = |device_rvalid | mem_rvalid_i;
+  assign core_err_o    = |device_rvalid ? device_err : mem_err_i;
+  assign core_rdata_o  = |device_rvalid ? device_encoded : mem_rdata_i;
 
   if (Ecc) begin : g_ecc
-    logic [31:0] unused_data;
-    logic [6:0]  intg;
-
     prim_secded_inv_39_32_enc u_encode (
       .data_i(device_rdata),
-      .data_o({intg, unused_data})
+      .data_o(device_encoded)
     );
-
-    assign core_intg_o = |device_rvalid ? intg : mem_intg_i;
   end else begin : g_no_ecc
-    assign core_intg_o = mem_intg_i;
+    assign device_encoded = {mem_rdata_i[38:32], device_rdata};
   end
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
@@ -86,8 +86,8 @@ module dse_bus_switch import dse_ext_pkg::*; #(
       pending_q <= '0;
       owner_q   <= '0;
     end else begin
-      pending_q <= pending + 2'(core_o.gnt);
-      if (core_o.gnt) owner_q <= target;
+      pending_q <= pending + 2'(core_gnt_o);
+      if (core_gnt_o) owner_q <= target;
     end
   end
 

@@ -77,19 +77,18 @@ module dse_top import ibex_pkg::*; (
   input  logic                         scan_rst_ni
 );
 
-  logic                  core_req;
-  dse_ext_pkg::bus_rsp_t core_rsp;
-  logic [6:0]            core_intg;
-  logic                  device_irq;
+  logic        core_req, core_gnt, core_rvalid, core_err, device_irq;
+  logic [31:0] core_rdata;
+  logic [6:0]  core_intg;
 
   ibex_top #(
     `include "dse_parameters.svh"
   ) u_ibex (
     .data_req_o       (core_req),
-    .data_gnt_i       (core_rsp.gnt),
-    .data_rvalid_i    (core_rsp.rvalid),
-    .data_err_i       (core_rsp.err),
-    .data_rdata_i     (core_rsp.rdata),
+    .data_gnt_i       (core_gnt),
+    .data_rvalid_i    (core_rvalid),
+    .data_err_i       (core_err),
+    .data_rdata_i     (core_rdata),
     .data_rdata_intg_i(core_intg),
     .irq_external_i   (irq_external_i | device_irq),
     .*
@@ -99,19 +98,26 @@ module dse_top import ibex_pkg::*; (
   dse_bus_hub u_bus_hub (
     .clk_i,
     .rst_ni,
-    .core_i     ({core_req, data_we_o, data_be_o, data_addr_o, data_wdata_o}),
-    .core_o     (core_rsp),
-    .core_intg_o(core_intg),
-    .mem_req_o  (data_req_o),
-    .mem_i      ({data_gnt_i, data_rvalid_i, data_err_i, data_rdata_i}),
-    .mem_intg_i (data_rdata_intg_i),
-    .irq_o      (device_irq)
+    .core_i       ({core_req, data_we_o, data_be_o, data_addr_o, data_wdata_o}),
+    .core_gnt_o   (core_gnt),
+    .core_rvalid_o(core_rvalid),
+    .core_err_o   (core_err),
+    .core_rdata_o ({core_intg, core_rdata}),
+    .mem_req_o    (data_req_o),
+    .mem_gnt_i    (data_gnt_i),
+    .mem_rvalid_i (data_rvalid_i),
+    .mem_err_i    (data_err_i),
+    .mem_rdata_i  ({data_rdata_intg_i, data_rdata_i}),
+    .irq_o        (device_irq)
   );
 `else
-  assign data_req_o = core_req;
-  assign core_rsp   = {data_gnt_i, data_rvalid_i, data_err_i, data_rdata_i};
-  assign core_intg  = data_rdata_intg_i;
-  assign device_irq = 1'b0;
+  assign data_req_o  = core_req;
+  assign core_gnt    = data_gnt_i;
+  assign core_rvalid = data_rvalid_i;
+  assign core_err    = data_err_i;
+  assign core_rdata  = data_rdata_i;
+  assign core_intg   = data_rdata_intg_i;
+  assign device_irq  = 1'b0;
 `endif
 
 `ifdef DSE_PROBES

@@ -112,15 +112,14 @@ def bus_hub(units: Sequence[Unit], *, ecc: bool) -> str:
     )
     return f"""\
 module dse_bus_hub import dse_ext_pkg::*; (
-  input  logic       clk_i,
-  input  logic       rst_ni,
-  input  bus_req_t   core_i,
-  output bus_rsp_t   core_o,
-  output logic [6:0] core_intg_o,
-  output logic       mem_req_o,
-  input  bus_rsp_t   mem_i,
-  input  logic [6:0] mem_intg_i,
-  output logic       irq_o
+  input  logic        clk_i, rst_ni,
+  input  bus_req_t    core_i,
+  output logic        core_gnt_o, core_rvalid_o, core_err_o,
+  output logic [38:0] core_rdata_o,
+  output logic        mem_req_o,
+  input  logic        mem_gnt_i, mem_rvalid_i, mem_err_i,
+  input  logic [38:0] mem_rdata_i,
+  output logic        irq_o
 );
 
   bus_req_t [{top}:0] device_o;
