@@ -49,6 +49,7 @@ static void sub_bytes(uint8_t *state) {
 static void shift_rows(uint8_t *state) {
   DSE_PHASE(linear);
   uint8_t shifted[16];
+#pragma GCC unroll 16
   for (int i = 0; i < 16; i++) shifted[i] = state[5 * i % 16];
   copy(state, shifted, 16);
 }

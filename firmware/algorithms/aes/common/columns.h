@@ -11,6 +11,16 @@
 // key ^ the column that `step`, an aes32 instruction, makes of row 0 of a, row 1 of b, and so on.
 #define AES_COLUMN(step, key, a, b, c, d) step(step(step(step(key, a, 0), b, 1), c, 2), d, 3)
 
+// One round on the caller's variables s0 to s3.
+#define AES_ROUND(step, k0, k1, k2, k3)                 \
+  do {                                                  \
+    uint32_t t0 = AES_COLUMN(step, k0, s0, s1, s2, s3); \
+    uint32_t t1 = AES_COLUMN(step, k1, s1, s2, s3, s0); \
+    uint32_t t2 = AES_COLUMN(step, k2, s2, s3, s0, s1); \
+    s3 = AES_COLUMN(step, k3, s3, s0, s1, s2);          \
+    s0 = t0, s1 = t1, s2 = t2;                          \
+  } while (0)
+
 ALWAYS_INLINE uint32_t sub_word(uint32_t w) { return AES_COLUMN(aes32esi, 0, w, w, w, w); }
 
 #else
@@ -41,7 +51,8 @@ ALWAYS_INLINE void substitute_and_shift(void *out, const void *in, const uint8_t
 #endif
 
 ALWAYS_INLINE uint32_t next_round_constant(uint32_t constant) {
-  return constant == 0x80 ? 0x1b : constant << 1;
+  constant <<= 1;
+  return constant == 0x100 ? 0x1b : constant;
 }
 
 #endif

@@ -3,32 +3,34 @@
 #include "../common/columns.h"
 
 #if AES_ZKNE
+
+// Goes through the round keys from `key` to `last_key`, `stride` words apart. The inverse cipher shifts rows
+// the other way, which is the same as numbering its columns backwards: `one` and `three` then swap.
+#define CIPHER(inner, last, key, last_key, stride, one, three)                                 \
+  const any_word *k = key, *x = (const any_word *)in;                                          \
+  uint32_t s0 = x[0] ^ k[0], s1 = x[one] ^ k[one], s2 = x[2] ^ k[2], s3 = x[three] ^ k[three]; \
+  while ((k += stride) != last_key) AES_ROUND(inner, k[0], k[one], k[2], k[three]);            \
+  AES_ROUND(last, k[0], k[one], k[2], k[three]);                                               \
+  any_word *y = (any_word *)out;                                                               \
+  y[0] = s0, y[one] = s1, y[2] = s2, y[three] = s3
+
+void aes_encrypt_keyed(const any_word *keys, uint8_t *out, const uint8_t *in) {
+  CIPHER(aes32esmi, aes32esi, keys, keys + 4 * AES_ROUNDS, 4, 1, 3);
+}
+
 #if AES_ZKND
 #include <ext/zknd.h>
-#else
-// Declared only: without Zknd no decryption is offered, and the linker drops it.
-uint32_t aes32dsi(uint32_t, uint32_t, int), aes32dsmi(uint32_t, uint32_t, int);
-#endif
 
+void aes_decrypt_keyed(const any_word *keys, uint8_t *out, const uint8_t *in) {
+  CIPHER(aes32dsmi, aes32dsi, keys + 4 * AES_ROUNDS, keys, -4, 3, 1);
+}
+
+// The S-box cancels the inverse S-box in the instruction.
 static uint32_t unmix_column(uint32_t column) {
   uint32_t w = sub_word(column);
   return AES_COLUMN(aes32dsmi, 0, w, w, w, w);
 }
-
-// One column of a round, from the state stored twice over so that ShiftRows needs no wrapping.
-ALWAYS_INLINE uint32_t round_column(const uint32_t *s, uint32_t key, int last, int inverse) {
-  if (inverse)
-    return last ? AES_COLUMN(aes32dsi, key, s[0], s[3], s[2], s[1])
-                : AES_COLUMN(aes32dsmi, key, s[0], s[3], s[2], s[1]);
-  return last ? AES_COLUMN(aes32esi, key, s[0], s[1], s[2], s[3])
-              : AES_COLUMN(aes32esmi, key, s[0], s[1], s[2], s[3]);
-}
-
-ALWAYS_INLINE void cipher_round(any_word *state, const any_word *key, int last, int inverse) {
-  uint32_t twice[8];
-  for (int c = 0; c < 4; c++) twice[c] = twice[c + 4] = state[c];
-  for (int c = 0; c < 4; c++) state[c] = round_column(twice + c, key[c], last, inverse);
-}
+#endif
 
 #else
 
@@ -38,25 +40,19 @@ static uint32_t unmix_column(uint32_t column) {
   return column;
 }
 
-ALWAYS_INLINE void cipher_round(any_word *state, const any_word *key, int last, int inverse) {
-  uint32_t shifted[4];
-  substitute_and_shift(shifted, state, inverse ? aes_inverse_sbox : aes_sbox, inverse ? 13 : 5);
-  for (int c = 0; c < 4; c++) {
-    uint32_t column = shifted[c];
-    if (!last) column = inverse ? unmix_column(column) : mix_column(column);
-    state[c] = column ^ key[c];
-  }
-}
-
-#endif
-
 // Goes through the round keys from `key` to `last_key`.
 ALWAYS_INLINE void cipher(any_word *state, const any_word *in, const any_word *key, const any_word *last_key,
                           int inverse) {
   for (int c = 0; c < 4; c++) state[c] = in[c] ^ key[c];
   do {
     key += inverse ? -4 : 4;
-    cipher_round(state, key, key == last_key, inverse);
+    uint32_t shifted[4];
+    substitute_and_shift(shifted, state, inverse ? aes_inverse_sbox : aes_sbox, inverse ? 13 : 5);
+    for (int c = 0; c < 4; c++) {
+      uint32_t column = shifted[c];
+      if (key != last_key) column = inverse ? unmix_column(column) : mix_column(column);
+      state[c] = column ^ key[c];
+    }
   } while (key != last_key);
 }
 
@@ -67,6 +63,8 @@ void aes_encrypt_keyed(const any_word *keys, uint8_t *out, const uint8_t *in) {
 void aes_decrypt_keyed(const any_word *keys, uint8_t *out, const uint8_t *in) {
   cipher((any_word *)out, (const any_word *)in, keys + 4 * AES_ROUNDS, keys, 1);
 }
+
+#endif
 
 void aes_expand_key(any_word *keys, const uint8_t *key) {
   const any_word *end = keys + AES_SCHEDULE_WORDS - AES_KEY_WORDS;
@@ -83,7 +81,9 @@ void aes_expand_key(any_word *keys, const uint8_t *key) {
   }
 }
 
+#if AES_ZKND || !AES_ZKNE
 void aes_expand_decrypt_key(any_word *keys, const uint8_t *key) {
   aes_expand_key(keys, key);
   for (int i = 4; i < 4 * AES_ROUNDS; i++) keys[i] = unmix_column(keys[i]);
 }
+#endif
