@@ -41,6 +41,20 @@ INLINE lane_t lane_constant(uint64_t value) { return (lane_t){value >> 32, (uint
 
 #endif
 
+#ifdef ASCON_CONVERSION_CALLS
+
+// Calls a conversion in conversions.S, which spares all registers but these.
+#define CONVERT(function, type, one, other)                                               \
+  BIND(a, TEMP_0, one);                                                                   \
+  BIND(b, TEMP_1, other);                                                                 \
+  __asm__("call " #function : "+r"(a), "+r"(b) : : "ra", NAME(SPARE_HI), NAME(SPARE_LO)); \
+  return (type) { a, b }
+
+INLINE lane_t lane_from_bytes(bytes_t bytes) { CONVERT(ascon_from_bytes, lane_t, bytes.first, bytes.second); }
+INLINE bytes_t lane_to_bytes(lane_t lane) { CONVERT(ascon_to_bytes, bytes_t, lane.hi, lane.lo); }
+
+#else
+
 INLINE lane_t lane_from_bytes(bytes_t bytes) {
   return ASCON_BIG_ENDIAN ? from_halves(reverse(bytes.first), reverse(bytes.second))
                           : from_halves(bytes.second, bytes.first);
@@ -50,6 +64,8 @@ INLINE bytes_t lane_to_bytes(lane_t lane) {
   lane = to_halves(lane);
   return ASCON_BIG_ENDIAN ? (bytes_t){reverse(lane.hi), reverse(lane.lo)} : (bytes_t){lane.lo, lane.hi};
 }
+
+#endif
 
 #define SCRATCH "ra", NAME(TEMP_0), NAME(TEMP_1), NAME(SPARE_HI), NAME(SPARE_LO)
 

@@ -46,6 +46,8 @@ INLINE lane_t lane_load_padded(const uint8_t *p, size_t count) {
   return lane_from_bytes(bytes_load_padded(p, count, ASCON_BIG_ENDIAN ? 0x80 : 0x01));
 }
 
+// Of a lane, in the order of the specification's bit strings.
+#define FIRST_BIT lane_constant(ASCON_BIG_ENDIAN ? (uint64_t)1 << 63 : 1)
 #define LAST_BIT lane_constant(ASCON_BIG_ENDIAN ? 1 : (uint64_t)1 << 63)
 
 #endif

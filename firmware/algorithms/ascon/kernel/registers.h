@@ -4,6 +4,8 @@
 #ifndef ASCON_REGISTERS_H
 #define ASCON_REGISTERS_H
 
+#include "../mode/parameters.h"
+
 #define X0_HI a2
 #define X0_LO a3
 #define X1_HI a4
@@ -28,6 +30,11 @@
 // With Xascon the linear layer wants plain halves, so only Zbkb alone interleaves.
 #if defined(ASCON_ZBKB) && !defined(ASCON_XASCON)
 #define ASCON_INTERLEAVED
+#endif
+
+// To save memory, a conversion between bytes and a lane that takes more than two instructions is a call.
+#if defined(ASCON_COMPACT) && (defined(ASCON_INTERLEAVED) || (ASCON_BIG_ENDIAN && !defined(ASCON_ZBKB)))
+#define ASCON_CONVERSION_CALLS
 #endif
 
 #endif

@@ -55,6 +55,9 @@ INLINE lane_t duplex_lane(lane_t lane, uint8_t *out, const uint8_t *in, directio
 // decryption reads its own output back.
 INLINE lane_t duplex_padded(lane_t lane, uint8_t *out, const uint8_t *in, size_t count,
                             direction_t direction) {
+#ifndef __OPTIMIZE_SIZE__
+  if (count % 8 == 0) return lane_xor(lane, FIRST_BIT);
+#endif
   lane_t sum = lane_xor(lane, lane_load_padded(in, count));
   if (direction != ABSORB) bytes_store_some(out, count, lane_to_bytes(sum));
   return direction == DECRYPT ? lane_xor(lane, lane_load_padded(out, count)) : sum;

@@ -3,13 +3,10 @@
 The state is 40 bytes and the mode follows the specifications' words; no code is shared with the firmware.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-if TYPE_CHECKING:
-    from ibex_dse.domain.inputs import Inputs
+from ibex_dse.domain.inputs import Inputs
 
 ByteOrder = Literal["big", "little"]
 
@@ -107,6 +104,11 @@ def decrypt(algorithm: str, inputs: Inputs) -> bytes | None:
     """The plaintext of a ciphertext and its tag, or None if the tag is forged."""
     plaintext, tag = _duplex(_VARIANTS[algorithm], inputs, inputs.message[:-TAG_BYTES], decrypting=True)
     return plaintext if tag == inputs.message[-TAG_BYTES:] else None
+
+
+def round_trip(algorithm: str, inputs: Inputs) -> bytes:
+    """The ciphertext, the tag, then the plaintext again."""
+    return encrypt(algorithm, inputs) + inputs.message
 
 
 def digest(algorithm: str, inputs: Inputs) -> bytes:

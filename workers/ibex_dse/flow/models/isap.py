@@ -1,13 +1,9 @@
 """Reference model of ISAP v2.0 on the Ascon permutation."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
-from typing import TYPE_CHECKING, NamedTuple
-
+from ibex_dse.domain.inputs import Inputs
 from ibex_dse.flow.models.ascon import STATE_BYTES, permute, split, xor_at
-
-if TYPE_CHECKING:
-    from ibex_dse.domain.inputs import Inputs
 
 _RATE = 8
 _KEY_BYTES = 16
