@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from ibex_dse.domain.names import either
 from ibex_dse.domain.parameter import Parameter, Requirement
@@ -38,9 +38,16 @@ class Size(Frozen):
         return span if self.step == 1 else f"a multiple of {self.step} from {span}"
 
 
+Argument = Literal[
+    "output", "key", "nonce", "tweak", "ad", "message", "context",
+    "key_bytes", "nonce_bytes", "ad_bytes", "message_bytes", "tag_bytes", "output_bytes", "rounds",
+]  # fmt: skip
+MAX_ARGUMENTS = 10
+
+
 class Call(Frozen):
-    function: str
-    arguments: tuple[str, ...] = ()
+    function: str = Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")
+    arguments: tuple[Argument, ...] = Field(default=(), max_length=MAX_ARGUMENTS)
 
 
 class Procedure(Frozen):
@@ -50,12 +57,20 @@ class Procedure(Frozen):
     before: tuple[Call, ...] = ()
     after: tuple[Call, ...] = ()
     returns_status: bool = False
+    window: str | None = None
+    """A global function that `call` calls: only its first call is measured and sized."""
+    region: str | None = None
+    """Set if `call` marks the measured region itself: the function that runs there, whose size counts."""
+
+    @property
+    def calls(self) -> tuple[Call, ...]:
+        return (*self.before, self.call, *self.after)
 
 
 class Operation(Procedure):
     help: str
     model: str | None = None
-    """`module.function` in `flow.models`; none for a program that checks itself."""
+    """`module.function` in `flow.models`; none for a program, which checks itself if it returns a status."""
     message_from: str | None = None
     """The model that a generated message passes through first, so that decryption gets a valid one."""
     sizes: dict[str, Size] = {}
@@ -64,9 +79,7 @@ class Operation(Procedure):
 
     @property
     def procedure(self) -> Procedure:
-        return Procedure(
-            call=self.call, before=self.before, after=self.after, returns_status=self.returns_status
-        )
+        return Procedure(**{name: getattr(self, name) for name in Procedure.model_fields})
 
 
 class Implementation(Frozen):
@@ -80,6 +93,8 @@ class Implementation(Frozen):
     sources: tuple[Source, ...]
     headers: tuple[Source, ...] = ()
     """What the sources include, directly or not."""
+    ibex_sources: tuple[str, ...] = ()
+    """Further sources, from the Ibex package."""
     defines: dict[str, Scalar] = {}
     optimisation: Optimisation = "O2"
     compressed: bool = True

@@ -1,50 +1,98 @@
 """Cycles, traffic and memory: build the simulator and the firmware, run the call, and check it."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.catalog.cores import core_settings, hardware
 from ibex_dse.catalog.plan.builder import PlanBuilder
 from ibex_dse.catalog.plan.sheet import Sheet
+from ibex_dse.domain.core import Core
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.steps.simulation import (
     CompileResult,
     CompileSpec,
     SimulateResult,
     SimulateSpec,
+    TraceSpec,
     VerilateSpec,
 )
 from ibex_dse.domain.values import Scalar
 
+_RV32B = {
+    "none": (),
+    "balanced": ("zba", "zbb", "zbs"),
+    "otearlgrey": ("zba", "zbb", "zbc", "zbs"),
+    "full": ("zba", "zbb", "zbc", "zbs"),
+}
+
 
 def plan(builder: PlanBuilder, catalog: Catalog, point: Point) -> None:
-    core = point.core
-    settings = core_settings(catalog, core)
+    builder.add("verilate", verilate_spec(catalog, point.core), point.core.label)
+    builder.add("compile", compile_spec(catalog, point), _firmware_title(point))
+    builder.add("simulate", simulate_spec(catalog, point), _title(point), needs=["verilate", "compile"])
+
+
+def plan_trace(
+    builder: PlanBuilder, catalog: Catalog, point: Point, first_cycle: int = 0, cycles: int = 20_000
+) -> None:
+    """The waveform and the instruction trace. It needs no `simulate`, so a failed point can be traced."""
+    model = verilate_spec(catalog, point.core).model_copy(update={"waveform": True})
+    builder.add("verilate", model, f"{point.core.label}, with waveforms")
+    builder.add("compile", compile_spec(catalog, point), _firmware_title(point))
+    call = simulate_spec(catalog, point).model_copy(update={"timing_check": 0})
+    spec = TraceSpec(call=call, first_cycle=first_cycle, cycles=cycles)
+    builder.add("trace", spec, _title(point), needs=["verilate", "compile"])
+
+
+def _firmware_title(point: Point) -> str:
+    return f"{point.algorithm}/{point.implementation} {point.operation}"
+
+
+def _title(point: Point) -> str:
+    return f"{_firmware_title(point)}, {point.workload_label}, on {point.core.label}"
+
+
+def verilate_spec(catalog: Catalog, core: Core) -> VerilateSpec:
+    # Verilator cannot run the latch register file, and its flip-flop twin takes the same cycles.
+    twin = {"RegFile": "ff"} if core_settings(catalog, core)["RegFile"] == "latch" else {}
+    return VerilateSpec(hardware=hardware(catalog, core, **twin))
+
+
+def compile_spec(catalog: Catalog, point: Point) -> CompileSpec:
+    settings = core_settings(catalog, point.core)
     algorithm = catalog.algorithms[point.algorithm]
     implementation = algorithm.implementations[point.implementation]
-    operation = algorithm.operations[point.operation]
-    # Verilator cannot run the latch register file, and its flip-flop twin takes the same cycles.
-    twin = {"RegFile": "ff"} if settings["RegFile"] == "latch" else {}
-    builder.add("verilate", VerilateSpec(hardware=hardware(catalog, core, **twin)), core.label)
-
     needed = [catalog.extensions[name].use(settings) for name in implementation.extensions]
-    standard = {catalog.extensions[name].march for name in (*core.extensions, *implementation.extensions)}
-    firmware = f"{point.algorithm}/{point.implementation} {point.operation}"
+    available = (catalog.extensions[name] for name in (*point.core.extensions, *implementation.extensions))
     options = {name.upper(): value for name, value in point.options.items()}
-    compiling = CompileSpec(
+    return CompileSpec(
         sources=implementation.sources,
         headers=implementation.headers,
+        include_dirs=(f"firmware/algorithms/{algorithm.family}/{implementation.name}",),
+        ibex_sources=implementation.ibex_sources,
         defines=algorithm.defines | implementation.defines | options,
         flags=implementation.flags,
         optimisation=point.optimisation,
-        march="_".join([_base_isa(settings, point.compressed), "zicsr", *sorted(filter(None, standard))]),
+        march=march(settings, point.compressed, {each.march for each in available if each.march}),
         mabi="ilp32e" if settings["RV32E"] else "ilp32",
         extensions=tuple(use.model_copy(update={"sources": ()}) for use in needed),
-        procedure=operation.procedure,
+        procedure=algorithm.operations[point.operation].procedure,
     )
-    builder.add("compile", compiling, firmware)
 
-    running = SimulateSpec(
+
+def march(settings: Mapping[str, Scalar], compressed: bool, extensions: set[str]) -> str:
+    """All that the core has and GCC knows, so the compiler may use an extension by itself."""
+    base = "e" if settings["RV32E"] else "i"
+    letters = base + "m" * (settings["RV32M"] != "none") + "c" * compressed
+    named = sorted({*extensions, *_RV32B[str(settings["RV32B"])]})
+    return "_".join([f"rv32{letters}", "zicsr", "zifencei", *named])
+
+
+def simulate_spec(catalog: Catalog, point: Point) -> SimulateSpec:
+    settings = core_settings(catalog, point.core)
+    operation = catalog.algorithms[point.algorithm].operations[point.operation]
+    return SimulateSpec(
         algorithm=point.algorithm,
         procedure=operation.procedure,
         model=operation.model,
@@ -52,14 +100,6 @@ def plan(builder: PlanBuilder, catalog: Catalog, point: Point) -> None:
         workload=point.workload,
         settings={name: settings[name] for name, each in catalog.parameters.items() if each.scope == "run"},
         timing_check=point.timing_check,
-    )
-    title = f"{firmware}, {point.workload_label}, on {core.label}"
-    builder.add("simulate", running, title, needs=["verilate", "compile"])
-
-
-def _base_isa(settings: Mapping[str, Scalar], compressed: bool) -> str:
-    return (
-        "rv32" + ("e" if settings["RV32E"] else "i") + "m" * (settings["RV32M"] != "none") + "c" * compressed
     )
 
 
@@ -81,3 +121,44 @@ def read(sheet: Sheet, point: Point) -> None:
         stack_bytes=run.stack_bytes,
         memory_bytes=firmware.code_bytes + firmware.data_bytes + run.stack_bytes,
     )
+    if point.algorithm == "coremark":
+        sheet.put(coremark_per_mhz=point.workload.rounds * 1e6 / run.cycles)
+    else:
+        sheet.miss(["coremark_per_mhz"], "only coremark has this score")
+    _read_profile(sheet, firmware, run)
+    _read_flags(sheet, point, run)
+
+
+def _read_profile(sheet: Sheet, firmware: CompileResult, run: SimulateResult) -> None:
+    profile = run.profile
+    memory = Counter({"(stack)": run.stack_bytes})
+    for symbol in firmware.symbols:
+        memory[symbol.name] += symbol.bytes
+    parts: dict[str, Mapping[str, int]] = {
+        "cycles_by_function": {share.name: share.cycles for share in profile.functions},
+        "calls_by_function": {share.name: share.calls for share in profile.functions},
+        "cycles_by_phase": {share.name: share.cycles for share in profile.phases},
+        "calls_by_phase": {share.name: share.calls for share in profile.phases},
+        "cycles_by_cause": {"retire": run.instructions} | profile.stalls,
+        "instructions_by_class": profile.classes,
+        "instructions_by_mnemonic": profile.mnemonics,
+        "memory_bytes_by_symbol": dict((+memory).most_common()),
+    }
+    sheet.breakdowns |= {name: dict(values) for name, values in parts.items()}
+
+
+def _read_flags(sheet: Sheet, point: Point, run: SimulateResult) -> None:
+    for name in point.core.extensions:
+        if run.profile.extension_instructions.get(name) == 0:
+            sheet.flag("extension-unused", f"The call retired no {name} instruction, but pays for its area")
+    if run.refused:
+        sheet.flag("tag-refused", "The tag is not valid: the firmware refused it, as the model does")
+    if (check := run.timing_check) is None:
+        return
+    if check.min_cycles == check.max_cycles:
+        sheet.flag("timing-constant", f"The cycles were the same for {check.inputs} inputs of these sizes")
+    else:
+        span = f"{check.min_cycles:,} to {check.max_cycles:,}"
+        sheet.flag(
+            "timing-varies", f"The cycles varied from {span} over {check.inputs} inputs of these sizes"
+        )

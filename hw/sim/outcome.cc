@@ -1,0 +1,117 @@
+#include "outcome.h"
+
+#include <sstream>
+
+namespace {
+
+constexpr const char *kActivityNames[kActivities] = {
+    "memory",    "load-hazard", "multiply-divide", "jump",  "branch", "multicycle-alu",
+    "extension", "retire",      "fetch",           "dummy", "other"};
+
+// Writes the punctuation of JSON. Nothing here needs escaping: text travels as hexadecimal.
+class Json {
+ public:
+  Json &key(const char *name) {
+    text(name);
+    out_ << ':';
+    first_ = true;
+    return *this;
+  }
+  void open(char bracket) {
+    separate() << bracket;
+    first_ = true;
+  }
+  void close(char bracket) {
+    out_ << bracket;
+    first_ = false;
+  }
+  void number(uint64_t value) { separate() << value; }
+  void text(const char *value) { separate() << '"' << value << '"'; }
+  void row(std::initializer_list<uint64_t> values) {
+    open('[');
+    for (uint64_t value : values) number(value);
+    close(']');
+  }
+  void hex(const void *data, size_t size) {
+    std::string digits;
+    for (auto *byte = static_cast<const uint8_t *>(data); size--; byte++) {
+      digits += "0123456789abcdef"[*byte >> 4];
+      digits += "0123456789abcdef"[*byte & 15];
+    }
+    text(digits.c_str());
+  }
+  std::string str() const { return out_.str(); }
+
+ private:
+  std::ostream &separate() {
+    if (!first_) out_ << ',';
+    first_ = false;
+    return out_;
+  }
+
+  std::ostringstream out_;
+  bool first_ = true;
+};
+
+void write_fault(Json &json, const Fault &fault) {
+  json.open('{');
+  json.key("kind").text(fault.kind);
+  json.key("pc").number(fault.pc);
+  json.key("value").number(fault.value);
+  json.key("cause").number(fault.cause);
+  json.close('}');
+}
+
+void write_counters(Json &json, const Counters &counters) {
+  json.key("cycles").number(counters.cycles);
+  json.key("fetches").number(counters.fetches);
+  json.key("loads").number(counters.loads);
+  json.key("stores").number(counters.stores);
+  json.key("cache_read_bits").number(counters.cache_read_bits);
+  json.key("cache_written_bits").number(counters.cache_written_bits);
+  json.key("activity").open('{');
+  for (int i = 0; i < kActivities; i++) json.key(kActivityNames[i]).number(counters.activity[i]);
+  json.close('}');
+}
+
+void write_profile(Json &json, const Profile &profile) {
+  json.key("places").open('[');
+  for (const auto &[pc, place] : profile.places) {
+    if (place.tally.cycles) json.row({pc, place.word, place.tally.cycles, place.tally.instructions});
+  }
+  json.close(']');
+  json.key("phases").open('[');
+  for (const auto &[phase, tally] : profile.phases) {
+    if (tally.cycles) json.row({phase.first, phase.second, tally.cycles, tally.instructions, tally.entries});
+  }
+  json.close(']');
+  json.key("jumps").open('[');
+  for (const auto &[jump, count] : profile.jumps) json.row({jump.first, jump.second, count});
+  json.close(']');
+}
+
+}  // namespace
+
+void print_outcome(FILE *file, const Outcome &outcome, const Job &job, const Ram &ram) {
+  Json json;
+  json.open('{');
+  if (outcome.fault) write_fault(json.key("fault"), *outcome.fault);
+  json.key("traps").open('[');
+  for (const Fault &trap : outcome.traps) write_fault(json, trap);
+  json.close(']');
+  json.key("total_cycles").number(outcome.total_cycles);
+  json.key("windows").number(outcome.windows);
+  json.key("first_pc").number(outcome.first_pc);
+  json.key("last_pc").number(outcome.last_pc);
+  json.key("stack_bytes").number(outcome.stack_bytes);
+  json.key("call_returned").number(outcome.call_returned);
+  json.key("returned").number(outcome.returned);
+  write_counters(json, outcome.counters);
+  if (outcome.profile) write_profile(json, *outcome.profile);
+  json.key("console").hex(outcome.console.data(), outcome.console.size());
+  json.key("memory").open('[');
+  for (const Range &range : job.reads) json.hex(ram.view(range), range.size);
+  json.close(']');
+  json.close('}');
+  std::fprintf(file, "%s\n", json.str().c_str());
+}

@@ -1,0 +1,50 @@
+// What one run found.
+#pragma once
+
+#include <cstdio>
+#include <optional>
+
+#include "profile.h"
+#include "ram.h"
+
+// Each cycle of the window counts as exactly one of these. The first seven are the probe's stall bits.
+enum Activity {
+  kMemory,
+  kLoadHazard,
+  kMultiplyDivide,
+  kJump,
+  kBranch,
+  kMulticycleAlu,
+  kExtension,
+  kRetire,
+  kFetch,
+  kDummy,
+  kOther,
+  kActivities
+};
+
+struct Counters {
+  uint64_t cycles = 0, fetches = 0, loads = 0, stores = 0, cache_read_bits = 0, cache_written_bits = 0;
+  uint64_t activity[kActivities] = {};
+};
+
+struct Fault {
+  const char *kind;
+  uint32_t pc;
+  uint32_t value = 0;  // the address, register, alert or stall bits concerned
+  uint32_t cause = 0;  // mcause, of a trap
+};
+
+struct Outcome {
+  std::optional<Fault> fault;
+  std::vector<Fault> traps;  // those that were allowed
+  uint64_t total_cycles = 0;
+  uint32_t windows = 0, first_pc = 0, last_pc = 0, stack_bytes = 0, returned = 0;
+  bool call_returned = false;
+  Counters counters;
+  std::optional<Profile> profile;
+  std::string console;
+};
+
+// One line of JSON.
+void print_outcome(FILE *file, const Outcome &outcome, const Job &job, const Ram &ram);

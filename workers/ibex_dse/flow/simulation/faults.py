@@ -1,0 +1,67 @@
+"""Says in words why a run failed."""
+
+from collections.abc import Mapping
+
+from ibex_dse.flow.simulation.memory_map import STACK, Span
+from ibex_dse.flow.simulation.outcome import Fault, Run
+from ibex_dse.flow.simulation.program import Program
+from ibex_dse.flow.simulation.registers import REGISTER_NAMES
+
+_TRAPS = {
+    1: "instruction fetch from {value:#010x}, where there is no memory",
+    2: "illegal instruction {value:#010x}",
+    3: "breakpoint",
+    5: "load from {value:#010x} was refused",
+    7: "store to {value:#010x} was refused",
+    8: "environment call",
+    11: "environment call",
+}
+_ALERTS = ("a minor alert", "a major internal alert", "a major bus alert")
+_MEMORY_STALL, _EXTENSION_STALL = 1 << 0, 1 << 6
+_NEAR_BYTES = 32
+
+
+def describe(
+    run: Run, program: Program, listing: Mapping[int, str], buffers: Mapping[str, Span] | None = None
+) -> str | None:
+    """None if the run ended well."""
+    fault = run.fault
+    if fault is None:
+        return None
+    instruction = listing.get(fault.pc, "").partition(" #")[0]
+    where = f"at pc {program.locate(fault.pc)}" + (f", `{instruction}`" if instruction else "")
+    return f"{_cause(fault, run, program, buffers or {})} {where}"
+
+
+def _cause(fault: Fault, run: Run, program: Program, buffers: Mapping[str, Span]) -> str:
+    match fault.kind:
+        case "trap":
+            return "trap: " + _TRAPS.get(fault.cause, f"cause {fault.cause}").format(value=fault.value)
+        case "alert":
+            raised = [name for bit, name in enumerate(_ALERTS) if fault.value >> bit & 1]
+            return f"the core raised {' and '.join(raised)}"
+        case "stack-overflow":
+            return f"stack overflow: more than {STACK.size // 1024} KiB"
+        case "stray-write":
+            return f"write outside the call's own memory, to {_place(fault.value, program, buffers)},"
+        case "saved-register":
+            return f"broken calling convention: the call returned with {REGISTER_NAMES[fault.value]} changed"
+        case "loop":
+            return "hang: an endless loop"
+        case "asleep":
+            return "hang: the core went to sleep with nothing to wake it"
+        case "cycle-limit":
+            return f"hang: still running at the limit of {run.total_cycles:,} cycles"
+        case "stuck" if fault.value & _EXTENSION_STALL:
+            return "hang: an extension accepted an instruction and never answered"
+        case "stuck" if fault.value & _MEMORY_STALL:
+            return "hang: a device on the bus never answered"
+        case "stuck":
+            return "hang: the core stopped retiring instructions"
+
+
+def _place(address: int, program: Program, buffers: Mapping[str, Span]) -> str:
+    for name, span in buffers.items():
+        if span.start - _NEAR_BYTES <= address < span.end + _NEAR_BYTES:
+            return f"{name}[{address - span.start}] (the {name} has {span.size} bytes)"
+    return program.locate(address)

@@ -1,0 +1,34 @@
+"""Code and data size, from a program linked with nothing but what the measured function reaches."""
+
+from collections import Counter
+from typing import Literal
+
+from ibex_dse.domain.steps.simulation import CompileResult, SymbolSize
+from ibex_dse.flow.simulation.program import Program
+
+# The harness is not the firmware's, and the room for .tbss is part of .bss.
+_NOT_COUNTED = (".runtime", ".tbss")
+_UNNAMED: dict[Literal["code", "data"], str] = {"code": "(padding)", "data": "(unnamed data)"}
+
+
+def footprint(program: Program) -> CompileResult:
+    sizes: Counter[tuple[str, Literal["code", "data"]]] = Counter()
+    for section in program.sections:
+        if section.name in _NOT_COUNTED:
+            continue
+        kind: Literal["code", "data"] = "code" if section.executable else "data"
+        sizes[_UNNAMED[kind], kind] += section.span.size
+        covered = section.span.start
+        for symbol in program.symbols:
+            # A symbol inside another, such as a second entry point, adds only what lies beyond it.
+            own = min(symbol.span.end, section.span.end) - max(covered, symbol.span.start)
+            if section.span.holds(symbol.span.start) and own > 0:
+                sizes[symbol.name, kind] += own
+                sizes[_UNNAMED[kind], kind] -= own
+                covered = symbol.span.end
+    symbols = [SymbolSize(name=name, kind=kind, bytes=n) for (name, kind), n in sizes.most_common() if n]
+    return CompileResult(
+        code_bytes=sum(symbol.bytes for symbol in symbols if symbol.kind == "code"),
+        data_bytes=sum(symbol.bytes for symbol in symbols if symbol.kind == "data"),
+        symbols=tuple(symbols),
+    )

@@ -1,0 +1,80 @@
+"""Compiles, links and disassembles firmware with the RISC-V toolchain."""
+
+import re
+import shutil
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ibex_dse import assets
+from ibex_dse.flow.simulation.ccache import ccache_environment, ccache_prefix
+from ibex_dse.flow.step import Context
+
+GCC = "riscv64-unknown-elf-gcc"
+OBJDUMP = "riscv64-unknown-elf-objdump"
+
+SUPPORT = tuple(assets.asset(f"firmware/{name}") for name in ("include", "runtime", "harness"))
+GENERATED = "generated"
+LINKER_SCRIPT = "firmware/runtime/link.ld"
+
+
+def copy_support(context: Context) -> None:
+    """Everything is built in the scratch folder under relative names, which is what messages then show."""
+    for folder in SUPPORT:
+        shutil.copytree(folder, context.scratch / "firmware" / folder.name, dirs_exist_ok=True)
+
+
+@dataclass(frozen=True)
+class Gcc:
+    context: Context
+    march: str
+    mabi: str
+    shared_cache: bool = True
+
+    def compile(self, source: str, flags: Sequence[str]) -> str:
+        """The name of the object file."""
+        output = f"{source}.o"
+        # ccache does not see what the assembler's own `.include` reads.
+        cached = self.shared_cache and source.endswith(".c")
+        self.context.run(
+            [
+                *(ccache_prefix() if cached else ()),
+                *(GCC, "--specs=picolibc.specs", f"-march={self.march}", f"-mabi={self.mabi}"),
+                *("-ffunction-sections", "-fdata-sections", "-Wall", "-g", "-Ifirmware/include"),
+                *(f"-I{GENERATED}", f"-fdebug-prefix-map={self.context.scratch}=.", *flags),
+                *("-c", source, "-o", output),
+            ],
+            env=ccache_environment(self.context),
+            name=f"Compiling {Path(source).name}",
+        )
+        return output
+
+    def compile_runtime(self) -> list[str]:
+        sources = ("runtime/start.S", "harness/harness.S", "runtime/console.c")
+        return [self.compile(f"firmware/{source}", ["-Os"]) for source in sources]
+
+    def link(
+        self,
+        objects: Iterable[str],
+        output: Path,
+        *,
+        functions: Iterable[str] = (),
+        flags: Sequence[str] = (),
+        script: str = LINKER_SCRIPT,
+    ) -> None:
+        """Keeps only what `functions` and the script's own entry reach."""
+        # With any `_z` suffix GCC 12 finds no matching library, and falls back on the RV64 one.
+        base = re.sub("_.*", "", self.march)
+        self.context.run(
+            [
+                *(GCC, "--specs=picolibc.specs", f"-march={base}", f"-mabi={self.mabi}", *flags),
+                *("-nostartfiles", "-T", script, "-Wl,--gc-sections,--no-warn-rwx-segments"),
+                *(f"-Wl,--require-defined={name}" for name in dict.fromkeys(functions)),
+                *(*objects, "-lm", "-o", output),
+            ],
+            name="Linking",
+        )
+
+
+def disassemble(context: Context, elf: Path, listing: Path) -> None:
+    context.run([OBJDUMP, "-d", "-M", "no-aliases", elf.name], cwd=elf.parent, stdout=listing)

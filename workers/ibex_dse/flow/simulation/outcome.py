@@ -1,0 +1,59 @@
+"""What the testbench reports of one run. hw/sim/outcome.cc writes it."""
+
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator
+
+from ibex_dse.domain.values import Frozen
+
+Hex = Annotated[bytes, BeforeValidator(bytes.fromhex)]
+
+
+class Fault(Frozen):
+    kind: Literal[
+        "trap", "alert", "stack-overflow", "stray-write", "saved-register", "loop", "stuck", "asleep",
+        "cycle-limit",
+    ]  # fmt: skip
+    pc: int
+    value: int
+    """A trap's mtval, or else the address, register, alerts or stall bits concerned."""
+    cause: int
+    """A trap's mcause."""
+
+
+class Run(Frozen):
+    """The counters cover the measured window."""
+
+    fault: Fault | None = None
+    traps: tuple[Fault, ...]
+    """Every exception and interrupt that was taken."""
+    total_cycles: int
+    windows: int
+    """How often the window opened."""
+    first_pc: int
+    last_pc: int
+    """Of the first and the last instruction in the window."""
+    call_returned: bool
+    returned: int
+    """What the call returned, or the program gave to `exit`."""
+    cycles: int
+    activity: dict[str, int]
+    """What each cycle was spent on: `retire`, or the cause of a stall."""
+    fetches: int
+    loads: int
+    stores: int
+    cache_read_bits: int
+    cache_written_bits: int
+    stack_bytes: int
+    places: tuple[tuple[int, int, int, int], ...] = ()
+    """Address, decompressed instruction, cycles and times retired."""
+    phases: tuple[tuple[int, int, int, int, int], ...] = ()
+    """Outer phase, inner phase, cycles, instructions and entries. Phases count from 1."""
+    jumps: tuple[tuple[int, int, int], ...] = ()
+    """Source, target and times taken."""
+    console: Hex
+    memory: tuple[Hex, ...]
+
+    @property
+    def instructions(self) -> int:
+        return self.activity["retire"]

@@ -1,0 +1,69 @@
+"""A workload's inputs, and what the host's model makes of them."""
+
+import hashlib
+import importlib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ibex_dse.domain.errors import StepError
+from ibex_dse.domain.inputs import Inputs
+from ibex_dse.domain.steps.simulation import SimulateSpec
+from ibex_dse.domain.workload import BYTE_INPUTS, Workload
+
+MODELS = Path(__file__).parents[1] / "models"
+
+Model = Callable[[str, Inputs], bytes | None]
+
+
+@dataclass(frozen=True)
+class Case:
+    inputs: Inputs
+    expected: bytes | None
+    """None if the call must refuse its tag."""
+
+    @property
+    def output_bytes(self) -> int:
+        """A decryption may write its plaintext before it finds the tag forged."""
+        if self.expected is None:
+            return max(len(self.inputs.message) - self.inputs.tag_bytes, 0)
+        return len(self.expected)
+
+
+def load_model(name: str) -> Model:
+    module, _, function = name.rpartition(".")
+    try:
+        model: Model = getattr(importlib.import_module(f"ibex_dse.flow.models.{module}"), function)
+    except (ModuleNotFoundError, AttributeError):
+        raise StepError(f"there is no reference model {name}") from None
+    return model
+
+
+def make_inputs(spec: SimulateSpec, workload: Workload) -> Inputs:
+    data = {name: _bytes(workload, name) for name in BYTE_INPUTS}
+    inputs = Inputs(
+        **data, tag_bytes=workload.tag_bytes, output_bytes=workload.output_bytes, rounds=workload.rounds
+    )
+    if spec.message_from and workload.message is None:
+        return replace(inputs, message=load_model(spec.message_from)(spec.algorithm, inputs) or b"")
+    return inputs
+
+
+def make_case(spec: SimulateSpec, inputs: Inputs) -> Case:
+    return Case(inputs, load_model(spec.model)(spec.algorithm, inputs) if spec.model else b"")
+
+
+def reseeded(workload: Workload, offset: int) -> Workload:
+    """Other random inputs of the same sizes."""
+    changes = {"seed": workload.seed + offset, "fill": "random"}
+    return workload.model_copy(update=dict.fromkeys(BYTE_INPUTS) | changes)
+
+
+def _bytes(workload: Workload, name: str) -> bytes:
+    """Depends on the seed and the name alone, so every implementation gets the same data."""
+    if (given := getattr(workload, name)) is not None:
+        return bytes.fromhex(given)
+    size: int = getattr(workload, f"{name}_bytes")
+    if workload.fill == "zero":
+        return bytes(size)
+    return hashlib.shake_256(f"{name} {workload.seed}".encode()).digest(size)

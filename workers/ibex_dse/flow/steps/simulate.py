@@ -1,0 +1,83 @@
+"""Runs one call on the RTL, checks it against the host's model, and counts."""
+
+from ibex_dse.domain.errors import StepError
+from ibex_dse.domain.report import Verification
+from ibex_dse.domain.steps.simulation import (
+    CompileSpec,
+    SimulateResult,
+    SimulateSpec,
+    TimingCheck,
+    VerilateSpec,
+)
+from ibex_dse.domain.workload import BYTE_INPUTS
+from ibex_dse.flow.simulation.bench import Bench, Called
+from ibex_dse.flow.simulation.profile import make_profile
+from ibex_dse.flow.simulation.reference import MODELS, Case
+from ibex_dse.flow.step import Context, StepDefinition
+
+CONSOLE = "console.txt"
+_BUS_BYTES = 4
+_LOGGED_BYTES = 4096
+
+
+def simulate(spec: SimulateSpec, context: Context) -> SimulateResult:
+    bench = Bench(context, context.needs["verilate"], context.needs["compile"], spec)
+    case = bench.case()
+    (called,) = bench.call([case], profile=True)
+    _accept(context, case, called)
+    run = called.run
+    if run.console:
+        (context.folder / CONSOLE).write_bytes(run.console)
+    refused = case.expected is None
+    built_in = bench.verilated.spec(VerilateSpec).hardware.extensions
+    # RV32B may provide what the firmware needs, in place of an extension of the core.
+    extensions = [*built_in, *bench.compiled.spec(CompileSpec).extensions]
+    return SimulateResult(
+        verification=_verification(spec),
+        output_hex=called.output.hex() if spec.model and not refused else None,
+        refused=refused,
+        cycles=run.cycles,
+        instructions=run.instructions,
+        fetched_bytes=_BUS_BYTES * run.fetches,
+        loaded_bytes=_BUS_BYTES * run.loads,
+        stored_bytes=_BUS_BYTES * run.stores,
+        cache_read_bits=run.cache_read_bits,
+        cache_written_bits=run.cache_written_bits,
+        stack_bytes=run.stack_bytes,
+        profile=make_profile(run, bench.program, bench.listing, extensions),
+        timing_check=_check_timing(bench, [] if refused else [run.cycles]) if spec.timing_check else None,
+    )
+
+
+def _verification(spec: SimulateSpec) -> Verification:
+    if spec.model:
+        return "model"
+    return "self-checked" if spec.procedure.returns_status else "unverified"
+
+
+def _check_timing(bench: Bench, cycles: list[int]) -> TimingCheck:
+    cases = [bench.case(offset + 1) for offset in range(bench.spec.timing_check)]
+    for case, called in zip(cases, bench.call(cases), strict=True):
+        if called.problem:
+            bench.context.log("An input of the timing check failed.")
+            _accept(bench.context, case, called)
+        cycles = [*cycles, called.run.cycles]
+    bench.context.log(f"Timing check, cycles of each input: {' '.join(map(str, cycles))}")
+    return TimingCheck(inputs=len(cycles), min_cycles=min(cycles), max_cycles=max(cycles))
+
+
+def _accept(context: Context, case: Case, called: Called) -> None:
+    """Logs all that is needed to repeat the call by hand, and fails the step if the call went wrong."""
+    data = {name: getattr(case.inputs, name) for name in BYTE_INPUTS}
+    for name, value in (data | {"expected": case.expected, "output": called.output}).items():
+        if value:
+            context.log(f"{name:<8} {value[:_LOGGED_BYTES].hex()}{'...' * (len(value) > _LOGGED_BYTES)}")
+    run = called.run
+    if run.console:
+        context.log(run.console.decode(errors="replace"))
+    context.log(f"{run.cycles:,} cycles measured, of {run.total_cycles:,} since reset")
+    if called.problem:
+        raise StepError(called.problem)
+
+
+STEP = StepDefinition(SimulateSpec, SimulateResult, simulate, files=(MODELS,))
