@@ -43,6 +43,7 @@ def targets(catalog: Catalog, sweep: Sweep, algorithm: Algorithm) -> list[dict[s
                     "clock_gating": gating,
                     "repeats": sweep.repeats,
                     "sram_kib": sram_kib,
+                    "sram_um2_per_bit": technology.sram_um2_per_bit,
                     "memory_energy": energy,
                     "measure": measure,
                     "unmeasured": unmeasured,
@@ -61,7 +62,7 @@ def _measurable(
     if "energy" in wanted:
         wanted.add("area")
     if "area" in wanted and not technology.installed:
-        message = f"{technology.name} is not installed: run `ibex-dse tech install {technology.name}`"
+        message = f"{technology.name} is not installed: run `{technology.remedy}`"
         raise InputError(message, "technology")
     kinds: tuple[Measure, ...] = get_args(Measure)
     absent = {

@@ -32,6 +32,7 @@ class Point(Frozen):
     repeats: int = 1
     """How many perturbed syntheses show the noise in area."""
     sram_kib: int = 16
+    sram_um2_per_bit: float | None = None
     memory_energy: MemoryEnergy | None = None
     measure: tuple[Measure, ...]
     unmeasured: dict[Measure, str] = {}

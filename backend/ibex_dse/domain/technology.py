@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from ibex_dse.domain.steps.synthesis import CellLibrary
 from ibex_dse.domain.values import Frozen, Source
 
 
@@ -11,6 +12,9 @@ class MemoryEnergy(Frozen):
     write_fj_per_bit: float
     origin: str
     """Where the figures come from, in a phrase that fits a methods paragraph."""
+    extrapolated: bool = False
+    caveat: str | None = None
+    """Set when the memory is of another node than the core."""
 
 
 class Technology(Frozen):
@@ -18,8 +22,26 @@ class Technology(Frozen):
     title: str
     help: str
     kind: Literal["asic", "fpga"] = "asic"
+    origin: Literal["system", "download", "added"] = "system"
+    """`download` comes with `tech install`, `added` with `tech add`."""
     installed: bool = True
+    remedy: str | None = None
+    """How to get it, when it is not installed."""
+    advice: str | None = None
+    """What to tell someone who has it as their default."""
+    credit: str = ""
     clock_mhz: float
-    liberty: tuple[Source, ...] = ()
+    node_nm: float | None = None
+    voltage_v: float | None = None
+    library: CellLibrary | None = None
+    """The corner for mapping and timing."""
+    power_liberty: tuple[Source, ...] = ()
+    """The corner for energy, which is the same files unless another was given."""
     no_energy: str | None = None
     """Why this technology gives no energy, if it gives none."""
+    memory_energy: MemoryEnergy | None = None
+    """Of a 16 KiB SRAM, unless a sweep chooses another."""
+    memory_energy_choices: dict[str, str] = {}
+    """The names that a sweep may choose, with a line on each."""
+    sram_um2_per_bit: float | None = None
+    disk_bytes: int = 0

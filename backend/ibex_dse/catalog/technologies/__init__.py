@@ -1,15 +1,6 @@
 """The technologies that a study may name."""
 
-from ibex_dse.domain.study import MemoryEnergyRequest
-from ibex_dse.domain.technology import MemoryEnergy, Technology
-from ibex_dse.settings import Settings
+from ibex_dse.catalog.technologies.loading import load_technologies
+from ibex_dse.catalog.technologies.memory import memory_energy
 
-
-def load_technologies(settings: Settings) -> dict[str, Technology]:
-    return {"osu018": Technology(name="osu018", title="OSU 180 nm", help="The default cells", clock_mhz=50)}
-
-
-def memory_energy(
-    technology: Technology, choice: str | MemoryEnergyRequest | None, sram_kib: int
-) -> MemoryEnergy | None:
-    return None
+__all__ = ["load_technologies", "memory_energy"]

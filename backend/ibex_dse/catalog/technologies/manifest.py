@@ -1,0 +1,74 @@
+"""`technology.toml`: the same form for what ships with the product and for what `tech add` writes."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ibex_dse import assets
+from ibex_dse.domain.study import MemoryEnergyRequest
+from ibex_dse.domain.values import Frozen
+from ibex_dse.settings import Settings
+
+MANIFEST = "technology.toml"
+FOLDER = "technologies"
+
+FileRole = Literal["liberty", "power-liberty", "lef", "extraction"]
+Positive = Annotated[float, Field(gt=0)]
+
+
+class File(Frozen):
+    role: FileRole
+    path: str
+    """Absolute for a system package; in `repository` for a download; else in the technology's folder."""
+    sha256: str | None = None
+    size_bytes: int | None = None
+    repository: str | None = None
+    commit: str | None = None
+
+    @property
+    def name(self) -> str:
+        return Path(self.path).name
+
+
+class Manifest(Frozen):
+    title: str
+    help: str
+    kind: Literal["asic", "fpga"] = "asic"
+    credit: str = ""
+    advice: str | None = None
+    package: str | None = None
+    """The Debian package that holds its files."""
+    clock_mhz: Positive
+    node_nm: Positive | None = None
+    voltage_v: Positive | None = None
+    no_energy: str | None = None
+    sram_um2_per_bit: Positive | None = None
+    memory_energy: MemoryEnergyRequest | None = None
+    dont_use: tuple[str, ...] = ()
+    cells: dict[str, str] = {}
+    files: tuple[File, ...] = ()
+
+    @property
+    def is_download(self) -> bool:
+        return any(file.repository for file in self.files)
+
+
+def read_manifest(path: Path) -> Manifest:
+    return Manifest.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+
+
+def shipped() -> dict[str, Manifest]:
+    """Cell libraries first, and of those first the one that needs no download."""
+    found = {path.parent.name: read_manifest(path) for path in assets.asset(FOLDER).glob(f"*/{MANIFEST}")}
+
+    def place(name: str) -> tuple[object, ...]:
+        return found[name].kind, found[name].is_download, found[name].node_nm or 0, name
+
+    return {name: found[name] for name in sorted(found, key=place)}
+
+
+def store_folder(settings: Settings) -> Path:
+    """Each technology that was installed or added is a folder in here."""
+    return settings.store / FOLDER

@@ -1,0 +1,61 @@
+"""Times a netlist: slack at the point's clock, Fmax, and the path that sets it."""
+
+import json
+import shutil
+
+from ibex_dse.domain.steps.synthesis import (
+    CRITICAL_PATH,
+    NETLIST_JSON,
+    NETLIST_VERILOG,
+    PathStage,
+    SynthesiseResult,
+    SynthesiseSpec,
+    TimingResult,
+    TimingSpec,
+)
+from ibex_dse.flow.step import Context, StepDefinition
+from ibex_dse.flow.synthesis.bench import SCRIPTS, Bench
+from ibex_dse.flow.synthesis.cells import load_cells
+from ibex_dse.flow.synthesis.sta import analyse
+from ibex_dse.flow.tools import OPENSTA
+
+
+def run(spec: TimingSpec, context: Context) -> TimingResult:
+    (built,) = context.needs.values()
+    netlist = built.result(SynthesiseResult)
+    cells = load_cells(built.spec(SynthesiseSpec).library, context)
+    shutil.copyfile(built.folder / NETLIST_VERILOG, context.scratch / NETLIST_VERILOG)
+    timing = analyse(
+        Bench(context),
+        cells,
+        NETLIST_VERILOG,
+        netlist.top,
+        netlist.latches,
+        1000 / spec.clock_mhz,
+        find_fmax=True,
+    )
+    assert timing.shortest_period_ns
+    shutil.copyfile(context.scratch / CRITICAL_PATH, context.folder / CRITICAL_PATH)
+
+    instances = json.loads((built.folder / NETLIST_JSON).read_bytes())["modules"][netlist.top]["cells"]
+    stages = []
+    for index, (pin, arrival_ns) in enumerate(timing.path):
+        instance, _, name = pin.partition("/")
+        cell = instances.get(instance) if name else None
+        if cell is None or cell["port_directions"][name] == "output" or index == len(timing.path) - 1:
+            stages.append(
+                PathStage(
+                    pin=pin,
+                    cell=cell and cell["type"],
+                    block=cell and cell["attributes"]["block"],
+                    arrival_ns=round(arrival_ns, 4),
+                )
+            )
+    return TimingResult(
+        slack_ns=round(timing.slack_ns, 4),
+        fmax_mhz=round(1000 / timing.shortest_period_ns, 2),
+        critical_path=tuple(stages),
+    )
+
+
+STEP = StepDefinition(TimingSpec, TimingResult, run, tools=(OPENSTA,), files=(SCRIPTS / "timing.tcl",))

@@ -1,0 +1,1 @@
+"""From RTL to a mapped netlist, its area by block and its timing."""

@@ -1,0 +1,63 @@
+"""A cell library, unpacked for the tools."""
+
+from dataclasses import dataclass
+
+from ibex_dse.catalog.liberty import LibertyError, Library, read_library, read_text
+from ibex_dse.catalog.technologies.lef import cell_areas
+from ibex_dse.catalog.technologies.roles import RoleError, Roles, infer_roles, is_usable
+from ibex_dse.domain.errors import StepError
+from ibex_dse.domain.steps.synthesis import CellLibrary
+from ibex_dse.flow.step import Context
+from ibex_dse.flow.synthesis.netlist import Netlist
+
+
+@dataclass(frozen=True)
+class Cells:
+    library: Library
+    roles: Roles
+    areas_um2: dict[str, float]
+    files: tuple[str, ...]
+    """Plain Liberty files in the scratch folder."""
+    forbidden: tuple[str, ...]
+    """Cells that the tools would use unless told not to."""
+
+    @property
+    def pin_load_pf(self) -> float:
+        """The load of one NAND input."""
+        return self.library.cells[self.roles.nand2.cell].inputs[0].capacitance_pf
+
+    def count(self, storage: str, netlist: Netlist) -> int:
+        """The flip-flops or the latches of a netlist, other than those inside clock-gate cells."""
+        kinds = {
+            name
+            for name, cell in self.library.cells.items()
+            if not cell.clock_gate and any(store.kind == storage for store in cell.storage)
+        }
+        return sum(cell.type in kinds for cell in netlist.cells)
+
+
+def _unpack(spec: CellLibrary, context: Context) -> tuple[str, ...]:
+    """Plain copies in the scratch folder, by names that need no quoting."""
+    files = tuple(f"cells{index}.lib" for index in range(len(spec.liberty)))
+    for source, file in zip(spec.liberty, files, strict=True):
+        (context.scratch / file).write_text(read_text(context.path(source)))
+    return files
+
+
+def load_cells(spec: CellLibrary, context: Context) -> Cells:
+    try:
+        library = read_library(map(context.path, spec.liberty))
+        roles = infer_roles(library, spec.cells, spec.dont_use)
+    except (LibertyError, RoleError) as error:
+        raise StepError(str(error)) from None
+    from_lef: dict[str, float] = {}
+    for source in spec.lef:
+        from_lef |= cell_areas(read_text(context.path(source)))
+    # The mapper would take logic with no stated area for free.
+    forbidden = tuple(
+        name
+        for name, cell in library.cells.items()
+        if not cell.dont_use and not (is_usable(cell, spec.dont_use) and (cell.area or cell.storage))
+    )
+    areas = {name: cell.area or from_lef.get(name, 0.0) for name, cell in library.cells.items()}
+    return Cells(library, roles, areas, _unpack(spec, context), forbidden)
