@@ -68,6 +68,8 @@ _TABLE: tuple[tuple[str, str, str, Measure, str], ...] = (
     ("brams", "Block RAMs", "RAMs", "area", "Block RAMs after Yosys maps the core to the FPGA family"),
     ("energy_per_byte_nj", "Energy per byte", "nJ/B", "energy", "Energy over message bytes"),
     ("energy_delay_nj_us", "Energy × delay", "nJ·µs", "energy", "Energy times time at the point's clock"),
+    ("energy_core_correlated_nj", "Core energy, Q and QN correlated", "nJ", "energy",
+     "Core energy with each flip-flop's Q and QN taken as inverses, which OpenSTA does not do"),
 )
 # fmt: on
 

@@ -1,7 +1,7 @@
 """Reads one or more Liberty files into one library."""
 
 import gc
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -12,11 +12,14 @@ from ibex_dse.catalog.liberty.source import MAX_BYTES, LibertyError, read_text
 from ibex_dse.catalog.liberty.syntax import Group, SyntaxFault, parse
 from ibex_dse.catalog.liberty.values import number, numbers, read_units
 
+Wanted = Callable[[str, int], bool]
+"""Picks cells by name and number of pins."""
+
 
 def read_library(
-    paths: Iterable[Path], *, only: Collection[str] | None = None, max_bytes: int = MAX_BYTES
+    paths: Iterable[Path], *, wanted: Wanted | None = None, max_bytes: int = MAX_BYTES
 ) -> Library:
-    """The files' cells, or just those named in `only`, which is quicker. Raises LibertyError."""
+    """The files' cells, or just those that are `wanted`, which is quicker. Raises LibertyError."""
     merged: Library | None = None
     origins: dict[str, str] = {}
     for path in paths:
@@ -25,7 +28,7 @@ def read_library(
             with _collector_paused():
                 for group in parse(text):
                     _claim_cells(group, path.name, origins)
-                    library = _library(group, only)
+                    library = _library(group, wanted)
                     merged = library if merged is None else _merge(merged, library)
         except SyntaxFault as fault:
             raise LibertyError(path.name, text.count("\n", 0, fault.offset) + 1, fault.cause) from None
@@ -57,7 +60,7 @@ def _claim_cells(group: Group, file: str, origins: dict[str, str]) -> None:
         origins[cell.name] = file
 
 
-def _library(group: Group, only: Collection[str] | None) -> Library:
+def _library(group: Group, wanted: Wanted | None) -> Library:
     units = read_units(group)
     header = Header(
         group,
@@ -68,7 +71,7 @@ def _library(group: Group, only: Collection[str] | None) -> Library:
     cells: dict[str, Cell] = {
         part.name: read_cell(part, header)
         for part in group.children("cell")
-        if only is None or part.name in only
+        if wanted is None or wanted(part.name, len(part.children("pin")))
     }
     wire_loads = {part.name: _wire_load(part, units) for part in group.children("wire_load")}
     default = wire_loads.get(group.text("default_wire_load"))

@@ -44,7 +44,7 @@ class Group:
 
     def text(self, key: str, default: str = "") -> str:
         found = self.attributes.get(key)
-        return default if found is None else found[0].strip('" \t\r')
+        return default if found is None else found[0].strip('"\\ \t\r\n')
 
     def flag(self, key: str) -> bool:
         return self.text(key).lower() == "true"

@@ -4,9 +4,66 @@ from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.catalog.plan.builder import PlanBuilder
 from ibex_dse.catalog.plan.sheet import Sheet
 from ibex_dse.domain.point import Point
+from ibex_dse.domain.steps.energy import EnergyResult, EnergySpec, GatesimSpec
+from ibex_dse.domain.steps.simulation import SimulateResult
+from ibex_dse.domain.technology import MemoryEnergy
+
+CLOCK_TREE = "clock tree (estimated)"
+_NJ_PER_FJ = 1e-6
 
 
-def plan(builder: PlanBuilder, catalog: Catalog, point: Point) -> None: ...
+def plan(builder: PlanBuilder, catalog: Catalog, point: Point) -> None:
+    technology = catalog.technologies[point.technology]
+    builder.add("gatesim", GatesimSpec(), "Build the gate-level engine")
+    builder.add(
+        "energy",
+        EnergySpec(liberty=technology.power_liberty or technology.liberty, clock_mhz=point.clock_mhz),
+        f"Energy of {point.algorithm} ({point.workload_label}) on {point.core.label}, {point.technology}",
+        needs=("verilate", "compile", "simulate", "synthesise", "gatesim"),
+    )
 
 
-def read(sheet: Sheet, point: Point) -> None: ...
+def read(sheet: Sheet, point: Point) -> None:
+    core, call = sheet.result("energy", EnergyResult), sheet.result("simulate", SimulateResult)
+    if core is None or call is None:
+        return
+    sheet.put(energy_core_nj=core.total_nj, energy_core_correlated_nj=core.total_nj + core.correlation_nj)
+    by_block = {name: block.total_nj for name, block in core.blocks.items()}
+    sheet.breakdowns["energy_core_nj_by_block"] = by_block | {CLOCK_TREE: core.clock_tree.total_nj}
+    by_kind = sheet.breakdowns["energy_core_nj_by_kind"] = _by_kind(core)
+
+    if point.memory_energy is None:
+        reason = f"{point.technology} has no memory energy; choose or give one"
+        sheet.miss(["energy_imem_nj", "energy_dmem_nj", "energy_nj"], reason)
+        return
+    memory = point.memory_energy
+    fetches = _memory_nj(memory, 8 * call.fetched_bytes, 0)
+    cache = _memory_nj(memory, call.cache_read_bits, call.cache_written_bits)
+    data = _memory_nj(memory, 8 * call.loaded_bytes, 8 * call.stored_bytes)
+    sheet.put(
+        energy_imem_nj=fetches + cache, energy_dmem_nj=data, energy_nj=core.total_nj + fetches + cache + data
+    )
+    sheet.breakdowns["energy_nj_by_kind"] = by_kind | {
+        "instruction memory": fetches + cache,
+        "data memory": data,
+    }
+    if cache:
+        sheet.breakdowns["energy_imem_nj_by_memory"] = {"fetches": fetches, "cache RAMs": cache}
+
+
+def _by_kind(core: EnergyResult) -> dict[str, float]:
+    blocks = core.blocks.values()
+    wires = (
+        {"switching, wires (estimated)": sum(block.wires_nj for block in blocks)} if core.wire_load else {}
+    )
+    return {
+        "internal": sum(block.internal_nj for block in blocks),
+        "switching, pins": sum(block.pins_nj for block in blocks),
+        **wires,
+        CLOCK_TREE: core.clock_tree.total_nj,
+        "leakage": sum(block.leakage_nj for block in blocks),
+    }
+
+
+def _memory_nj(memory: MemoryEnergy, read_bits: int, written_bits: int) -> float:
+    return (read_bits * memory.read_fj_per_bit + written_bits * memory.write_fj_per_bit) * _NJ_PER_FJ

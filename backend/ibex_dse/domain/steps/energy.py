@@ -1,0 +1,63 @@
+"""Building the gate-level engine, and running a call on a mapped netlist with it."""
+
+from ibex_dse.domain.values import Frozen, Source
+
+SAIF_FILE = "activity.saif.gz"
+"""In the energy step's folder."""
+
+
+class GatesimSpec(Frozen):
+    """Empty: one engine serves every netlist."""
+
+
+class GatesimResult(Frozen):
+    """Empty: the engine is a file in the step's folder."""
+
+
+class EnergySpec(Frozen):
+    liberty: tuple[Source, ...]
+    """The corner that gives power."""
+    clock_mhz: float
+
+
+class EnergyParts(Frozen):
+    internal_nj: float
+    pins_nj: float
+    """Switching energy of the pins that nets drive."""
+    wires_nj: float
+    """Switching energy of the wires."""
+    leakage_nj: float
+
+    @property
+    def total_nj(self) -> float:
+        return self.internal_nj + self.pins_nj + self.wires_nj + self.leakage_nj
+
+
+class PowerTrace(Frozen):
+    """Core power through the call. The last bin may be shorter than the others."""
+
+    bin_cycles: int
+    power_mw: tuple[float, ...]
+
+
+class EnergyResult(Frozen):
+    """`blocks` and `clock_tree` add up to the core's energy."""
+
+    cycles: int
+    toggles: int
+    """Of all nets together."""
+    voltage_v: float
+    wire_load: str | None
+    """The library's model that sized the wires; without one, they count for nothing."""
+    blocks: dict[str, EnergyParts]
+    clock_tree: EnergyParts
+    clock_buffer: str | None
+    clock_buffers: int
+    """The cell that the estimated clock tree is made of, and how many it takes."""
+    correlation_nj: float
+    """What it would add to take each flip-flop's Q and QN as inverses."""
+    trace: PowerTrace
+
+    @property
+    def total_nj(self) -> float:
+        return self.clock_tree.total_nj + sum(block.total_nj for block in self.blocks.values())

@@ -1,0 +1,183 @@
+"""The gate-level engine against Verilator, on a netlist with every kind of clocking."""
+
+import gzip
+import random
+import subprocess
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pytest
+
+from ibex_dse.domain.errors import StepError
+from ibex_dse.flow.gates.netlist import Netlist
+from ibex_dse.flow.gates.saif import write_saif
+from tests.support.gates import read_saif, run_gates, write_trace
+
+pytestmark = pytest.mark.slow
+
+CYCLES = 9001
+WINDOW = frozenset([*range(37, 5000), *range(5123, CYCLES - 3)])
+LOGIC = {
+    "NAND2": "AB",
+    "BUF": "A",
+    "INV": "A",
+    "XOR3": "ABC",
+    "MUX2": "ABS",
+    "OAI21": "ABC",
+    "AOI222": "ABCDEF",
+}
+
+
+def design(rng):
+    """Random logic around gated flip-flops, a latch register file three gates deep, and two resets."""
+    cells, nets = [], []
+
+    def add(kind, output="Y", net=None, **pins):
+        nets.append(net or f"n{len(nets)}")
+        joined = ", ".join(f".{pin}({wire})" for pin, wire in {**pins, output: nets[-1]}.items())
+        cells.append(f"{kind} u{len(cells)} ({joined});")
+        return nets[-1]
+
+    def logic(pool, count):
+        for kind in rng.choices(list(LOGIC), [1, 1, 1, 5, 2, 1, 1], k=count):
+            pool.append(add(kind, **dict(zip(LOGIC[kind], rng.sample(pool, 6), strict=False))))
+
+    def discrete_gate(clock, enable):
+        return add("AND2", A=clock, B=add("LATCH", "Q", G=add("INV", A=clock), D=enable))
+
+    flops = [f"q{i}" for i in range(48)]
+    words = [f"w{i}" for i in range(8)]
+    pool = [*flops, *words, *(f"data[{i}]" for i in range(8)), add("TIEHI")]
+    logic(pool, 150)
+    pick = lambda: rng.choice(pool[-100:])  # noqa: E731
+    awake = add("OR5", A="data[0]", B="data[1]", C="q0", D="1'b0", E="w0")
+    core = add("GATE", "GCK", CK=add("BUF", A="clk"), E=awake)
+    write = discrete_gate(core, pick())
+    written = add("DFFR", "Q", CK=write, D=pick(), RN="rst_n")
+    for i, word in enumerate(words):
+        gate = add("GATE", "GCK", CK=write, E=pick()) if i % 2 else discrete_gate(write, pick())
+        add("LATCH", "Q", word, G=gate, D=written)
+    clocks = ["clk", core, write, add("GATE", "GCK", CK="clk", E=pick())]
+    for i, flop in enumerate(flops):
+        if i < 4:
+            add("DFFNR", "Q", flop, CKN="clk", D=pick(), RN="rst_n")
+        elif i < 16:
+            add("DFFSR", "Q", flop, CK=clocks[i % 4], D=pick(), E=pick(), RN="rst_n", SN="set_n")
+        else:
+            add("DFFR", "QN" if i % 5 == 0 else "Q", flop, CK=clocks[i % 4], D=pick(), RN="rst_n")
+    master = add("LATCH", "Q", G=add("INV", A="clk"), D=pick())
+    add("XOR3", A=add("LATCH", "Q", G="clk", D=master), B=master, C="clk")
+    return "\n".join(
+        [
+            f"module top (input clk, rst_n, set_n, input [7:0] data, output [{len(nets) - 1}:0] nets);",
+            f"wire {', '.join(nets)};",
+            *cells,
+            f"assign nets = {{{', '.join(reversed(nets))}}};",
+            "endmodule\n",
+        ]
+    )
+
+
+@dataclass
+class Judged:
+    netlist: Netlist
+    columns: dict[str, list[int]]
+    phases: np.ndarray
+    """Verilator's value of each net, as [cycle, high or low phase, net]."""
+
+
+@pytest.fixture(scope="module")
+def judged(toy, data, tmp_path_factory):
+    rng, folder = random.Random(1), tmp_path_factory.mktemp("verilator")
+    verilog = design(rng)
+    (folder / "top.v").write_text(verilog)
+    flags = "--cc --exe --build -Wno-fatal -Wno-lint -Wno-style -Wno-UNOPTFLAT --x-initial 0 --top-module top"
+    quick = ["-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0"]
+    sources = ["top.v", data / "cells.v", data / "sampler.cpp"]
+    subprocess.run(
+        ["verilator", *flags.split(), *quick, *sources], cwd=folder, check=True, capture_output=True
+    )
+    columns = {
+        "rst_n": [int(cycle > 1 and rng.random() > 0.002) for cycle in range(CYCLES)],
+        "set_n": [int(cycle < 4 or rng.random() > 0.01) for cycle in range(CYCLES)],
+        "data": [rng.getrandbits(8) for _ in range(CYCLES)],
+    }
+    stimulus = "\n".join(" ".join(map(str, row)) for row in zip(*columns.values(), strict=True))
+    printed = subprocess.check_output([folder / "obj_dir/Vtop"], input=stimulus, text=True).split()
+    samples = np.frombuffer(bytes.fromhex("".join(printed)), np.uint8).reshape(CYCLES, 2, -1)
+    netlist = toy(verilog)
+    phases = np.unpackbits(samples, axis=2)[:, :, ::-1][:, :, : len(netlist.outputs["nets"])]
+    return Judged(netlist, columns | {"nets": [int(low, 16) for low in printed[1::2]]}, phases)
+
+
+def toggles_by_cycle(judged):
+    in_time = judged.phases.reshape(2 * CYCLES, -1)
+    return (in_time != np.roll(in_time, 1, axis=0)).reshape(judged.phases.shape).sum(axis=1)[sorted(WINDOW)]
+
+
+def test_every_net_toggles_and_stays_high_as_in_verilator(engine, judged, tmp_path):
+    netlist = judged.netlist
+    activity = run_gates(engine, netlist, write_trace(tmp_path / "ports", netlist, judged.columns, WINDOW))
+    nets, expected = netlist.outputs["nets"], toggles_by_cycle(judged)
+    assert (expected.sum(axis=0) > 100).mean() > 0.9, "the design should be lively"
+    assert activity.cycles == len(WINDOW)
+    assert activity.toggles[nets].tolist() == expected.sum(axis=0).tolist()
+    assert activity.high_phases[nets].tolist() == judged.phases[sorted(WINDOW)].sum(axis=(0, 1)).tolist()
+    assert activity.toggles[netlist.inputs["clk"]] == 2 * len(WINDOW)
+
+    weights = np.zeros(netlist.net_count)
+    weights[nets] = np.arange(len(nets))
+    in_bins = np.add.reduceat(expected @ weights[nets], range(0, len(WINDOW), activity.bin_cycles))
+    assert activity.over_time(weights).tolist() == in_bins.tolist()
+
+    write_saif(netlist, activity, 10, tmp_path / "saif.gz")
+    saif = read_saif(gzip.decompress((tmp_path / "saif.gz").read_bytes()).decode())
+    assert saif["top", "clk"] == (5000 * len(WINDOW), 2 * len(WINDOW))
+    assert saif["top", "nets[9]"] == saif["u9", "Y"]
+    assert saif["u9", "Y"][1] == expected[:, 9].sum()
+
+
+@pytest.mark.parametrize("snapshots", ["true", "shuffled", "truncated"])
+def test_snapshots_change_the_work_but_never_the_counts(engine, judged, tmp_path, snapshots):
+    trace = write_trace(tmp_path / "ports", judged.netlist, judged.columns, WINDOW)
+    unaided = run_gates(engine, judged.netlist, trace)
+    states = np.packbits(judged.phases[::64, 0], axis=1)
+    if snapshots == "shuffled":
+        np.random.default_rng(1).shuffle(states[30:])
+    trace.states.write_bytes(states.tobytes()[: 1001 if snapshots == "truncated" else None])
+    aided = run_gates(engine, judged.netlist, replace(trace, state_bytes=states.shape[1]))
+    assert aided.toggles.tolist() == unaided.toggles.tolist()
+    assert aided.high_phases.tolist() == unaided.high_phases.tolist()
+    assert snapshots != "true" or aided.passes < CYCLES / 64 / 4
+
+
+@pytest.mark.parametrize("cycle", [0, 63, 64, 5100, CYCLES - 1])
+def test_one_wrong_output_bit_in_any_cycle_fails(engine, judged, tmp_path, cycle):
+    nets = list(judged.columns["nets"])
+    nets[cycle] ^= 1 << 77
+    trace = write_trace(tmp_path / "ports", judged.netlist, judged.columns | {"nets": nets}, WINDOW)
+    with pytest.raises(StepError, match=rf"differs from the RTL in cycle {cycle} .*nets\[77\] is"):
+        run_gates(engine, judged.netlist, trace)
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        ("NAND2 u (.A(a), .B(y), .Y(y));", "combinational loop through net y"),
+        ("INV u (.A(y), .Y(y));", "combinational loop through net y"),
+        ("INV u (.A(a), .Y(y)); BUF v (.A(a), .Y(y));", "net y has more than one driver"),
+        ("NAND2 u (.A(a), .Y(y));", "nothing drives pin B of u"),
+        ("TBUF u (.A(a), .E(a), .Y(y));", "TBUF cannot be simulated: .*three-state"),
+        ("ADDER u (.A(a), .Y(y));", "lacks the netlist's cells ADDER"),
+    ],
+)
+def test_a_netlist_that_cannot_be_run_says_why(engine, toy, tmp_path, cells, cause):
+    with pytest.raises(StepError, match=cause):
+        netlist = toy(f"module top (input clk, a, output y); {cells} endmodule")
+        run_gates(engine, netlist, write_trace(tmp_path / "ports", netlist, {"a": [0, 1]}))
+
+
+def test_an_input_that_the_trace_lacks_is_not_guessed(engine, judged, tmp_path):
+    trace = write_trace(tmp_path / "ports", judged.netlist, {"rst_n": [0], "set_n": [1]})
+    with pytest.raises(StepError, match="recorded nothing for the netlist's inputs data"):
+        run_gates(engine, judged.netlist, trace)

@@ -1,0 +1,60 @@
+"""Ibex on nangate45 against Verilator's SAIF and OpenSTA's power, from the outside test data."""
+
+import gzip
+
+import pytest
+
+from ibex_dse.flow.power.sums import add_up
+from tests.support.gates import load_verilog, read_columns, read_saif, run_gates, write_trace
+
+pytestmark = pytest.mark.slow
+
+MHZ, MICROSECONDS = 100, 200
+OPENSTA_MW = {"sequential": (1.16029, 0.01053, 0.15946), "combinational": (0.25608, 0.30690, 0.33244)}
+OPENSTA_TOTAL_MW = 2.22569
+ROUTED_MW, ROUTED_CLOCK_MW = 2.87, 0.51
+
+
+@pytest.fixture(scope="module")
+def reference(shared):
+    return shared / "reference/power-nangate45"
+
+
+@pytest.fixture(scope="module")
+def replayed(engine, shared, reference, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("reference")
+    netlist = load_verilog(reference / "netlist.v.gz", shared / "pdk/nangate45/nangate45_typ.lib.gz", folder)
+    trace = write_trace(folder / "ports", netlist, read_columns(reference / "ports.csv.gz"))
+    return netlist, run_gates(engine, netlist, trace), netlist.inputs["clk"][0]
+
+
+def test_every_pin_toggles_as_the_saif_says(replayed, reference):
+    netlist, activity, _ = replayed
+    saif = read_saif(gzip.decompress((reference / "activity.saif.gz").read_bytes()).decode())
+    pins = [
+        (*saif[name, pin], net)
+        for group in netlist.instances
+        for pin, nets in group.nets.items()
+        for name, net in zip(group.names, nets, strict=True)
+    ]
+    assert len(pins) > 55_000
+    assert {toggles - activity.toggles[net] for _, toggles, net in pins} <= {0, 1, 2}
+    assert max(abs(high_ps / 5000 - activity.high_phases[net]) for high_ps, _, net in pins) <= 1
+
+
+def test_power_with_an_ideal_clock_agrees_with_opensta(replayed):
+    """OpenSTA lets the wire-load model slow edges, but its switching power is that of the pins alone."""
+    sums = add_up(*replayed, MHZ, "ideal")
+    total = 0
+    for kind, expected in OPENSTA_MW.items():
+        parts = getattr(sums, kind)
+        ours = [nj / MICROSECONDS for nj in (parts.internal_nj, parts.pins_nj, parts.leakage_nj)]
+        assert ours == pytest.approx(expected, rel=0.01)
+        total += sum(ours)
+    assert total == pytest.approx(OPENSTA_TOTAL_MW, rel=0.002)
+
+
+def test_the_estimated_clock_tree_and_wires_come_near_the_routed_design(replayed):
+    sums = add_up(*replayed, MHZ)
+    assert sums.power_mw.mean() == pytest.approx(ROUTED_MW, rel=0.05)
+    assert sums.clock.total_nj / MICROSECONDS == pytest.approx(ROUTED_CLOCK_MW, rel=0.2)

@@ -1,0 +1,1 @@
+"""Runs a mapped netlist on a port trace and counts its toggles."""

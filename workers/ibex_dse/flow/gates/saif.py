@@ -1,0 +1,41 @@
+"""Writes activity as SAIF, for users to check our sums with a power tool of their own."""
+
+import gzip
+import re
+from pathlib import Path
+
+from ibex_dse.flow.gates.engine import Activity
+from ibex_dse.flow.gates.netlist import Netlist
+
+_SPECIAL = re.compile(r"\W")
+
+
+def write_saif(netlist: Netlist, activity: Activity, period_ns: float, path: Path) -> None:
+    """Gzipped, with every net and every cell pin, under one instance named after the module."""
+    phase_ps = max(1, round(500 * period_ns))
+    duration = 2 * activity.cycles * phase_ps
+    counts = [
+        f"(T0 {duration - high}) (T1 {high}) (TX 0) (TC {toggles}))\n"
+        for high, toggles in zip(
+            (activity.high_phases * phase_ps).tolist(), activity.toggles.tolist(), strict=True
+        )
+    ]
+    lines = [
+        '(SAIFILE\n(SAIFVERSION "2.0")\n(DIRECTION "backward")\n(PROGRAM_NAME "ibex-dse")\n(DIVIDER / )\n',
+        f"(TIMESCALE 1 ps)\n(DURATION {duration})\n(INSTANCE {_escape(netlist.name)}\n (NET\n",
+    ]
+    for name, index, net in netlist.named_nets():
+        if net < len(counts):
+            lines.append(f"  ({_escape(name if index is None else f'{name}[{index}]')} {counts[net]}")
+    lines.append(" )\n")
+    for group in netlist.instances:
+        pins = [[f"  ({pin} {counts[net]}" for net in nets.tolist()] for pin, nets in group.nets.items()]
+        for name, *rows in zip(group.names, *pins, strict=True):
+            if rows:
+                lines.append(f" (INSTANCE {_escape(name)} (NET\n{''.join(rows)} ))\n")
+    lines.append(")\n)\n")
+    path.write_bytes(gzip.compress("".join(lines).encode(), compresslevel=1, mtime=0))
+
+
+def _escape(name: str) -> str:
+    return name if name.isidentifier() else _SPECIAL.sub(r"\\\g<0>", name)

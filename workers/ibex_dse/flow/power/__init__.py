@@ -1,0 +1,1 @@
+"""Turns toggle counts and a Liberty library into energy."""
