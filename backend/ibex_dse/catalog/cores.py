@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.domain.algorithm import Implementation
 from ibex_dse.domain.core import Core, Hardware
+from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.names import resolve
 from ibex_dse.domain.parameter import Parameter
 from ibex_dse.domain.values import Scalar, spell
@@ -32,7 +33,10 @@ def make_core(
     wanted = {}
     for given, value in (changes or {}).items():
         name = resolve(given, parameters, "parameter", "set")
-        wanted[name] = parameters[name].accept(name, value)
+        try:
+            wanted[name] = parameters[name].accept(name, value)
+        except InputError as error:
+            raise error.within("set") from None
     usual = core_settings(catalog, plain)
     overrides = {name: wanted[name] for name in usual if name in wanted and wanted[name] != usual[name]}
     return plain.model_copy(update={"overrides": overrides})

@@ -68,8 +68,11 @@ def _describe(algorithm: Algorithm) -> list[Table]:
 
 
 def _parameters(title: str, parameters: Mapping[str, Parameter]) -> Table:
-    rows = ((name, each.valid_values(), spell(each.default), each.help) for name, each in parameters.items())
-    return _table([title, "Values", "Default", ""], rows)
+    rows = (
+        (name, spell(each.default), f"{each.help} ({each.valid_values()})")
+        for name, each in parameters.items()
+    )
+    return _table([title, "Default", ""], rows)
 
 
 def _table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:

@@ -45,7 +45,7 @@ def dump_study(study: Study) -> str:
     """TOML that `parse_study` reads back, without the axes that have their default."""
     head = {"name": study.name} | ({"notes": study.notes} if study.notes else {})
     sweeps = (sweep.model_dump(mode="json", exclude_defaults=True) for sweep in study.sweep)
-    tables = ("[[sweep]]\n" + "".join(f"{k} = {_inline(v)}\n" for k, v in each.items()) for each in sweeps)
+    tables = ("\n".join(["[[sweep]]", *_pairs(each), ""]) for each in sweeps)
     return "\n".join([tomli_w.dumps(head), *tables])
 
 
@@ -90,15 +90,20 @@ def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return data
 
 
+def _pairs(table: dict[str, Any]) -> list[str]:
+    """A list of one plain value is written as that value."""
+    pairs = []
+    for key, value in table.items():
+        lone = isinstance(value, list) and len(value) == 1 and not isinstance(value[0], list | dict)
+        name = key if key.isidentifier() and key.isascii() else _inline(key)
+        pairs.append(f"{name} = {_inline(value[0] if lone else value)}")
+    return pairs
+
+
 def _inline(value: Any) -> str:
     """An axis on one line, where a TOML library would spread each item over its own."""
     if isinstance(value, dict):
-        pairs = (
-            f"{k if k.isidentifier() and k.isascii() else _inline(k)} = {_inline(v)}"
-            for k, v in value.items()
-        )
-        return "{ " + ", ".join(pairs) + " }" if value else "{}"
+        return "{ " + ", ".join(_pairs(value)) + " }" if value else "{}"
     if isinstance(value, list):
-        lone = len(value) == 1 and not isinstance(value[0], list) and not isinstance(value[0], dict)
-        return _inline(value[0]) if lone else "[" + ", ".join(map(_inline, value)) + "]"
+        return "[" + ", ".join(map(_inline, value)) + "]"
     return tomli_w.dumps({"v": value}).removeprefix("v = ").rstrip("\n")

@@ -42,7 +42,8 @@ def _facts(report: PointReport) -> Iterable[tuple[str, str]]:
     if report.metrics.get("energy_core_nj") is not None:
         yield "energy", target
         if memory := report.memory_energy:
-            figures = f"{memory.read_fj_per_bit:.5g} fJ per bit read and {memory.write_fj_per_bit:.5g} per bit written"
+            read, write = memory.read_fj_per_bit, memory.write_fj_per_bit
+            figures = f"{read:.5g} fJ per bit read and {write:.5g} per bit written"
             yield "memory", f"{figures} on {report.technology} ({memory.origin.rstrip('.')})"
 
 
@@ -61,8 +62,8 @@ def _simulation(facts: _Facts) -> Iterable[str]:
         "observed stack of that call."
     )
     if "model" in facts["verification"]:
-        others = " Except where marked, each" if len(facts["verification"]) > 1 else " Each"
-        yield f"{others.strip()} output was checked against an independent reference model."
+        each = "Except where marked, each" if len(facts["verification"]) > 1 else "Each"
+        yield f"{each} output was checked against an independent reference model."
     if "self-checked" in facts["verification"]:
         yield "Points marked self-checked rely on the program's own check."
     if "unverified" in facts["verification"]:
@@ -89,9 +90,9 @@ def _area(facts: _Facts) -> Iterable[str]:
 def _energy(facts: _Facts) -> Iterable[str]:
     if facts["energy"]:
         yield (
-            "Core energy combines the toggles of the mapped netlist running that same call with the library's "
-            "internal, switching and leakage figures, and includes an estimated clock tree; the simulation has "
-            "no delays, so glitches are not counted."
+            "Core energy combines the toggles of the mapped netlist running that same call with the "
+            "library's internal, switching and leakage figures, and includes an estimated clock tree; the "
+            "simulation has no delays, so glitches are not counted."
         )
     if facts["memory"]:
         yield f"Memory energy counts four bytes for each bus transfer, at {_and(facts['memory'])}."

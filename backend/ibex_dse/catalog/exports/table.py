@@ -16,10 +16,10 @@ Cell = Scalar | float | None
 # fmt: off
 INPUT_COLUMNS = (
     "label", "core", "extensions", "parameters", "algorithm", "implementation", "options", "optimisation",
-    "compressed", "operation", "workload", "ad_bytes", "message_bytes", "key_bytes", "nonce_bytes", "tweak_bytes",
-    "tag_bytes", "output_bytes", "rounds", "fill", "seed", "alignment", "timing_check", "technology", "clock_mhz",
-    "strategy", "clock_gating", "repeats", "sram_kib", "memory_energy", "memory_read_fj_per_bit",
-    "memory_write_fj_per_bit",
+    "compressed", "operation", "workload", "ad_bytes", "message_bytes", "key_bytes", "nonce_bytes",
+    "tweak_bytes", "tag_bytes", "output_bytes", "rounds", "fill", "seed", "alignment", "timing_check",
+    "technology", "clock_mhz", "strategy", "clock_gating", "repeats", "sram_kib", "memory_energy",
+    "memory_read_fj_per_bit", "memory_write_fj_per_bit",
 )
 # fmt: on
 _TOOLS = ("ibex", "verilator", "gcc", "yosys", "opensta")
