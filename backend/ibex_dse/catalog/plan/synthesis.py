@@ -51,9 +51,7 @@ def plan(builder: PlanBuilder, catalog: Catalog, point: Point) -> None:
         ]
         netlist, label = _role("synthesise", repeat), " ".join([title, *notes])
         builder.add("synthesise", spec, label, role=netlist)
-        builder.add(
-            "timing", TimingSpec(clock_mhz=point.clock_mhz), label, [netlist], _role("timing", repeat)
-        )
+        builder.add("timing", TimingSpec(), label, [netlist], _role("timing", repeat))
 
 
 def _role(kind: str, repeat: int) -> str:
@@ -95,8 +93,8 @@ def _read_area(sheet: Sheet, netlists: Sequence[SynthesiseResult]) -> None:
         block: fmean(netlist.block_area_um2.get(block, 0) for netlist in netlists)
         for block in dict.fromkeys(block for netlist in netlists for block in netlist.block_area_um2)
     }
-    sheet.breakdowns["area_um2"] = blocks
-    sheet.breakdowns["area_kge"] = {block: area / um2_per_kge for block, area in blocks.items()}
+    sheet.breakdowns["area_um2_by_block"] = blocks
+    sheet.breakdowns["area_kge_by_block"] = {block: area / um2_per_kge for block, area in blocks.items()}
     area_um2 = round(sum(blocks.values()), 6)
     sheet.put(area_um2=area_um2, area_kge=area_um2 / um2_per_kge)
     if len(netlists) == 1:
@@ -119,17 +117,18 @@ def _read_ram_area(sheet: Sheet, point: Point, netlist: SynthesiseResult) -> Non
         return
     rams = {ram.name: ram.depth * ram.width * point.sram_um2_per_bit for ram in netlist.macros}
     sheet.put(cache_ram_area_um2=sum(rams.values()))
-    sheet.breakdowns["cache_ram_area_um2"] = rams
+    sheet.breakdowns["cache_ram_area_um2_by_ram"] = rams
 
 
 def _read_timing(sheet: Sheet, point: Point, timings: Sequence[TimingResult]) -> None:
-    worst = min(timings, key=lambda timing: timing.slack_ns)
-    sheet.put(fmax_mhz=fmean(timing.fmax_mhz for timing in timings), slack_ns=worst.slack_ns)
-    if worst.slack_ns < 0:
+    worst = max(timings, key=lambda timing: timing.shortest_period_ns)
+    slack_ns = 1000 / point.clock_mhz - worst.shortest_period_ns
+    sheet.put(fmax_mhz=fmean(timing.fmax_mhz for timing in timings), slack_ns=slack_ns)
+    if slack_ns < 0:
         sheet.flag(
             "timing-not-met",
             f"The netlist does not meet {spell(point.clock_mhz)} MHz: it reaches {worst.fmax_mhz:.1f} MHz, "
-            f"with a slack of {worst.slack_ns:.3f} ns",
+            f"with a slack of {slack_ns:.3f} ns",
         )
 
 
@@ -141,4 +140,4 @@ def _read_fpga(sheet: Sheet, point: Point) -> None:
     if mapped := sheet.result("fpga", FpgaResult):
         luts = mapped.logic_luts + mapped.memory_luts
         sheet.put(luts=luts, ffs=mapped.flip_flops, dsps=mapped.dsps, brams=mapped.block_rams)
-        sheet.breakdowns["luts"] = {"logic": mapped.logic_luts, "memory": mapped.memory_luts}
+        sheet.breakdowns["luts_by_use"] = {"logic": mapped.logic_luts, "memory": mapped.memory_luts}

@@ -75,10 +75,8 @@ def for_node(node_nm: float, voltage_v: float | None, sram_kib: int) -> MemoryEn
         nearest = below or min(_CACTI)
         scale, how = node_nm / nearest, "node"
         if below and voltage_v:
-            scale, how = (
-                scale * (voltage_v / _VOLTS_AT_90_NM) ** 2,
-                f"node and by voltage squared, to {voltage_v:g} V",
-            )
+            scale *= (voltage_v / _VOLTS_AT_90_NM) ** 2
+            how += f" and by voltage squared, to {voltage_v:g} V"
         read, write = _sized(nearest, sram_kib)
         figures = read * scale, write * scale
         origin = f"extrapolated to {node_nm:g} nm from CACTI 7 at {nearest:g} nm, by {how}"

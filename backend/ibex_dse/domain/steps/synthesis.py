@@ -62,7 +62,7 @@ class SynthesiseResult(Frozen):
 
 
 class TimingSpec(Frozen):
-    clock_mhz: float
+    """The netlist alone decides its timing."""
 
 
 class PathStage(Frozen):
@@ -74,10 +74,13 @@ class PathStage(Frozen):
 
 
 class TimingResult(Frozen):
-    slack_ns: float
-    fmax_mhz: float
+    shortest_period_ns: float
     critical_path: tuple[PathStage, ...]
     """The path that sets Fmax: its start, each cell's output, and its end."""
+
+    @property
+    def fmax_mhz(self) -> float:
+        return 1000 / self.shortest_period_ns
 
 
 class FpgaSpec(Frozen):

@@ -54,6 +54,6 @@ STEP = StepDefinition(
     SynthesiseResult,
     run,
     tools=(IBEX, YOSYS, OPENSTA),
-    files=(*rtl.FILES, SCRIPTS),
+    files=(*rtl.FILES, *(path for path in sorted(SCRIPTS.glob("*.*")) if not path.name.startswith("fpga"))),
     memory_mb=800,
 )

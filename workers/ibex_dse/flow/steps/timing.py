@@ -1,4 +1,4 @@
-"""Times a netlist: slack at the point's clock, Fmax, and the path that sets it."""
+"""Times a netlist: its shortest clock period, and the path that sets it."""
 
 import json
 import shutil
@@ -20,21 +20,12 @@ from ibex_dse.flow.synthesis.sta import analyse
 from ibex_dse.flow.tools import OPENSTA
 
 
-def run(spec: TimingSpec, context: Context) -> TimingResult:
+def run(_: TimingSpec, context: Context) -> TimingResult:
     (built,) = context.needs.values()
     netlist = built.result(SynthesiseResult)
     cells = load_cells(built.spec(SynthesiseSpec).library, context)
     shutil.copyfile(built.folder / NETLIST_VERILOG, context.scratch / NETLIST_VERILOG)
-    timing = analyse(
-        Bench(context),
-        cells,
-        NETLIST_VERILOG,
-        netlist.top,
-        netlist.latches,
-        1000 / spec.clock_mhz,
-        find_fmax=True,
-    )
-    assert timing.shortest_period_ns
+    timing = analyse(Bench(context), cells, NETLIST_VERILOG, netlist.top, netlist.latches)
     shutil.copyfile(context.scratch / CRITICAL_PATH, context.folder / CRITICAL_PATH)
 
     instances = json.loads((built.folder / NETLIST_JSON).read_bytes())["modules"][netlist.top]["cells"]
@@ -51,11 +42,7 @@ def run(spec: TimingSpec, context: Context) -> TimingResult:
                     arrival_ns=round(arrival_ns, 4),
                 )
             )
-    return TimingResult(
-        slack_ns=round(timing.slack_ns, 4),
-        fmax_mhz=round(1000 / timing.shortest_period_ns, 2),
-        critical_path=tuple(stages),
-    )
+    return TimingResult(shortest_period_ns=timing.shortest_period_ns, critical_path=tuple(stages))
 
 
 STEP = StepDefinition(TimingSpec, TimingResult, run, tools=(OPENSTA,), files=(SCRIPTS / "timing.tcl",))

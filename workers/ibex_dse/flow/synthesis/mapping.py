@@ -17,7 +17,8 @@ from ibex_dse.flow.synthesis.logic import Logic, cut_logic, splice, write_blif
 from ibex_dse.flow.synthesis.netlist import Netlist, write_verilog
 from ibex_dse.flow.synthesis.sta import analyse
 
-FEWEST_GATED_REGISTERS = 4
+_FEWEST_GATED = 4
+"""Fewer registers than this on one enable keep their multiplexers."""
 
 
 @dataclass(frozen=True)
@@ -78,13 +79,13 @@ def _attempts(
 
 def _generic(bench: Bench, cells: Cells, design: Design, adders: str, clock_gating: bool) -> Netlist:
     bench.list_sources(design)
-    insert_gates = f"clockgate -pos {CLOCK_GATE} en_i:clk_i:clk_o -tie_lo test_en_i -min_net_size {FEWEST_GATED_REGISTERS}"
+    gating = f"clockgate -pos {CLOCK_GATE} en_i:clk_i:clk_o -tie_lo test_en_i -min_net_size {_FEWEST_GATED}"
     script = bench.script(
         "generic.ys",
         top=design.top,
         black_boxes=f"--blackboxed-module {CLOCK_GATE} --blackboxed-module {RAM_MACRO}",
         adders=adders,
-        clock_gating=insert_gates if clock_gating else "",
+        clock_gating=gating if clock_gating else "",
         liberty=" ".join(f"-liberty {file}" for file in cells.files),
         dont_use=" ".join(f"-dont_use {cell}" for cell in cells.forbidden),
     )
