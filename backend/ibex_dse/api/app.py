@@ -1,0 +1,63 @@
+"""The application: routes, guards, documentation and the dashboard."""
+
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import FastAPI
+from fastapi_offline import FastAPIOffline
+from starlette.middleware.gzip import GZipMiddleware
+
+from ibex_dse import assets
+from ibex_dse.api import errors
+from ibex_dse.api.context import PREFIX
+from ibex_dse.api.dashboard import Dashboard
+from ibex_dse.api.guard import Guard
+from ibex_dse.api.routes import accounts as account_routes
+from ibex_dse.api.routes import catalog, exports, points, queue, studies
+from ibex_dse.api.study_body import add_study_schema
+from ibex_dse.jobs.service import Service
+
+_DESCRIPTION = """\
+Submit a study to `/studies`, ask for it until its `status` is `done`, then read its `/points` or
+`/export.csv`. Where the server has accounts, send `Authorization: Bearer TOKEN`.
+"""
+
+
+def create_api() -> FastAPI:
+    """The routes alone, which is all that the schema needs."""
+    app: FastAPI = FastAPIOffline(
+        title="ibex-dse",
+        version=version("ibex-dse"),
+        description=_DESCRIPTION,
+        openapi_url=f"{PREFIX}/openapi.json",
+        docs_url=f"{PREFIX}/docs",
+        static_url=f"{PREFIX}/docs-files",
+        redoc_url=None,
+        swagger_ui_parameters={"validatorUrl": None},
+        generate_unique_id_function=lambda route: route.name,
+        redirect_slashes=False,
+    )
+    errors.install(app)
+    for module in (studies, exports, points, catalog, queue, account_routes):
+        app.include_router(module.router, prefix=PREFIX, responses=errors.DOCUMENTED)
+    generate = app.openapi
+
+    def openapi() -> dict[str, Any]:
+        return app.openapi_schema or add_study_schema(generate())
+
+    app.openapi = openapi  # type: ignore[method-assign]
+    return app
+
+
+def create_app(service: Service, *, accounts: bool) -> FastAPI:
+    app = create_api()
+    app.state.service, app.state.accounts = service, accounts
+    app.router.default = Dashboard(assets.asset("frontend/dist"))
+    app.add_middleware(GZipMiddleware, compresslevel=1)
+    app.add_middleware(
+        Guard,
+        accounts=accounts,
+        body_bytes=service.settings.max_body_size,
+        uploads={f"{PREFIX}/technologies": service.settings.max_upload_size},
+    )
+    return app

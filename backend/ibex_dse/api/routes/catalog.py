@@ -1,0 +1,29 @@
+"""The names that a study may use, and studies to start from."""
+
+from fastapi import APIRouter
+
+from ibex_dse.api.context import TheCaller, TheService
+from ibex_dse.catalog.catalog import Catalog
+from ibex_dse.catalog.examples import load_examples
+from ibex_dse.domain.study import Study
+from ibex_dse.jobs import technologies
+from ibex_dse.jobs.view import View
+
+router = APIRouter(tags=["catalog"])
+
+
+class Example(View):
+    name: str
+    definition: Study
+    """Its `name` is the title, and its `notes` say what it shows."""
+
+
+@router.get("/catalog")
+def get_catalog(service: TheService, caller: TheCaller) -> Catalog:
+    return technologies.catalog_for(service, caller)
+
+
+@router.get("/examples")
+def list_examples(_caller: TheCaller) -> list[Example]:
+    """The first is the one to begin with."""
+    return [Example(name=name, definition=study) for name, study in load_examples().items()]

@@ -1,0 +1,31 @@
+"""`ibex-dse backup` and `ibex-dse restore`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ibex_dse.jobs import backup as archives
+from ibex_dse.jobs.refusals import plain_errors
+from ibex_dse.jobs.settings import ServiceSettings
+
+
+def backup(
+    file: Annotated[Path, typer.Argument(dir_okay=False, help="The .tar.gz to write.")],
+    cache: Annotated[bool, typer.Option(help="Include netlists, programs and other cached files.")] = True,
+) -> None:
+    """Save accounts, studies, results, logs and technologies in one archive. The server may be running."""
+    with plain_errors():
+        settings = ServiceSettings()
+        archives.create(settings, settings.open_database(), file, with_cache=cache)
+    print(f"Wrote {file} ({file.stat().st_size / 2**20:,.1f} MiB).")
+
+
+def restore(
+    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="An archive from `backup`.")],
+) -> None:
+    """Load a backup into an empty database, SQLite or PostgreSQL, whichever it came from."""
+    with plain_errors():
+        settings = ServiceSettings()
+        archives.restore(settings, settings.open_database(), file)
+    print(f"Restored {file}.")

@@ -1,0 +1,1 @@
+"""Tables, transactions, migrations and dumps; the same on SQLite and PostgreSQL."""

@@ -1,0 +1,76 @@
+"""Tables of studies and their points. Times are seconds since the epoch."""
+
+from typing import Any
+
+from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from ibex_dse.db.accounts import UserRecord
+from ibex_dse.db.columns import Base, PackedText
+
+
+class StudyRecord(Base):
+    __tablename__ = "studies"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    # Null for a study made where no login is needed.
+    owner_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"), index=True)
+    name: Mapped[str]
+    notes: Mapped[str]
+    # Name and notes, case-folded here because the two databases fold differently beyond ASCII.
+    search_text: Mapped[str]
+    shared: Mapped[bool] = mapped_column(default=False)
+    definition: Mapped[dict[str, Any]] = mapped_column(deferred=True)
+    left_out: Mapped[list[Any]] = mapped_column(deferred=True)
+    idempotency_key: Mapped[str | None] = mapped_column(index=True)
+    request_digest: Mapped[str | None]
+    # The highest revision among its points.
+    revision: Mapped[int] = mapped_column(default=0)
+    # Points by status, kept here so that a list of studies costs the same however large they are.
+    queued: Mapped[int] = mapped_column(default=0)
+    running: Mapped[int] = mapped_column(default=0)
+    done: Mapped[int] = mapped_column(default=0)
+    failed: Mapped[int] = mapped_column(default=0)
+    cancelled: Mapped[int] = mapped_column(default=0)
+    created_at: Mapped[float] = mapped_column(index=True)
+    updated_at: Mapped[float]
+    # When a worker last took a step for it.
+    served_at: Mapped[float] = mapped_column(default=0.0)
+
+    owner: Mapped[UserRecord | None] = relationship(lazy="joined")
+
+
+class PointRecord(Base):
+    __tablename__ = "points"
+    __table_args__ = (
+        UniqueConstraint("study_id", "position"),
+        Index(None, "study_id", "revision"),
+        Index(None, "study_id", "status", "position"),
+        Index(None, "work", "study_id", "position"),
+        {"sqlite_autoincrement": True},  # an id in someone's bookmark never comes to mean another point
+    )
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    study_id: Mapped[str] = mapped_column(ForeignKey("studies.id", ondelete="CASCADE"))
+    position: Mapped[int]
+    # The point as JSON, and its digest, by which a study holds each point once.
+    definition: Mapped[str]
+    digest: Mapped[str]
+    # Copies of the inputs that points are searched by.
+    core: Mapped[str]
+    extensions: Mapped[str]
+    algorithm: Mapped[str]
+    implementation: Mapped[str]
+    operation: Mapped[str]
+    technology: Mapped[str]
+    status: Mapped[str]
+    # What the service owes it: "plan" its steps, "report" on them anew, or nothing.
+    work: Mapped[str | None]
+    # Counts the calls for work, so that work done on an older state is not stored.
+    calls: Mapped[int] = mapped_column(default=0)
+    # Unique in its study and raised by each change, so that a client can ask for only what changed.
+    revision: Mapped[int]
+    # The result as JSON, and its compact form for tables; `status` overrides theirs.
+    # Null until the point is first reported.
+    report: Mapped[str | None] = mapped_column(PackedText)
+    summary: Mapped[str | None]

@@ -1,0 +1,1 @@
+"""Studies and their points: storing, planning, reporting and reading them."""

@@ -1,0 +1,147 @@
+"""Storing a new study, or more sweeps for one."""
+
+import hashlib
+import secrets
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import insert, select
+from sqlalchemy.orm import Session
+
+from ibex_dse.catalog.expand import Expansion, expand
+from ibex_dse.db.engine import now
+from ibex_dse.db.studies import PointRecord, StudyRecord
+from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.study import MAX_POINTS, Study
+from ibex_dse.domain.study_file import validate_study
+from ibex_dse.domain.values import digest
+from ibex_dse.jobs import technologies
+from ibex_dse.jobs.accounts import quotas
+from ibex_dse.jobs.accounts.access import Caller
+from ibex_dse.jobs.errors import ConflictError
+from ibex_dse.jobs.service import Service
+from ibex_dse.jobs.studies import planning, records, reports, views
+
+_ROWS_AT_ONCE = 2000
+
+
+def create(service: Service, caller: Caller, study: Study, idempotency_key: str | None = None) -> str:
+    """Returns the study's id; for a key that the caller has sent before, the id that it got then."""
+    caller.require_member()
+    request_digest = digest(study)
+    with service.database.read() as session:
+        if earlier := _submitted_before(session, caller, idempotency_key, request_digest):
+            return earlier
+    expansion = expand(technologies.catalog_for(service, caller), study)
+    rows = _rows(expansion)
+    with service.database.write() as session:
+        if earlier := _submitted_before(session, caller, idempotency_key, request_digest):
+            return earlier
+        quotas.require_room(session, caller.user_id, points=len(rows))
+        at = now(session)
+        record = StudyRecord(
+            id=secrets.token_hex(6),
+            owner_id=caller.user_id,
+            definition={"sweep": _sweeps(study)},
+            left_out=[each.model_dump() for each in expansion.left_out],
+            idempotency_key=idempotency_key,
+            request_digest=request_digest,
+            created_at=at,
+            updated_at=at,
+        )
+        records.describe(record, study.name, study.notes)
+        session.add(record)
+        session.flush()
+        _insert(session, record, rows)
+    begin(service, record.id)
+    return record.id
+
+
+def duplicate(service: Service, caller: Caller, study_id: str) -> str:
+    """The copy is the caller's, and runs with today's sources and tools."""
+    with service.database.read() as session:
+        study = views.definition(records.visible(session, caller, study_id))
+    return create(service, caller, study.model_copy(update={"name": f"{study.name[:193]} (copy)"}))
+
+
+def add_sweeps(service: Service, caller: Caller, study_id: str, more: Study) -> None:
+    """Adds the points that the study does not have yet."""
+    with service.database.read() as session:
+        records.changeable(session, caller, study_id)
+    expansion = expand(technologies.catalog_for(service, caller), more)
+    rows = _rows(expansion)
+    with service.database.write() as session:
+        study = records.changeable(session, caller, study_id)
+        held = set(session.scalars(select(PointRecord.digest).where(PointRecord.study_id == study_id)))
+        new = [row for row in rows if row["digest"] not in held]
+        if not new:
+            return
+        if (total := len(held) + len(new)) > MAX_POINTS:
+            raise InputError(
+                f"the study would have {total:,} points, and the limit is {MAX_POINTS:,}", "sweep"
+            )
+        quotas.require_room(session, study.owner_id, points=len(new))
+        if study.shared:
+            technologies.require_shared(session, {row["technology"] for row in new})
+        before = study.definition["sweep"]
+        study.definition = {"sweep": before + _sweeps(more)}
+        validate_study(study.definition)
+        shifted = [each.model_dump() | {"sweep": each.sweep + len(before)} for each in expansion.left_out]
+        study.left_out = study.left_out + shifted
+        study.updated_at = now(session)
+        _insert(session, study, new)
+    begin(service, study_id)
+
+
+def begin(service: Service, study_id: str) -> None:
+    """Does the first batch, so that a small cached study is done in the reply. Workers do the rest."""
+    planning.plan_some(service, study_id)
+    reports.refresh_study(service.database, study_id)
+    service.wake()
+
+
+def _sweeps(study: Study) -> list[dict[str, Any]]:
+    return [sweep.model_dump(mode="json", exclude_unset=True) for sweep in study.sweep]
+
+
+def _submitted_before(session: Session, caller: Caller, key: str | None, request_digest: str) -> str | None:
+    if key is None:
+        return None
+    earlier = session.scalar(
+        select(StudyRecord).where(StudyRecord.idempotency_key == key, StudyRecord.owner_id == caller.user_id)
+    )
+    if earlier and earlier.request_digest != request_digest:
+        raise ConflictError(f"This key was used for a different study, {earlier.id}.", "Idempotency-Key")
+    return earlier.id if earlier else None
+
+
+def _rows(expansion: Expansion) -> list[dict[str, Any]]:
+    return [
+        {
+            "definition": point.model_dump_json(),
+            # Without defaults, so that a field added in a later release does not make old points new.
+            "digest": hashlib.sha256(point.model_dump_json(exclude_defaults=True).encode()).hexdigest()[:32],
+            "core": point.core.preset,
+            "extensions": "+".join(sorted(point.core.extensions)),
+            "algorithm": point.algorithm,
+            "implementation": point.implementation,
+            "operation": point.operation,
+            "technology": point.technology,
+        }
+        for point in expansion.points
+    ]
+
+
+def _insert(session: Session, study: StudyRecord, rows: Sequence[dict[str, Any]]) -> None:
+    first = records.size(study)
+    common = {"study_id": study.id, "status": "queued", "work": "plan", "calls": 0}
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        session.connection().execute(
+            insert(PointRecord),
+            [
+                row | common | {"position": first + index, "revision": study.revision + index + 1}
+                for index, row in enumerate(rows[start : start + _ROWS_AT_ONCE], start)
+            ],
+        )
+    study.queued += len(rows)
+    study.revision += len(rows)
