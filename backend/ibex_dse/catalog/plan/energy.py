@@ -17,7 +17,7 @@ def plan(builder: PlanBuilder, catalog: Catalog, point: Point) -> None:
     builder.add("gatesim", GatesimSpec(), "Build the gate-level engine")
     builder.add(
         "energy",
-        EnergySpec(liberty=technology.power_liberty or technology.liberty, clock_mhz=point.clock_mhz),
+        EnergySpec(liberty=technology.power_liberty, clock_mhz=point.clock_mhz),
         f"Energy of {point.algorithm} ({point.workload_label}) on {point.core.label}, {point.technology}",
         needs=("verilate", "compile", "simulate", "synthesise", "gatesim"),
     )
