@@ -1,5 +1,7 @@
 // The driver of hw/ext/ascon-coproc. While it permutes, the core holds back the next write, so
 // nothing here polls.
+#include <ext/ascon-coproc.h>
+
 #include "../kernel/bytes.h"
 #include "../mode/blocks.h"
 #include "../mode/parameters.h"
@@ -13,7 +15,7 @@ typedef struct {
   uint32_t last[4];  // write: the last 0 to 3 bytes of the associated data or the message
 } registers_t;
 
-#define CORE ((volatile registers_t *)0x40000)
+#define CORE ((volatile registers_t *)ASCON_COPROC_BASE)
 
 enum { MODE_AEAD128 = 1, MODE_DECRYPT = 2, MODE_HAS_AD = 4 };
 

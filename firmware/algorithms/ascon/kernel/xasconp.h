@@ -1,5 +1,7 @@
 // The kernel on the Ascon-p instruction. It can swap the bytes of its registers itself, so in
 // both byte orders a lane is two words exactly as memory holds them.
+#include <ext/xasconp.h>
+
 #include "bind.h"
 
 #define X0_HI x12
@@ -25,22 +27,19 @@ INLINE bytes_t lane_to_bytes(lane_t lane) { return (bytes_t){lane.lo, lane.hi}; 
 INLINE lane_t lane_constant(uint64_t value) { return (lane_t){value >> 32, (uint32_t)value}; }
 #endif
 
-// One instruction: `count` rounds (at most 8), starting `left` rounds before the end. The
-// immediate is signed, so the swap bit weighs -2048.
-#define ASCON_P(s, left, count)                    \
-  WITH_LANES(s, __asm__ __volatile__(              \
-                    ".insn i 0x0b, 3, x0, x0, %10" \
-                    : LANES                        \
-                    : "i"(-2048 * ASCON_BIG_ENDIAN + ((count)-1) % 8 * 256 + ASCON_FIRST_CONSTANT(left))))
+// One instruction: 1 to 8 rounds (`count` modulo 8), starting `left` rounds before the end.
+#define IMMEDIATE(left, count) (ASCON_BIG_ENDIAN << 11 | ((count)-1) % 8 << 8 | ASCON_FIRST_CONSTANT(left))
+#define ASCON_P(s, left, count) \
+  WITH_LANES(s, __asm__ __volatile__("ascon.p %10" : LANES : "i"(IMMEDIATE(left, count))))
 
-#define permute(s, ROUNDS)                            \
-  do {                                                \
-    if ((ROUNDS) > 8) {                               \
-      ASCON_P(s, ROUNDS, 8);                          \
-      ASCON_P(s, (ROUNDS) % 8, ((ROUNDS)-1) % 8 + 1); \
-    } else {                                          \
-      ASCON_P(s, ROUNDS, ROUNDS);                     \
-    }                                                 \
+#define permute(s, ROUNDS)              \
+  do {                                  \
+    if ((ROUNDS) > 8) {                 \
+      ASCON_P(s, ROUNDS, 8);            \
+      ASCON_P(s, (ROUNDS) % 8, ROUNDS); \
+    } else {                            \
+      ASCON_P(s, ROUNDS, ROUNDS);       \
+    }                                   \
   } while (0)
 
 #define PERMUTE_CASE(ROUNDS) \

@@ -31,19 +31,31 @@ INLINE void add_top_bit(state_t *s, uint32_t byte) {
   lane_add(&s->x[0], lane_from_bytes((bytes_t){byte & 0x80, 0}));
 }
 
+// Also gives the byte with its next bit on top.
+INLINE uint32_t shift_in(state_t *s, uint32_t byte) {
+  add_top_bit(s, byte);
+#ifdef ASCON_XASCONP
+  // On a three-stage core Ascon-p waits a cycle for the addition. Keep the shift in that cycle.
+  __asm__ __volatile__("slli %0, %0, 1" : "+r"(byte) : "r"(s->x[0].hi));
+  return byte;
+#else
+  return byte << 1;
+#endif
+}
+
 // Derives a session key from the key and 16 bytes, which enter one bit a permutation.
 INLINE void rekey(state_t *s, const uint8_t *key, purpose_t purpose, const uint8_t *value) {
   DSE_PHASE(rekeying);
   start(s, key, purpose);
   permute(s, ROUNDS_K);
-  for (const uint8_t *last = value + 15;; value++) {
-    uint32_t byte = *value;
+  for (const uint8_t *end = value + 16;;) {
+    uint32_t byte = *value++;
     UNROLLED(7) for (int bit = 0; bit < 7; bit++) {
-      add_top_bit(s, byte << bit);
+      byte = shift_in(s, byte);
       permute(s, ROUNDS_B);
     }
-    add_top_bit(s, byte << 7);
-    if (value == last) break;
+    add_top_bit(s, byte);
+    if (value == end) break;
     permute(s, ROUNDS_B);
   }
   permute(s, ROUNDS_K);
