@@ -34,9 +34,9 @@ static void counter_mode(uint8_t *out, const uint8_t *in, size_t bytes, const ui
   }
 }
 
-static void compute_tag(uint8_t *tag, size_t tag_bytes, const uint8_t *plaintext, size_t bytes,
-                        const uint8_t *ad, size_t ad_bytes, const uint8_t *counter,
-                        const key_schedule *keys) {
+ALWAYS_INLINE void compute_tag(uint8_t *tag, size_t tag_bytes, const uint8_t *plaintext, size_t bytes,
+                               const uint8_t *ad, size_t ad_bytes, const uint8_t *counter,
+                               const key_schedule *keys) {
   uint8_t mac[16], mask[16];
   DSE_PHASE(ad);
   memcpy(mac, counter, 16);
@@ -57,9 +57,10 @@ void ccm_encrypt(uint8_t *out, const uint8_t *in, size_t bytes, const uint8_t *a
   uint8_t counter[16];
   DSE_PHASE(key_schedule);
   expand_key(&keys, key);
-  DSE_PHASE(message);
+  DSE_PHASE(ad);
   first_block(counter, nonce, nonce_bytes);
   compute_tag(out + bytes, tag_bytes, in, bytes, ad, ad_bytes, counter, &keys);
+  DSE_PHASE(message);
   counter_mode(out, in, bytes, counter, &keys);
 }
 
@@ -75,6 +76,5 @@ int ccm_decrypt(uint8_t *out, const uint8_t *in, size_t bytes, const uint8_t *ad
   first_block(counter, nonce, nonce_bytes);
   counter_mode(out, in, bytes, counter, &keys);
   compute_tag(tag, tag_bytes, out, bytes, ad, ad_bytes, counter, &keys);
-  DSE_PHASE(tag);
   return check_tag(tag, in + bytes, tag_bytes, out, bytes);
 }
