@@ -19,6 +19,9 @@ class Settings(BaseSettings):
     database_url: str | None = None
     broker_url: str | None = None
     default_technology: str = "osu018"
+    technology_mirror: str | None = None
+    """A URL or folder that holds `NAME/FILE`, for installing technologies without their repositories."""
+    library_max_mb: int = Field(default=512, gt=0)
     step_timeout_seconds: float = Field(default=3600, gt=0)
     step_memory_mb: int = Field(default=8192, gt=0)
 

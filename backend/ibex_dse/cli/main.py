@@ -14,7 +14,6 @@ from ibex_dse.settings import Settings
 _GROUP = "ibex_dse.commands"
 
 _OWN = {
-    "serve": "ibex_dse.cli.serve:serve",
     "catalog": "ibex_dse.cli.catalog:catalog",
     "tech": "ibex_dse.cli.tech:app",
     "migrate": "ibex_dse.cli.migrate:migrate",

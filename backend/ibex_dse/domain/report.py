@@ -5,6 +5,7 @@ from typing import Literal
 from ibex_dse.domain.algorithm import Optimisation
 from ibex_dse.domain.point import Strategy
 from ibex_dse.domain.step import Status
+from ibex_dse.domain.steps.synthesis import PathStage
 from ibex_dse.domain.technology import MemoryEnergy
 from ibex_dse.domain.values import Frozen, Scalar
 from ibex_dse.domain.workload import Fill
@@ -64,4 +65,7 @@ class PointReport(Frozen):
     flags: tuple[Flag, ...]
     breakdowns: dict[str, dict[str, float]]
     """Parts that add up to a metric, such as `area_kge` by block."""
+    spread: dict[str, tuple[float, float]] = {}
+    """The lowest and highest value of each metric that is a mean over repeated syntheses."""
+    critical_path: tuple[PathStage, ...] = ()
     tools: dict[str, str]

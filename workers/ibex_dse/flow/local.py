@@ -15,7 +15,7 @@ from ibex_dse.settings import Settings
 Observer = Callable[[Step, Outcome], None]
 
 # Short steps go first, so that cycles appear early; then the long ones, so that no core idles at the end.
-_ORDER = ("compile", "simulate", "verilate", "timing", "synthesise", "fpga", "energy")
+_ORDER = ("compile", "simulate", "verilate", "timing", "gatesim", "synthesise", "fpga", "energy")
 
 
 def run_steps(

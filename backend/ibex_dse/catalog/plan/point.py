@@ -66,6 +66,8 @@ def report(point: Point, steps: Plan, outcomes: Mapping[str, Outcome]) -> PointR
         },
         flags=tuple(sheet.flags),
         breakdowns=sheet.breakdowns,
+        spread=sheet.spread,
+        critical_path=sheet.critical_path,
         tools={tool: version for step in steps.values() for tool, version in step.tools.items()},
     )
 

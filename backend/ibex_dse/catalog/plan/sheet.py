@@ -6,6 +6,7 @@ from typing import TypeVar
 from ibex_dse.domain.metrics import METRICS
 from ibex_dse.domain.report import Flag, Verification
 from ibex_dse.domain.step import Outcome
+from ibex_dse.domain.steps.synthesis import PathStage
 from ibex_dse.domain.values import Frozen
 
 R = TypeVar("R", bound=Frozen)
@@ -20,6 +21,8 @@ class Sheet:
         self.missing: dict[str, str] = {}
         self.flags: list[Flag] = []
         self.breakdowns: dict[str, dict[str, float]] = {}
+        self.spread: dict[str, tuple[float, float]] = {}
+        self.critical_path: tuple[PathStage, ...] = ()
         self.verification: Verification | None = None
         self.output_hex: str | None = None
 

@@ -47,12 +47,8 @@ def _tools(settings: Settings) -> Iterator[_Finding]:
 def _files(settings: Settings) -> Iterator[_Finding]:
     catalog = load_catalog(settings)
     for name, technology in catalog.technologies.items():
-        remedy = (
-            "sudo apt-get install qflow-tech-osu018" if name == "osu018" else f"ibex-dse tech install {name}"
-        )
-        yield _Finding(
-            name, "installed" if technology.installed else None, remedy, name == settings.default_technology
-        )
+        found = "installed" if technology.installed else None
+        yield _Finding(name, found, technology.remedy or "", name == settings.default_technology)
     if settings.default_technology not in catalog.technologies:
         yield _Finding(
             settings.default_technology, None, "IBEX_DSE_DEFAULT_TECHNOLOGY names no known technology"

@@ -6,6 +6,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import groupby
 from pathlib import Path
 from typing import Annotated
 
@@ -161,7 +162,11 @@ def _one(report: PointReport) -> Table:
         table.add_row("output", report.output_hex[:_HEX_SHOWN] + cut)
     for name, value in report.metrics.items():
         if value is not None:
-            table.add_row(name, f"{_number(value)} {METRICS[name].unit}")
+            spread = " to ".join(map(_number, report.spread.get(name, ())))
+            table.add_row(name, f"{_number(value)} {METRICS[name].unit}" + f" ({spread})" * bool(spread))
+    if path := report.critical_path:
+        blocks = (block for block, _ in groupby(stage.block for stage in path if stage.block))
+        table.add_row("critical path", f"{path[0].pin} to {path[-1].pin}, through {', '.join(blocks)}")
     return table
 
 
