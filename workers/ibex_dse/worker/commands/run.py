@@ -18,6 +18,7 @@ from ibex_dse.worker.commands.output import (
     finish,
     measure,
 )
+from ibex_dse.worker.commands.remote import measure_on
 
 
 def run(
@@ -30,11 +31,17 @@ def run(
     as_json: JsonOption = False,
     csv: CsvOption = None,
     jobs: JobsOption = None,
+    server: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="Run it there. With accounts, set IBEX_DSE_TOKEN to an API token."),
+    ] = None,
 ) -> None:
-    """Run a study on this machine."""
+    """Run a study on this machine, or on a server."""
     check_destination(as_json, csv)
     study = _read(file)
-    finish(study.name, measure(study, jobs), as_json, csv)
+    if server and jobs:
+        raise InputError("a server's workers decide how many steps run at once", "--jobs")
+    finish(study.name, measure_on(server, study) if server else measure(study, jobs), as_json, csv)
 
 
 def _read(file: Path) -> Study:

@@ -62,6 +62,7 @@ class Worker:
         def look_for_work() -> None:
             self._slots.wake()
 
+        app.set_current()
         app.conf.task_default_queue = wake.queue_of(self._id)
         quiet = {"without_heartbeat": True, "without_mingle": True, "without_gossip": True}
         app.WorkController(hostname=self._name, pool_cls="solo", concurrency=1, **quiet).start()

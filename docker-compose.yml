@@ -1,0 +1,89 @@
+# The lab server. docs/lab-server.md has the steps; the two passwords come from .env.
+name: ibex-dse
+
+x-ibex-dse: &ibex-dse
+  build: .
+  init: true
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  volumes: ["data:/data"]
+  environment: &settings
+    IBEX_DSE_DATABASE_URL: postgresql://ibex@postgres/ibex
+    PGPASSWORD: ${POSTGRES_PASSWORD:?put it in .env, see docs/lab-server.md}
+    IBEX_DSE_BROKER_URL: redis://:${REDIS_PASSWORD:?put it in .env, see docs/lab-server.md}@redis/0
+    IBEX_DSE_CACHE_SIZE: ${IBEX_DSE_CACHE_SIZE:-}
+    IBEX_DSE_DEFAULT_TECHNOLOGY: ${IBEX_DSE_DEFAULT_TECHNOLOGY:-}
+    IBEX_DSE_STEP_TIMEOUT_SECONDS: ${IBEX_DSE_STEP_TIMEOUT_SECONDS:-}
+    IBEX_DSE_STEP_MEMORY_MB: ${IBEX_DSE_STEP_MEMORY_MB:-}
+
+x-once-migrated: &once-migrated
+  migrate: { condition: service_completed_successfully }
+  redis: { condition: service_healthy }
+
+services:
+  postgres:
+    image: postgres:15-bookworm
+    user: postgres
+    restart: unless-stopped
+    shm_size: 256mb
+    environment:
+      POSTGRES_USER: ibex
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?put it in .env, see docs/lab-server.md}
+    volumes: ["database:/var/lib/postgresql/data"]
+    healthcheck:
+      # Over TCP, because the server that initialises a new volume answers on the socket only.
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, ibex]
+      interval: 5s
+      retries: 24
+
+  redis:
+    image: redis:7.2-bookworm
+    user: redis
+    restart: unless-stopped
+    # It carries only wake-up calls, so nothing is saved.
+    command: [redis-server, --save, "", --requirepass, "${REDIS_PASSWORD:?put it in .env, see docs/lab-server.md}"]
+    environment:
+      REDISCLI_AUTH: ${REDIS_PASSWORD:?put it in .env, see docs/lab-server.md}
+    healthcheck:
+      test: [CMD-SHELL, redis-cli ping | grep -q PONG]
+      interval: 5s
+
+  migrate:
+    <<: *ibex-dse
+    command: [migrate]
+    depends_on:
+      postgres: { condition: service_healthy }
+
+  api:
+    <<: *ibex-dse
+    command: [serve, --host, 0.0.0.0]
+    restart: unless-stopped
+    depends_on: *once-migrated
+    environment:
+      <<: *settings
+      FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-127.0.0.1}
+    ports: ["${WEB_ADDRESS:-0.0.0.0}:${WEB_PORT:-8000}:8000"]
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:8000/api/v1/health')"]
+      interval: 15s
+      timeout: 10s
+      start_period: 30s
+
+  worker:
+    <<: *ibex-dse
+    command: [worker, --slots, "${WORKER_SLOTS:-2}"]
+    restart: unless-stopped
+    stop_grace_period: 30s
+    depends_on: *once-migrated
+    environment:
+      <<: *settings
+      IBEX_DSE_WORKER_MEMORY: ${WORKER_MEMORY:-4GiB}
+    healthcheck:
+      test: [CMD, ibex-dse, worker, --check]
+      interval: 60s
+      timeout: 30s
+      start_period: 60s
+
+volumes:
+  database:
+  data:

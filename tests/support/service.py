@@ -1,0 +1,78 @@
+"""The service inside the test's own process, with a worker that moves only when it is told to."""
+
+import json
+
+from ibex_dse.domain.cache_layout import CacheLayout
+from ibex_dse.domain.step import Step
+from ibex_dse.flow.runner import NeedsMissing, execute
+from ibex_dse.jobs import housekeeping
+from ibex_dse.jobs.cache import entry_bytes
+from ibex_dse.jobs.queue import claims, workers
+
+CYCLES = {"algorithm": "ascon-128", "implementation": "rv32i", "workload": "zigbee", "measure": "cycles"}
+
+# Enough to plan and claim with, for tests that run no tool.
+NAMED_TOOLS = {kind: {kind: "1"} for kind in ("verilate", "compile", "simulate", "trace")}
+
+
+class HandWorker:
+    def __init__(self, service, tools=NAMED_TOOLS, name="hand", slots=1):
+        self.service, self.tools = service, tools
+        self.id = workers.register(service.database, name, slots=slots, memory_bytes=2**30, tools=tools)
+
+    def beat(self):
+        workers.beat(self.service.database, self.id, [], self.tools)
+
+    def catch_up(self):
+        self.beat()
+        while housekeeping.catch_up(self.service):
+            pass
+
+    def claim(self, *kinds):
+        self.catch_up()
+        offers = {kind: workers.fingerprint(kind, self.tools[kind]) for kind in kinds or self.tools}
+        return claims.claim(self.service.database, self.id, offers)
+
+    def end(self, claim, outcome):
+        stored = claims.finish(self.service.database, claim, outcome)
+        self.catch_up()
+        return stored
+
+    def run_all(self):
+        """Runs the real steps until none is left, and returns their kinds."""
+        layout, kinds = CacheLayout(self.service.settings.cache), []
+        while claim := self.claim():
+            kinds.append(claim.kind)
+            try:
+                outcome = execute(Step.model_validate_json(claim.definition), self.service.settings)
+            except NeedsMissing as lost:
+                self.end(claim, claims.Failure(str(lost), transient=True, lost_needs=tuple(lost.keys)))
+                continue
+            assert outcome.status == "done", outcome.error
+            log = layout.log(claim.key).read_text() if layout.log(claim.key).exists() else ""
+            size = entry_bytes(layout, claim.key)
+            self.end(
+                claim, claims.Success(json.dumps(outcome.result), log, size, outcome.seconds, outcome.cached)
+            )
+        return kinds
+
+
+def submit(client, name="A study", **changes):
+    response = client.post("/studies", json={"name": name, "sweep": CYCLES | changes})
+    assert response.status_code == 201, response.text
+    return f"/studies/{response.json()['id']}"
+
+
+def sizes(*message_bytes):
+    return {"message_bytes": list(message_bytes)}
+
+
+def get(client, path, **query):
+    response = client.get(path, params=query)
+    assert response.status_code == 200, response.text
+    return response.json()
+
+
+def error(response, status):
+    assert response.status_code == status, response.text
+    return response.json()["error"]
