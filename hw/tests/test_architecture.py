@@ -1,0 +1,37 @@
+"""RISC-V's own tests of Zbkb, Zkne and Zknd: our signatures equal those of QEMU."""
+
+import subprocess
+
+import pytest
+
+from hw.tests.cores import SCALAR, core
+from hw.tests.program import FRAME
+from ibex_dse.flow.rtl.upstream import ROOT
+
+pytestmark = pytest.mark.slow
+
+SUITE = ROOT / "vendor/riscv-arch-tests/riscv-test-suite"
+FROM_ZBB = ("andn", "orn", "xnor", "rol", "ror", "rori", "rev8_32")
+ZBKB_ALONE = ("pack", "packh", "brev8_32", "zip", "unzip")
+AES = ("aes32esi", "aes32esmi", "aes32dsi", "aes32dsmi")
+TESTS = [
+    *(f"B/src/{name}-01.S" for name in FROM_ZBB),
+    *(f"K/src/{name}-01.S" for name in (*ZBKB_ALONE, *AES)),
+    *(f"K/src/{name}-rwp1.S" for name in AES),
+]
+
+
+@pytest.mark.parametrize("name", TESTS)
+def test_signature_equals_qemus(assemble, signature_of, name):
+    flags = ["-DTEST_CASE_1=True", f"-I{FRAME.parent}", f"-I{SUITE / 'env'}", "-Wl,-e,rvtest_entry_point"]
+    source = SUITE / "rv32i_m" / name
+    march = "rv32i_zicsr_zbkb_zkne_zknd"
+    qemu = ["qemu-riscv32", "-cpu", "rv32,zbkb=true,zkne=true,zknd=true"]
+    expected = subprocess.run(
+        [*qemu, assemble(source, march, *flags, "-DQEMU")], capture_output=True, check=True, timeout=300
+    ).stdout
+    assert len({expected[i : i + 4] for i in range(0, len(expected), 4)}) > 16
+
+    elf = assemble(source, march, *flags)
+    for preset in ("small", "maxperf"):
+        assert signature_of(core(preset, SCALAR), elf) == expected
