@@ -100,8 +100,9 @@ def _read_area(sheet: Sheet, netlists: Sequence[SynthesiseResult]) -> None:
     if len(netlists) == 1:
         sheet.miss(["area_spread_kge"], "synthesised once: set repeats to 2 or more to see the noise")
         return
-    samples = [netlist.area_um2 / um2_per_kge for netlist in netlists]
-    sheet.put(area_spread_kge=max(samples) - min(samples))
+    low, high = min(each.area_um2 for each in netlists), max(each.area_um2 for each in netlists)
+    sheet.spread |= {"area_um2": (low, high), "area_kge": (low / um2_per_kge, high / um2_per_kge)}
+    sheet.put(area_spread_kge=(high - low) / um2_per_kge)
 
 
 def _read_ram_area(sheet: Sheet, point: Point, netlist: SynthesiseResult) -> None:
@@ -124,6 +125,9 @@ def _read_timing(sheet: Sheet, point: Point, timings: Sequence[TimingResult]) ->
     worst = max(timings, key=lambda timing: timing.shortest_period_ns)
     slack_ns = 1000 / point.clock_mhz - worst.shortest_period_ns
     sheet.put(fmax_mhz=fmean(timing.fmax_mhz for timing in timings), slack_ns=slack_ns)
+    sheet.critical_path = worst.critical_path
+    if len(timings) > 1:
+        sheet.spread["fmax_mhz"] = worst.fmax_mhz, max(timing.fmax_mhz for timing in timings)
     if slack_ns < 0:
         sheet.flag(
             "timing-not-met",

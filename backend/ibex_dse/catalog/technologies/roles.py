@@ -1,7 +1,7 @@
 """Works out from their functions which cells of a library play the parts that synthesis needs."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from fnmatch import fnmatchcase
 
 from ibex_dse.catalog.liberty import Cell, Expression, Library
@@ -39,6 +39,9 @@ class Roles:
 
     def names(self) -> dict[str, str]:
         return {name: role.cell for name, role in vars(self).items() if isinstance(role, Role)}
+
+
+ROLE_NAMES = tuple(field.name for field in fields(Roles) if field.type is not bool)
 
 
 def is_usable(cell: Cell, dont_use: Sequence[str]) -> bool:
@@ -85,7 +88,7 @@ def infer_roles(library: Library, chosen: Mapping[str, str], dont_use: Sequence[
     nand2 = needed(pick("nand2", _gate(2, 0b0111)), "two-input NAND cell")
     load_pf = BUFFER_FANOUT * library.cells[nand2.cell].inputs[0].capacitance_pf
     inverter = needed(pick("inverter", _gate(1, 0b01)), "inverter")
-    buffer = pick("buffer", _gate(1, 0b10), cost=lambda cell: cell.area * _delay_ns(cell, load_pf))
+    buffer = pick("buffer", _gate(1, 0b10), cost=lambda cell: cell.area * delay_ns(cell, load_pf))
     latch = pick("latch", _latch, cost=lambda cell: cell.area + (0 if _opens_low(cell) else 1e9))
     roles = Roles(
         nand2=nand2,
@@ -150,9 +153,9 @@ def _clock_gate(cell: Cell) -> Role | None:
     return Role(cell.name, inputs, pins["out"]) if len(inputs) == len(cell.inputs) else None
 
 
-def _delay_ns(buffer: Cell, load_pf: float) -> float:
+def delay_ns(gate: Cell, load_pf: float) -> float:
     """Its rising delay for a sharp input, on the straight line through the table's ends."""
-    table = next((arc.rise_delay for arc in buffer.outputs[0].timing if arc.rise_delay), None)
+    table = next((arc.rise_delay for arc in gate.outputs[0].timing if arc.rise_delay), None)
     if table is None or len(table.loads_pf) < 2:
         return 1.0
     first, last = table.values[0], table.values[len(table.loads_pf) - 1]
