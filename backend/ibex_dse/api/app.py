@@ -13,7 +13,7 @@ from ibex_dse.api.context import PREFIX
 from ibex_dse.api.dashboard import Dashboard
 from ibex_dse.api.guard import Guard
 from ibex_dse.api.routes import accounts as account_routes
-from ibex_dse.api.routes import catalog, exports, points, queue, studies
+from ibex_dse.api.routes import catalog, exports, points, queue, studies, technologies
 from ibex_dse.api.study_body import add_study_schema
 from ibex_dse.jobs.service import Service
 
@@ -38,7 +38,7 @@ def create_api() -> FastAPI:
         redirect_slashes=False,
     )
     errors.install(app)
-    for module in (studies, exports, points, catalog, queue, account_routes):
+    for module in (studies, exports, points, catalog, technologies, queue, account_routes):
         app.include_router(module.router, prefix=PREFIX, responses=errors.DOCUMENTED)
     generate = app.openapi
 

@@ -6,13 +6,15 @@ from collections.abc import Mapping
 from sqlalchemy import ColumnElement, delete, exists, insert, select, update
 from sqlalchemy.orm import Session
 
-from ibex_dse.catalog.catalog import Catalog, load_catalog
+from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.catalog.plan.point import plan
 from ibex_dse.db.queue import DemandRecord, NeedRecord, PointStepRecord, StepRecord
 from ibex_dse.db.studies import PointRecord, StudyRecord
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.step import Plan, Step, Toolchain
+from ibex_dse.jobs import technologies
+from ibex_dse.jobs.accounts.access import LOCAL, Caller
 from ibex_dse.jobs.queue import demands, workers
 from ibex_dse.jobs.queue.demands import UNSYNCED
 from ibex_dse.jobs.service import Service
@@ -35,9 +37,12 @@ def plan_some(service: Service, study_id: str) -> bool:
             .limit(BATCH)
         ).all()
         working = workers.working(session)
-    if not points or not working:
-        return False
-    catalog, toolchain = load_catalog(service.settings), workers.toolchain(working)
+        if not points or not working:
+            return False
+        owner = session.get_one(StudyRecord, study_id).owner
+    # The owner's view of the catalog: a technology may have become private since the study was submitted.
+    catalog = technologies.catalog_for(service, Caller(owner.id, owner.name, owner.role) if owner else LOCAL)
+    toolchain = workers.toolchain(working)
     planned = {
         row.id: plan_or_cause(catalog, Point.model_validate_json(row.definition), toolchain) for row in points
     }
