@@ -1,0 +1,104 @@
+/** A chart as plain data. The screen, the image files and pgfplots are all drawn from it. */
+
+export interface Axis {
+  title: string;
+  log: boolean;
+  format: (value: number) => string;
+}
+
+export interface Mark {
+  /** The point behind the mark, if any. */
+  id: number;
+  /** For bars, the index of the category. */
+  x: number;
+  y: number;
+  /** Lowest and highest `y` over repeated syntheses. */
+  spread?: readonly [number, number] | null;
+  flagged?: boolean;
+}
+
+export interface Series {
+  name: string;
+  marks: Mark[];
+}
+
+interface Common {
+  title: string;
+  /** What a reader must know: flags, spread, and what is not drawn. */
+  notes: string[];
+}
+
+export interface BarFigure extends Common {
+  kind: "bars";
+  categories: string[];
+  value: Axis;
+  series: Series[];
+  stacked: boolean;
+  /** Where the baseline lies in a relative chart. */
+  reference?: number;
+}
+
+export interface PlaneFigure extends Common {
+  kind: "scatter" | "lines" | "trace";
+  x: Axis;
+  y: Axis;
+  series: Series[];
+  /** Pareto fronts, each in order of `x`. */
+  fronts: Mark[][];
+  /** A front is a staircase only when the objectives are the two axes. */
+  staircase: "start" | "end" | null;
+}
+
+export interface ParallelAxis {
+  title: string;
+  /** Set for an input; a line's value is then an index into it. */
+  categories?: string[];
+}
+
+export interface ParallelFigure extends Common {
+  kind: "parallel";
+  axes: ParallelAxis[];
+  series: { name: string; lines: { id: number; values: number[]; flagged: boolean }[] }[];
+}
+
+export type Figure = BarFigure | PlaneFigure | ParallelFigure;
+
+export const FLAG_MARK = "†";
+
+export function extent(values: Iterable<number>): [number, number] {
+  let [low, high] = [Infinity, -Infinity];
+  for (const value of values) {
+    if (value < low) low = value;
+    if (value > high) high = value;
+  }
+  return [low, high];
+}
+
+/** The top of each category's stack. */
+export function stackTotals(figure: BarFigure): Mark[] {
+  const totals = new Map<number, Mark>();
+  for (const mark of figure.series.flatMap((series) => series.marks)) {
+    totals.set(mark.x, { ...mark, y: mark.y + (totals.get(mark.x)?.y ?? 0) });
+  }
+  return [...totals.values()];
+}
+
+export function isEmpty(figure: Figure): boolean {
+  return figure.series.every(
+    (series) => ("marks" in series ? series.marks : series.lines).length === 0,
+  );
+}
+
+export function valueLabel(figure: BarFigure, mark: Mark): string {
+  return figure.value.format(mark.y) + (mark.flagged ? FLAG_MARK : "");
+}
+
+/** The corners of the line that bounds what a front dominates; none when it has no such line. */
+export function frontPath(figure: PlaneFigure, front: readonly Mark[]): [number, number][] {
+  if (!figure.staircase) return [];
+  return front.flatMap((mark, index): [number, number][] => {
+    const before = front[index - 1];
+    if (!before) return [[mark.x, mark.y]];
+    return [figure.staircase === "end" ? [mark.x, before.y] : [before.x, mark.y], [mark.x, mark.y]];
+  });
+}

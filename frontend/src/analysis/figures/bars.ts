@@ -1,0 +1,133 @@
+import { type Quantity, titleWithUnit } from "../columns";
+import type { BarFigure } from "../figure";
+import { count, formatNumber } from "../format";
+import { groupBy } from "../groups";
+import { isProblem } from "../inputs";
+import { keyOf, labelOf, telling } from "../labels";
+import type { Point } from "../point";
+import { axisOf, markOf, MOST_SERIES, plottable, type Scene, seriesBy } from "./scene";
+
+const MOST_BARS = 120;
+
+function firstBars(points: readonly Point[]): [readonly Point[], string[]] {
+  if (points.length <= MOST_BARS) return [points, []];
+  const all = count(points.length, "point");
+  return [
+    points.slice(0, MOST_BARS),
+    [`The first ${MOST_BARS} of ${all}. Filter or sort to see others.`],
+  ];
+}
+
+/** Every bar is one point: what the series does not tell apart, the category does. */
+function categorise(
+  points: readonly Point[],
+  keys: readonly string[],
+  seriesKeys: readonly string[],
+) {
+  const rest = keys.filter((key) => !seriesKeys.includes(key));
+  const named = telling(points, rest, seriesKeys);
+  const seen = new Map<string, number>();
+  const groups = groupBy(points, (point) => {
+    const cell = keyOf(point, [...named, ...seriesKeys]);
+    seen.set(cell, (seen.get(cell) ?? 0) + 1);
+    return `${keyOf(point, named)}${seen.get(cell)}`;
+  });
+  const index = new Map<Point, number>();
+  const categories = [...groups.values()].map((members, position) => {
+    for (const point of members) index.set(point, position);
+    return labelOf(members[0], named.length ? named : ["algorithm", "workload"]) || "default";
+  });
+  return { categories, place: (point: Point) => index.get(point) ?? 0 };
+}
+
+/** The inputs to colour by that leave the fewest gaps, preferring the whole design. */
+function naturalSeries(points: readonly Point[], keys: readonly string[]): string[] {
+  const design = telling(
+    points,
+    keys.filter((key) => !isProblem(key) && key !== "algorithm"),
+  );
+  const fill = (candidate: string[]) => {
+    const series = seriesBy(points, candidate).length;
+    if (series < 2 || series > MOST_SERIES) return 0;
+    return points.length / (series * categorise(points, keys, candidate).categories.length);
+  };
+  const candidates = [
+    design,
+    ...design.map((key) => [key]),
+    ...telling(points, keys).map((key) => [key]),
+  ];
+  return candidates.find((candidate) => fill(candidate) >= 0.7) ?? [];
+}
+
+export function groupedBars(
+  scene: Scene,
+  column: Quantity,
+  log: boolean,
+  colour: string | null,
+): BarFigure {
+  const { drawn, notes } = plottable(scene.points, [[column, log]]);
+  const [points, cut] = firstBars(drawn);
+  const seriesKeys = colour ? [colour] : naturalSeries(points, scene.keys);
+  const { categories, place } = categorise(points, scene.keys, seriesKeys);
+  const series = seriesBy(points, seriesKeys).map(({ name, members }) => ({
+    name,
+    marks: members.map((point) => ({
+      ...markOf(point, place(point), column.value(point) ?? NaN),
+      spread: column.spread(point),
+    })),
+  }));
+  const whiskers = series.some(({ marks }) => marks.some((mark) => mark.spread));
+  return {
+    kind: "bars",
+    title: titleWithUnit(column),
+    categories,
+    series,
+    value: axisOf(column, log),
+    stacked: false,
+    reference: column.neutral,
+    notes: [...(whiskers ? ["Whiskers span the repeated syntheses."] : []), ...notes, ...cut],
+  };
+}
+
+export interface Stack {
+  key: string;
+  title: string;
+  total: Quantity;
+  /** Named parts that add up to the total. */
+  parts: (point: Point) => Record<string, number>;
+}
+
+export function stackedBars(scene: Scene, { title, total, parts }: Stack): BarFigure {
+  const split: Quantity = {
+    ...total,
+    value: (point) => (Object.keys(parts(point)).length ? total.value(point) : null),
+    why: (point) => (total.value(point) === null ? total.why(point) : "it has no such breakdown"),
+  };
+  const { drawn, notes } = plottable(scene.points, [[split, false]]);
+  const [points, cut] = firstBars(drawn);
+  const { categories, place } = categorise(points, scene.keys, []);
+  const pieces = points.flatMap((point) =>
+    Object.entries(parts(point)).map(([name, y]) => ({
+      name,
+      mark: markOf(point, place(point), y),
+    })),
+  );
+  return {
+    kind: "bars",
+    title,
+    categories,
+    series: [...groupBy(pieces, ({ name }) => name)]
+      .map(([name, found]) => ({ name, marks: found.map(({ mark }) => mark) }))
+      .filter(({ marks }) => marks.some(({ y }) => y !== 0)),
+    value: {
+      ...axisOf(total, false),
+      format: (value) => formatNumber(Number(value.toPrecision(12))),
+    },
+    stacked: true,
+    notes: [
+      ...(total.key.startsWith("energy") ? ["Glitches are not counted."] : []),
+      ...notes,
+      ...cut,
+    ],
+  };
+}

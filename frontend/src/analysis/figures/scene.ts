@@ -1,0 +1,74 @@
+/** What every figure is built from, and the notes that keep it honest. */
+import { type Quantity, titleWithUnit } from "../columns";
+import { type Axis, FLAG_MARK, type Mark } from "../figure";
+import { count } from "../format";
+import { distinct, groupBy } from "../groups";
+import { inputText } from "../inputs";
+import { keyOf, labelOf } from "../labels";
+import { flagTitle, type Point } from "../point";
+
+export interface Scene {
+  /** In the order of the table. */
+  points: readonly Point[];
+  /** The inputs that vary in the study. */
+  keys: readonly string[];
+}
+
+export const MOST_SERIES = 8;
+const MOST_REASONS = 3;
+
+export function axisOf(column: Quantity, log: boolean): Axis {
+  return { title: titleWithUnit(column), log, format: column.format };
+}
+
+export function markOf(point: Point, x: number, y: number): Mark {
+  return { id: point.id, x, y, flagged: point.flags.length > 0 };
+}
+
+export function flagNotes(points: readonly Point[]): string[] {
+  const titles = distinct(points.flatMap((point) => point.flags.map(flagTitle)));
+  return titles.length ? [`${FLAG_MARK} Flagged: ${titles.join(", ").toLowerCase()}.`] : [];
+}
+
+/** The points that have every value that a figure needs, and notes on the rest. */
+export function plottable(
+  points: readonly Point[],
+  needs: readonly (readonly [Quantity, boolean])[],
+) {
+  const drawn: Point[] = [];
+  const reasons = new Map<string, number>();
+  for (const point of points) {
+    const lacking = needs.find(([column, log]) => {
+      const value = column.value(point);
+      return value === null || (log && value <= 0);
+    })?.[0];
+    if (!lacking) {
+      drawn.push(point);
+      continue;
+    }
+    const cause = lacking.value(point) === null ? lacking.why(point) : "not above 0 on a log axis";
+    const reason = `${lacking.title}: ${cause.split("\n")[0]?.replace(/\.$/, "")}`;
+    reasons.set(reason, (reasons.get(reason) ?? 0) + 1);
+  }
+  const sorted = [...reasons].sort((a, b) => b[1] - a[1]);
+  const notes = sorted
+    .slice(0, MOST_REASONS)
+    .map(([why, n]) => `${count(n, "point")} not drawn. ${why}.`);
+  const others = sorted.slice(MOST_REASONS).reduce((sum, [, n]) => sum + n, 0);
+  if (others) notes.push(`${count(others, "more point")} not drawn, for other reasons.`);
+  return { drawn, notes: [...flagNotes(drawn), ...notes] };
+}
+
+/** One named group for each combination of `keys`, in the study's order, however the table is sorted. */
+export function seriesBy(points: readonly Point[], keys: readonly string[]) {
+  const firstId = (members: Point[]) =>
+    members.reduce((least, { id }) => Math.min(least, id), Infinity);
+  const [only = ""] = keys;
+  return [...groupBy(points, (point) => keyOf(point, keys)).values()]
+    .map((members) => ({ members, order: firstId(members) }))
+    .sort((a, b) => a.order - b.order)
+    .map(({ members }) => ({
+      name: labelOf(members[0], keys) || (keys.length ? inputText(only, "") : "All points"),
+      members,
+    }));
+}

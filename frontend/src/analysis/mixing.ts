@@ -1,0 +1,29 @@
+import { distinct } from "./groups";
+import type { Point } from "./point";
+
+/** Why the area, timing and energy of these points cannot be compared with each other, if so. */
+export function mixingWarnings(points: readonly Point[]): string[] {
+  const physical = points.filter(
+    ({ metrics }) => (metrics.area_um2 ?? metrics.luts ?? null) !== null,
+  );
+  const values = (of: readonly Point[], key: string) =>
+    distinct(of.map(({ inputs }) => inputs[key]));
+  const technologies = values(physical, "technology");
+  const warnings = [];
+  if (technologies.length > 1) {
+    warnings.push(
+      `These points mix technologies (${technologies.join(", ")}). Area, Fmax and energy compare only within one.`,
+    );
+  }
+  if (values(physical, "method").length > 1) {
+    warnings.push("These points mix methods: some are routed, and some are synthesis estimates.");
+  }
+  const memories = values(
+    points.filter(({ metrics }) => (metrics.energy_nj ?? null) !== null),
+    "memory_energy",
+  );
+  if (technologies.length === 1 && memories.length > 1) {
+    warnings.push(`These points mix models of memory energy (${memories.join(", ")}).`);
+  }
+  return warnings;
+}

@@ -1,0 +1,58 @@
+import { queryOptions, useQuery } from "@tanstack/react-query";
+import { api, POLL_MS, unwrap } from "./client";
+import { isLive } from "./studies";
+import type { PointDetail, PointRow, Schemas, StudySummary } from "./types";
+
+export type ExportFormat = NonNullable<Schemas["ExportRequest"]["format"]>;
+
+interface StudyRows {
+  revision: number;
+  rows: PointRow[];
+}
+
+/** A study's rows. Each refresh fetches only what changed, and keeps the other row objects. */
+export function rowsQuery(study: StudySummary) {
+  return queryOptions({
+    queryKey: ["rows", study.id],
+    structuralSharing: false,
+    async queryFn({ client, queryKey, signal }): Promise<StudyRows> {
+      const before = client.getQueryData<StudyRows>(queryKey);
+      const changed: PointRow[][] = [];
+      let revision = before?.revision ?? 0;
+      for (let more = true; more;) {
+        const params = { path: { study_id: study.id }, query: { since: revision } };
+        const part = await unwrap(api.GET("/api/v1/studies/{study_id}/table", { params, signal }));
+        changed.push(part.rows as PointRow[]);
+        ({ revision, more } = part);
+      }
+      if (before?.revision === revision) return before;
+      const rows = new Map(
+        [...(before?.rows ?? []), ...changed.flat()].map((row) => [row.id, row]),
+      );
+      return { revision, rows: [...rows.values()].sort((a, b) => a.id - b.id) };
+    },
+    refetchInterval({ state }) {
+      const behind = state.data !== undefined && state.data.revision < study.revision;
+      return behind ? POLL_MS / 4 : isLive(study) && 2 * POLL_MS;
+    },
+  });
+}
+
+export const isOpen = ({ status }: { status: string }) =>
+  ["waiting", "queued", "running"].includes(status);
+
+export function usePoint(id: number) {
+  return useQuery({
+    queryKey: ["point", id],
+    queryFn: () =>
+      unwrap(
+        api.GET("/api/v1/points/{point_id}", { params: { path: { point_id: id } } }),
+      ) as Promise<PointDetail>,
+    refetchInterval: ({ state: { data } }) =>
+      data && [data, ...data.steps].some(isOpen) ? POLL_MS : false,
+  });
+}
+
+export function exportPoints(ids: number[], format: ExportFormat): Promise<Blob> {
+  return unwrap(api.POST("/api/v1/exports", { body: { point_ids: ids, format }, parseAs: "blob" }));
+}

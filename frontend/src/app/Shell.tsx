@@ -1,0 +1,105 @@
+import {
+  ActionIcon,
+  Anchor,
+  AppShell,
+  Group,
+  Text,
+  useComputedColorScheme,
+  useMantineColorScheme,
+} from "@mantine/core";
+import { ModalsProvider } from "@mantine/modals";
+import { IconMoon, IconSun } from "@tabler/icons-react";
+import { Link, NavLink, Outlet, ScrollRestoration } from "react-router";
+import { useRights, useSession } from "@/api/session";
+import { LoginPage } from "@/features/accounts/LoginPage";
+import { UserMenu } from "@/features/accounts/UserMenu";
+import classes from "@/ui/links.module.css";
+import { Loaded } from "@/ui/states";
+
+function ThemeSwitch() {
+  const { setColorScheme } = useMantineColorScheme();
+  const other = useComputedColorScheme("light") === "dark" ? "light" : "dark";
+  return (
+    <ActionIcon
+      variant="subtle"
+      color="gray"
+      size="lg"
+      aria-label={`Switch to the ${other} theme`}
+      onClick={() => setColorScheme(other)}
+    >
+      {other === "dark" ? <IconMoon size={18} /> : <IconSun size={18} />}
+    </ActionIcon>
+  );
+}
+
+function Navigation() {
+  const { accounts, isAdmin, canSubmit } = useRights();
+  const links = {
+    "/": "Studies",
+    ...(canSubmit && { "/new": "Compose" }),
+    "/compare": "Compare",
+    "/queue": "Queue",
+    "/technologies": "Technologies",
+    ...(accounts && isAdmin && { "/users": "Users" }),
+  };
+  return (
+    <Group
+      component="nav"
+      aria-label="Main"
+      gap={2}
+      wrap="nowrap"
+      p={4}
+      style={{ overflowX: "auto" }}
+    >
+      {Object.entries(links).map(([to, label]) => (
+        <NavLink key={to} to={to} end className={classes.item}>
+          {label}
+        </NavLink>
+      ))}
+    </Group>
+  );
+}
+
+export function Shell() {
+  const session = useSession();
+  const admitted = session.data && (!session.data.accounts || session.data.user !== null);
+  return (
+    <ModalsProvider>
+      <AppShell header={{ height: 50 }} padding="md">
+        <AppShell.Header px="md" bg="var(--surface)">
+          <a className="skip-link" href="#content">
+            Skip to the content
+          </a>
+          <Group h="100%" gap="lg" wrap="nowrap">
+            <Anchor
+              component={Link}
+              to="/"
+              underline="never"
+              c="var(--mantine-color-text)"
+              flex="none"
+            >
+              <Group gap={8} wrap="nowrap">
+                <img src="/icon.svg" alt="" width={26} height={26} />
+                <Text fw={700}>ibex-dse</Text>
+              </Group>
+            </Anchor>
+            {admitted && <Navigation />}
+            <Group gap={4} ml="auto" wrap="nowrap">
+              <a className={classes.item} href="/api/v1/docs">
+                API
+              </a>
+              <ThemeSwitch />
+              <UserMenu />
+            </Group>
+          </Group>
+        </AppShell.Header>
+        <AppShell.Main id="content">
+          <Loaded query={session} what="the dashboard">
+            {() => (admitted ? <Outlet /> : <LoginPage />)}
+          </Loaded>
+        </AppShell.Main>
+      </AppShell>
+      <ScrollRestoration />
+    </ModalsProvider>
+  );
+}

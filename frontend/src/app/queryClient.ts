@@ -1,0 +1,39 @@
+import { notifications } from "@mantine/notifications";
+import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query";
+import { ApiError } from "@/api/client";
+
+function noticeEndedSession(error: Error): void {
+  if (error instanceof ApiError && error.status === 401) {
+    void queryClient.invalidateQueries({ queryKey: ["session"] });
+  }
+}
+
+const isRefusal = (error: Error) =>
+  error instanceof ApiError && error.status >= 400 && error.status < 500;
+
+export const queryClient: QueryClient = new QueryClient({
+  defaultOptions: {
+    // The server is usually on this machine, so it answers whether or not the browser is online.
+    queries: {
+      networkMode: "always",
+      retry: (failures, error) => failures < 2 && !isRefusal(error),
+    },
+    mutations: { networkMode: "always" },
+  },
+  queryCache: new QueryCache({
+    onError: (error, { queryKey }) => queryKey[0] !== "session" && noticeEndedSession(error),
+  }),
+  mutationCache: new MutationCache({
+    onError(error, _input, _context, { meta }) {
+      noticeEndedSession(error);
+      if (meta?.inline) return;
+      notifications.show({
+        color: "red",
+        title: "That did not work",
+        message: error.message,
+        autoClose: 12_000,
+        closeButtonProps: { "aria-label": "Close" },
+      });
+    },
+  }),
+});

@@ -1,0 +1,65 @@
+import { IconLock } from "@tabler/icons-react";
+import { useMemo } from "react";
+import { useLocation, useParams, useSearchParams } from "react-router";
+import { useCatalog, useExamples } from "@/api/catalog";
+import { useRights } from "@/api/session";
+import { useStudy } from "@/api/studies";
+import type { StudyDetail } from "@/api/types";
+import { Empty, Loaded } from "@/ui/states";
+import { Composer } from "./Composer";
+import { BLANK, decodeDraft, type Draft } from "./draft";
+
+function Start({ from, extending }: { from: Draft; extending?: StudyDetail }) {
+  const { hash, key } = useLocation();
+  const saved = useMemo(() => decodeDraft(hash), [hash]);
+  const catalog = useCatalog();
+  if (!useRights().canSubmit) {
+    return (
+      <Empty icon={IconLock} title="Viewers cannot run studies">
+        Ask an admin to make you a member.
+      </Empty>
+    );
+  }
+  return (
+    <Loaded query={catalog} what="the catalog">
+      {(catalog) => (
+        <Composer key={key} catalog={catalog} initial={saved ?? from} extending={extending} />
+      )}
+    </Loaded>
+  );
+}
+
+export function NewStudyPage() {
+  const wanted = useSearchParams()[0].get("example");
+  const examples = useExamples();
+  if (!wanted) return <Start from={BLANK} />;
+  return (
+    <Loaded query={examples} what="the example">
+      {(all) => <Start from={all.find(({ name }) => name === wanted)?.definition ?? BLANK} />}
+    </Loaded>
+  );
+}
+
+export function DuplicatePage() {
+  return (
+    <Loaded query={useStudy(useParams().id ?? "")} what="the study">
+      {({ definition }) => (
+        <Start from={{ ...definition, name: `${definition.name.slice(0, 190)} (copy)` }} />
+      )}
+    </Loaded>
+  );
+}
+
+/** New sweeps start from the study's last one, which is usually close to what is wanted. */
+export function ExtendPage() {
+  return (
+    <Loaded query={useStudy(useParams().id ?? "")} what="the study">
+      {(study) => (
+        <Start
+          from={{ ...study.definition, sweep: study.definition.sweep.slice(-1) }}
+          extending={study}
+        />
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,129 @@
+import { Box, Button, Card, Flex, Group, SegmentedControl, Text } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import { IconChartBar, IconPhotoDown } from "@tabler/icons-react";
+import { useMemo } from "react";
+import { useNavigate } from "react-router";
+import { valueText } from "@/analysis/columns";
+import { isEmpty } from "@/analysis/figure";
+import { formatNumber } from "@/analysis/format";
+import { distinct } from "@/analysis/groups";
+import { mixingWarnings } from "@/analysis/mixing";
+import { isPending } from "@/analysis/point";
+import { FigureExport } from "@/ui/figure/FigureExport";
+import { FigureView } from "@/ui/figure/FigureView";
+import type { Tip } from "@/ui/figure/pointer";
+import { Empty } from "@/ui/states";
+import { buildFigure, CHART_PARAMS, CHARTS, plotted, readChoice } from "./chartChoice";
+import { ChartControls } from "./ChartControls";
+import { selecting, toggled } from "./selection";
+import type { Exploration } from "./useExploration";
+
+const IN_EVERY_TIP = [
+  "cycles",
+  "speedup",
+  "area_kge",
+  "area_overhead",
+  "energy_nj",
+  "memory_bytes",
+];
+const DRAG = {
+  pareto: "Drag to select.",
+  length: "Drag to select.",
+  parallel: "Drag along an axis to select.",
+  bars: "",
+  stack: "",
+};
+
+export function ChartCard({ view, title }: { view: Exploration; title: string }) {
+  const { params, change, quantities, baselines, keys, nameKeys, points, scene, selected } = view;
+  const navigate = useNavigate();
+  const [exporting, exportDialog] = useDisclosure();
+  const address = new URLSearchParams(
+    [...params].filter(([key]) => CHART_PARAMS.includes(key)),
+  ).toString();
+  const choice = useMemo(
+    () =>
+      readChoice(new URLSearchParams(address), { quantities, baselines, keys, nameKeys, points }),
+    [address, quantities, baselines, keys, nameKeys, points],
+  );
+  const figure = useMemo(
+    () => choice && buildFigure(choice, { scene, baselines }),
+    [choice, scene, baselines],
+  );
+  if (!choice) return null;
+  const drawable = figure && !isEmpty(figure) ? figure : undefined;
+
+  const describe = (id: number, series: string): Tip | undefined => {
+    const point = view.byId.get(id);
+    if (!point) return undefined;
+    const usual = IN_EVERY_TIP.flatMap((key) => quantities.get(key) ?? []);
+    const rows = distinct([...plotted(choice), ...usual])
+      .filter((column) => column.value(point) !== null)
+      .map((column): [string, string] => [column.title, valueText(column, point)]);
+    const part = choice.chart === "stack" ? choice.stack?.parts(point)[series] : undefined;
+    if (part !== undefined)
+      rows.unshift([series, `${formatNumber(part)} ${choice.stack?.total.unit}`]);
+    return { title: view.name(point), rows, warnings: point.flags.map(({ message }) => message) };
+  };
+
+  return (
+    <Card component="section" aria-label="Chart">
+      <Group justify="space-between" mb="sm">
+        <SegmentedControl
+          size="xs"
+          aria-label="Kind of chart"
+          data={Object.entries(CHARTS).map(([value, label]) => ({ value, label }))}
+          value={choice.chart}
+          onChange={(chart) => change({ chart }, "push")}
+        />
+        <Group gap="md">
+          <Text size="xs" c="dimmed" visibleFrom="md">
+            Click to open a point, Shift-click to select it. {DRAG[choice.chart]}
+          </Text>
+          <Button
+            size="xs"
+            variant="default"
+            leftSection={<IconPhotoDown size={15} />}
+            disabled={!drawable}
+            onClick={exportDialog.open}
+          >
+            Export figure
+          </Button>
+        </Group>
+      </Group>
+      <Flex gap="lg" direction={{ base: "column", sm: "row" }}>
+        <Box flex={1} miw={0} mih={320}>
+          {drawable ? (
+            <FigureView
+              figure={drawable}
+              selected={selected}
+              describe={describe}
+              onOpen={(id) => void navigate(`/points/${id}`)}
+              onToggle={(id) => change(toggled(selected, id))}
+              onSelect={(ids) => change(selecting(ids))}
+            />
+          ) : (
+            <Empty
+              icon={IconChartBar}
+              title={
+                scene.points.some(isPending) ? "Waiting for the first result" : "Nothing to draw"
+              }
+            >
+              {figure?.notes.join(" ") || "Choose other metrics, or loosen the filters."}
+            </Empty>
+          )}
+        </Box>
+        <Box w={{ base: "100%", sm: 220 }} flex="none">
+          <ChartControls view={view} choice={choice} />
+        </Box>
+      </Flex>
+      {exporting && drawable && (
+        <FigureExport
+          figure={{ ...drawable, notes: [...drawable.notes, ...mixingWarnings(scene.points)] }}
+          name={`${title} ${choice.chart}`}
+          onClose={exportDialog.close}
+        />
+      )}
+    </Card>
+  );
+}

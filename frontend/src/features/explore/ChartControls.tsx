@@ -1,0 +1,109 @@
+import { MultiSelect, Select, Stack, Switch } from "@mantine/core";
+import { inputColumn, type Quantity } from "@/analysis/columns";
+import { inputTitle } from "@/analysis/inputs";
+import type { Choice } from "./chartChoice";
+import { columnOptions } from "./columnOptions";
+import type { Exploration } from "./useExploration";
+
+const AUTOMATIC = "automatic";
+
+export function ChartControls({ view, choice }: { view: Exploration; choice: Choice }) {
+  const { change, keys, quantities } = view;
+  const options = columnOptions(quantities.values());
+  const quantity = (label: string, param: string, value: Quantity) => (
+    <Select
+      size="xs"
+      label={label}
+      data={options}
+      value={value.key}
+      comboboxProps={{ keepMounted: false }}
+      onChange={(key) => change({ [param]: key })}
+    />
+  );
+  const toggle = (label: string, param: string, checked: boolean, inverted = false) => (
+    <Switch
+      size="xs"
+      label={label}
+      checked={checked}
+      onChange={(event) =>
+        change({ [param]: event.currentTarget.checked !== inverted ? "1" : null })
+      }
+    />
+  );
+  const colour = (
+    <Select
+      size="xs"
+      label="Colour by"
+      data={[
+        { value: AUTOMATIC, label: "Automatic" },
+        ...keys.map((key) => ({ value: key, label: inputTitle(key) })),
+      ]}
+      value={choice.colour ?? AUTOMATIC}
+      onChange={(key) => change({ colour: key === AUTOMATIC ? null : key })}
+    />
+  );
+
+  const controls = {
+    bars: (
+      <>
+        {quantity("Metric", "metric", choice.metric)}
+        {colour}
+        {view.comparable &&
+          choice.metric.kind === "metric" &&
+          toggle("Relative to baseline", "rel", choice.relative)}
+        {toggle("Log scale", "log", choice.log)}
+      </>
+    ),
+    pareto: (
+      <>
+        {quantity("X axis", "x", choice.x)}
+        {quantity("Y axis", "y", choice.y)}
+        <MultiSelect
+          size="xs"
+          label="Front over"
+          data={options}
+          value={choice.objectives.map(({ key }) => key)}
+          comboboxProps={{ keepMounted: false }}
+          onChange={(chosen) => change({ front: chosen.join(",") })}
+        />
+        {colour}
+        {toggle("One front for each workload", "onefront", !choice.oneFront, true)}
+        {toggle("Log X", "logx", choice.logX)}
+        {toggle("Log Y", "logy", choice.logY)}
+      </>
+    ),
+    stack: (
+      <Select
+        size="xs"
+        label="Breakdown of"
+        data={choice.stacks.map(({ key, title }) => ({ value: key, label: title }))}
+        value={choice.stack?.key ?? null}
+        onChange={(stack) => change({ stack })}
+      />
+    ),
+    length: (
+      <>
+        {quantity("Metric", "curve", choice.curve)}
+        {toggle("Log X", "linear", !choice.linearLength, true)}
+        {toggle("Log Y", "logy", choice.logY)}
+      </>
+    ),
+    parallel: (
+      <>
+        <MultiSelect
+          size="xs"
+          label="Axes"
+          data={columnOptions([...keys.map(inputColumn), ...quantities.values()])}
+          value={[...choice.inputAxes, ...choice.quantityAxes.map(({ key }) => key)]}
+          onChange={(axes) => change({ axes: axes.join(",") })}
+        />
+        {colour}
+      </>
+    ),
+  };
+  return (
+    <Stack key={choice.chart} gap="xs">
+      {controls[choice.chart]}
+    </Stack>
+  );
+}

@@ -1,0 +1,90 @@
+import { Button, Checkbox, Popover, Stack, TextInput } from "@mantine/core";
+import { IconChevronDown } from "@tabler/icons-react";
+import { useMemo, useState } from "react";
+import { facetValues } from "@/analysis/filter";
+import { naturalOrder } from "@/analysis/format";
+import { distinct } from "@/analysis/groups";
+import { inputTitle } from "@/analysis/inputs";
+import { type Exploration, FACET } from "./useExploration";
+
+const MOST_LISTED = 60;
+
+interface FacetProps {
+  title: string;
+  values: string[];
+  chosen: string[];
+  onChange: (values: string[]) => void;
+}
+
+function Facet({ title, values, chosen, onChange }: FacetProps) {
+  const [search, setSearch] = useState("");
+  const matching = values.filter((value) => value.toLowerCase().includes(search.toLowerCase()));
+  const summary = chosen.length > 2 ? `${chosen.length} chosen` : chosen.join(", ");
+  return (
+    <Popover position="bottom-start" trapFocus returnFocus>
+      <Popover.Target>
+        <Button
+          size="xs"
+          px={9}
+          maw={300}
+          variant={chosen.length ? "light" : "default"}
+          rightSection={<IconChevronDown size={13} />}
+        >
+          {chosen.length ? `${title}: ${summary}` : title}
+        </Button>
+      </Popover.Target>
+      <Popover.Dropdown p="sm">
+        <Stack gap="xs">
+          {values.length > 12 && (
+            <TextInput
+              size="xs"
+              aria-label={`Search ${title}`}
+              placeholder={`Search ${values.length} values`}
+              value={search}
+              onChange={(event) => setSearch(event.currentTarget.value)}
+            />
+          )}
+          <Checkbox.Group value={chosen} onChange={onChange}>
+            <Stack gap={8} mah={320} p={3} style={{ overflowY: "auto" }}>
+              {distinct([...matching.slice(0, MOST_LISTED), ...chosen]).map((value) => (
+                <Checkbox key={value} size="xs" value={value} label={value} />
+              ))}
+            </Stack>
+          </Checkbox.Group>
+          <Button size="compact-xs" variant="subtle" onClick={() => onChange([])}>
+            Show all
+          </Button>
+        </Stack>
+      </Popover.Dropdown>
+    </Popover>
+  );
+}
+
+/** A filter for each input that tells points apart, and for status and flags once they do. */
+export function Facets({ view }: { view: Exploration }) {
+  const { points, keys, nameKeys, facets, change } = view;
+  const offered = useMemo(() => {
+    const always = ["implementation", "technology", "study", ...nameKeys];
+    return new Map(
+      [...keys.filter((key) => always.includes(key)), "status", "flags"]
+        .map(
+          (key) =>
+            [
+              key,
+              distinct(points.flatMap((point) => facetValues(point, key))).sort(naturalOrder),
+            ] as const,
+        )
+        .filter(([, values]) => values.length > 1),
+    );
+  }, [points, keys, nameKeys]);
+
+  return distinct([...offered.keys(), ...facets.keys()]).map((key) => (
+    <Facet
+      key={key}
+      title={inputTitle(key)}
+      values={offered.get(key) ?? []}
+      chosen={facets.get(key) ?? []}
+      onChange={(values) => change({ [FACET + key]: values })}
+    />
+  ));
+}

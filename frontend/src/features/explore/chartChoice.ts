@@ -1,0 +1,107 @@
+/** The chart that the address asks for, with a sensible default for whatever it leaves out. */
+import { type Quantity, relativeTo } from "@/analysis/columns";
+import type { Figure } from "@/analysis/figure";
+import { groupedBars, type Stack, stackedBars } from "@/analysis/figures/bars";
+import { lengthCurves, parallelCoordinates, paretoScatter } from "@/analysis/figures/planes";
+import { stacksOf } from "@/analysis/figures/stacks";
+import { type Exploration, list } from "./useExploration";
+
+export const CHARTS = {
+  bars: "Bars",
+  pareto: "Pareto",
+  stack: "Breakdown",
+  length: "Message length",
+  parallel: "Parallel",
+};
+
+/** The parts of the address that a figure depends on. */
+// prettier-ignore
+export const CHART_PARAMS = [
+  "chart", "metric", "rel", "log", "colour", "x", "y", "logx", "logy", "front", "onefront", "stack", "curve", "linear", "axes",
+];
+
+type Sources = Pick<Exploration, "quantities" | "baselines" | "keys" | "nameKeys" | "points">;
+
+export function readChoice(
+  params: URLSearchParams,
+  { quantities, keys, nameKeys, points }: Sources,
+) {
+  const [first] = quantities.values();
+  if (!first) return undefined;
+  const pick = (param: string, ...usual: string[]): Quantity =>
+    [params.get(param) ?? "", ...usual].flatMap((key) => quantities.get(key) ?? [])[0] ?? first;
+  const known = (names: string[]) => names.flatMap((key) => quantities.get(key) ?? []);
+  const x = pick("x", "area_kge", "luts", "memory_bytes");
+  const y = pick("y", "energy_nj", "cycles");
+  const stacks = stacksOf(points, quantities);
+  const axes = list(params.get("axes")) ?? [
+    ...nameKeys.slice(0, 4),
+    "cycles",
+    "area_kge",
+    "energy_nj",
+    "memory_bytes",
+  ];
+  const chart = params.get("chart") ?? "";
+  const colour = params.get("colour") ?? "";
+  return {
+    chart: (Object.hasOwn(CHARTS, chart) ? chart : "bars") as keyof typeof CHARTS,
+    colour: keys.includes(colour) ? colour : null,
+    metric: pick("metric", "cycles"),
+    relative: params.has("rel"),
+    log: params.has("log"),
+    x,
+    y,
+    logX: params.has("logx"),
+    logY: params.has("logy"),
+    objectives: known([...new Set(list(params.get("front")) ?? [x.key, y.key])]),
+    oneFront: params.has("onefront"),
+    stacks,
+    stack: (stacks.find(({ key }) => key === params.get("stack")) ?? stacks[0]) as
+      Stack | undefined,
+    curve: pick("curve", "cycles_per_byte"),
+    linearLength: params.has("linear"),
+    inputAxes: axes.filter((key) => keys.includes(key)),
+    quantityAxes: known(axes),
+  };
+}
+
+export type Choice = NonNullable<ReturnType<typeof readChoice>>;
+
+export function buildFigure(
+  choice: Choice,
+  { scene, baselines }: Pick<Exploration, "scene" | "baselines">,
+): Figure | undefined {
+  const { metric, colour } = choice;
+  switch (choice.chart) {
+    case "bars": {
+      const relative = choice.relative && metric.kind === "metric";
+      return groupedBars(
+        scene,
+        relative ? relativeTo(baselines, metric) : metric,
+        choice.log,
+        colour,
+      );
+    }
+    case "pareto":
+      return paretoScatter(scene, choice);
+    case "stack":
+      return choice.stack && stackedBars(scene, choice.stack);
+    case "length":
+      return lengthCurves(scene, choice.curve, !choice.linearLength, choice.logY);
+    case "parallel":
+      if (choice.inputAxes.length + choice.quantityAxes.length < 2) return undefined;
+      return parallelCoordinates(scene, choice.inputAxes, choice.quantityAxes, colour);
+  }
+}
+
+/** The quantities that the chart plots, which lead its tooltips. */
+export function plotted(choice: Choice): Quantity[] {
+  const byChart = {
+    bars: [choice.metric],
+    pareto: [choice.x, choice.y],
+    stack: choice.stack ? [choice.stack.total] : [],
+    length: [choice.curve],
+    parallel: choice.quantityAxes,
+  };
+  return byChart[choice.chart];
+}

@@ -1,0 +1,76 @@
+import { MultiSelect } from "@mantine/core";
+import { IconArrowsDiff } from "@tabler/icons-react";
+import { useQueries } from "@tanstack/react-query";
+import { useMemo } from "react";
+import { useOutletContext } from "react-router";
+import { distinct } from "@/analysis/groups";
+import { useCatalog } from "@/api/catalog";
+import { studyQuery, useStudies } from "@/api/studies";
+import type { StudyDetail, StudySummary } from "@/api/types";
+import { Page } from "@/ui/Page";
+import { Empty, Loading, Problem } from "@/ui/states";
+import { usePoints } from "@/ui/usePoints";
+import { useUrl } from "@/ui/useUrl";
+import { Explorer } from "./Explorer";
+
+function Results({ studies }: { studies: readonly StudySummary[] }) {
+  const catalog = useCatalog();
+  const { points, error } = usePoints(studies);
+  const metrics = useMemo(
+    () => catalog.data && Object.values(catalog.data.metrics),
+    [catalog.data],
+  );
+  const problem = error ?? catalog.error;
+  return (
+    <>
+      <Problem title="Could not load the results" error={problem} />
+      {points && metrics ? (
+        <Explorer
+          title={studies.map(({ name }) => name).join("; ")}
+          points={points}
+          metrics={metrics}
+        />
+      ) : (
+        !problem && <Loading what="the results" />
+      )}
+    </>
+  );
+}
+
+export function ResultsTab() {
+  return <Results studies={[useOutletContext<StudyDetail>()]} />;
+}
+
+export function ComparePage() {
+  const [params, change] = useUrl();
+  const ids = distinct(params.getAll("study"));
+  const listed = useStudies({ q: "", limit: 1000, offset: 0 }).data?.items ?? [];
+  const chosen = useQueries({ queries: ids.map(studyQuery) });
+  const studies = chosen.flatMap(({ data }) => data ?? []);
+  const names = new Map([...listed, ...studies].map(({ id, name }) => [id, name]));
+  return (
+    <Page title="Compare studies">
+      <MultiSelect
+        aria-label="Studies to compare"
+        placeholder="Add a study"
+        searchable
+        limit={50}
+        hidePickedOptions
+        nothingFoundMessage="No other study"
+        data={[...names].map(([value, label]) => ({ value, label }))}
+        value={ids}
+        onChange={(study) => change({ study })}
+      />
+      <Problem
+        title="Could not load a study"
+        error={chosen.find(({ error }) => error)?.error ?? null}
+      />
+      {studies.length > 0 && <Results studies={studies} />}
+      {ids.length === 0 && (
+        <Empty icon={IconArrowsDiff} title="Choose studies to compare">
+          Their points share one table, one baseline and one chart.
+        </Empty>
+      )}
+    </Page>
+  );
+}

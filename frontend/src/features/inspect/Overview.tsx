@@ -1,0 +1,103 @@
+import { Grid, Stack, Table, Text } from "@mantine/core";
+import { metricColumn, titleWithUnit } from "@/analysis/columns";
+import { humanise } from "@/analysis/format";
+import { groupBy } from "@/analysis/groups";
+import { toPoint } from "@/analysis/point";
+import type { Catalog, PointDetail } from "@/api/types";
+import { CopyBlock } from "@/ui/CopyBlock";
+import { Section } from "@/ui/Page";
+import { SimpleTable } from "@/ui/SimpleTable";
+import { Value } from "@/ui/Value";
+import { factsOf } from "./facts";
+
+const MEASURES = ["cycles", "area", "energy", "layout"];
+
+function Pairs({ label, pairs }: { label: string; pairs: Iterable<[string, string]> }) {
+  return (
+    <Table
+      aria-label={label}
+      fz={13}
+      verticalSpacing={3}
+      horizontalSpacing={0}
+      withRowBorders={false}
+    >
+      <Table.Tbody>
+        {[...pairs].map(([name, value]) => (
+          <Table.Tr key={name}>
+            <Table.Th scope="row" fw={400} fz={13} w="45%">
+              {name}
+            </Table.Th>
+            <Table.Td className="wrap-anywhere">{value}</Table.Td>
+          </Table.Tr>
+        ))}
+      </Table.Tbody>
+    </Table>
+  );
+}
+
+export function Overview({ point: detail, catalog }: { point: PointDetail; catalog: Catalog }) {
+  const point = toPoint(detail);
+  const columns = Object.values(catalog.metrics)
+    .sort((a, b) => MEASURES.indexOf(a.measure) - MEASURES.indexOf(b.measure))
+    .map(metricColumn);
+  const absent = columns.filter((column) => column.value(point) === null);
+  return (
+    <Grid gutter="sm">
+      <Grid.Col span={{ base: 12, md: 8 }}>
+        <Stack gap="sm">
+          <Section title="Metrics">
+            <SimpleTable
+              label="Metrics"
+              rows={columns.filter((column) => !absent.includes(column))}
+              empty="None. A point reports nothing until its output has been checked."
+              right={["Value"]}
+              columns={{
+                Metric: ({ title }) => title,
+                Value: (column) => (
+                  <b style={{ whiteSpace: "nowrap" }}>
+                    <Value column={column} point={point} />
+                  </b>
+                ),
+                Unit: ({ unit }) => unit,
+                Method: ({ help }) => (
+                  <Text size="xs" c="dimmed">
+                    {help}
+                  </Text>
+                ),
+              }}
+            />
+          </Section>
+          <Section title="Missing values">
+            <SimpleTable
+              label="Missing values"
+              rows={[...groupBy(absent, (column) => column.why(point))]}
+              empty="None."
+              columns={{
+                Reason: ([why]) => humanise(why.slice(0, 1)) + why.slice(1),
+                Metrics: ([, group]) => group.map(titleWithUnit).join(", "),
+              }}
+            />
+          </Section>
+        </Stack>
+      </Grid.Col>
+      <Grid.Col span={{ base: 12, md: 4 }}>
+        <Stack gap="sm">
+          <Section title="Repeat it" help="The same measurement from a terminal, with no server.">
+            <CopyBlock text={detail.command} label="Command" />
+          </Section>
+          <Section title="Inputs">
+            <Pairs label="Inputs" pairs={factsOf(detail)} />
+          </Section>
+          <Section title="Tools">
+            <Pairs label="Tools" pairs={Object.entries(detail.tools)} />
+          </Section>
+          {detail.output_hex && (
+            <Section title="Output">
+              <CopyBlock text={detail.output_hex} label="Output in hex" height={90} />
+            </Section>
+          )}
+        </Stack>
+      </Grid.Col>
+    </Grid>
+  );
+}

@@ -1,0 +1,193 @@
+import { Alert, Anchor, Card, Select, SimpleGrid, Stack, Tabs, Text } from "@mantine/core";
+import { IconFlag, IconHourglass } from "@tabler/icons-react";
+import { useMemo, useState } from "react";
+import { Link, useNavigate, useParams } from "react-router";
+import { metricColumn } from "@/analysis/columns";
+import { inputKeys, labelOf, telling } from "@/analysis/labels";
+import { flagTitle, toPoint, whyMissing } from "@/analysis/point";
+import { useCatalog } from "@/api/catalog";
+import { usePoint } from "@/api/points";
+import { useStudy } from "@/api/studies";
+import type { Catalog, PointDetail } from "@/api/types";
+import { Flags, StatusBadge } from "@/ui/badges";
+import { LogDrawer } from "@/ui/LogDrawer";
+import { Page } from "@/ui/Page";
+import { Empty, Loaded, Problem } from "@/ui/states";
+import { usePoints } from "@/ui/usePoints";
+import { useUrl } from "@/ui/useUrl";
+import { Value } from "@/ui/Value";
+import { titleOf } from "./facts";
+import { Files } from "./Files";
+import { Overview } from "./Overview";
+import { CriticalPath, PowerTrace } from "./physical";
+import { Shares } from "./Shares";
+
+interface Props {
+  point: PointDetail;
+  catalog: Catalog;
+}
+
+const TABS = {
+  overview: "Overview",
+  profile: "Profile",
+  area: "Area and timing",
+  energy: "Energy",
+  files: "Logs and files",
+};
+
+/** The metric that a tab depends on, and the breakdowns that it shows. */
+const PANELS: Record<string, [string, RegExp]> = {
+  profile: ["cycles", /^(cycles|instructions|memory_bytes)/],
+  area: ["area_kge", /^(area_kge|cache_ram|luts)/],
+  energy: ["energy_core_nj", /^(energy|power)/],
+};
+
+function Breakdowns({ tab, point, catalog }: Props & { tab: string }) {
+  const [metric, pattern] = PANELS[tab] ?? ["cycles", /$^/];
+  const names = Object.keys(point.breakdowns).filter((name) => pattern.test(name));
+  if (names.length === 0) {
+    return (
+      <Empty icon={IconHourglass} title="Nothing to show">
+        Reason: {whyMissing(toPoint(point), metric)}.
+      </Empty>
+    );
+  }
+  return (
+    <Stack gap="sm">
+      {tab === "energy" && <PowerTrace point={point} />}
+      <SimpleGrid cols={{ base: 1, md: 2 }} spacing="sm">
+        {names.map((name) => (
+          <Shares key={name} name={name} point={point} catalog={catalog} />
+        ))}
+        {tab === "area" && <CriticalPath point={point} />}
+      </SimpleGrid>
+    </Stack>
+  );
+}
+
+function Headlines({ point: detail, catalog }: Props) {
+  const point = toPoint(detail);
+  const physical = point.metrics.luts
+    ? ["luts", "ffs", "dsps"]
+    : ["area_kge", "fmax_mhz", "energy_nj"];
+  const speed = point.metrics.coremark_per_mhz ? "coremark_per_mhz" : "time_us";
+  const columns = ["cycles", speed, "memory_bytes", ...physical]
+    .flatMap((name) => catalog.metrics[name] ?? [])
+    .map(metricColumn);
+  return (
+    <SimpleGrid cols={{ base: 2, sm: 3, lg: 6 }} spacing="sm">
+      {columns.map((column) => (
+        <Card key={column.key} py="sm" role="group" aria-label={column.title}>
+          <Text size="xs" c="dimmed">
+            {column.title} {column.unit && `(${column.unit})`}
+          </Text>
+          <Text fz={22} fw={650} lh={1.3} className="headline">
+            <Value column={column} point={point} />
+          </Text>
+        </Card>
+      ))}
+    </SimpleGrid>
+  );
+}
+
+/** The study's other points load only when asked for, since there may be thousands. */
+function CompareWith({ point }: { point: PointDetail }) {
+  const navigate = useNavigate();
+  const [wanted, setWanted] = useState(false);
+  const study = useStudy(point.study_id).data;
+  const { points } = usePoints(wanted && study ? [study] : []);
+  const options = useMemo(() => {
+    const all = points ?? [];
+    const keys = telling(all, inputKeys(all));
+    return all
+      .filter(({ id }) => id !== point.id)
+      .map((other) => ({ value: String(other.id), label: labelOf(other, keys) || "default" }));
+  }, [points, point.id]);
+  return (
+    <Select
+      w={300}
+      aria-label="Compare with"
+      placeholder="Compare with another point"
+      nothingFoundMessage={points ? "No other point" : "Loading"}
+      searchable
+      limit={100}
+      data={options}
+      value={null}
+      onFocus={() => setWanted(true)}
+      onChange={(other) => void navigate(`/points/${other}/versus/${point.id}`)}
+    />
+  );
+}
+
+function Inspector(props: Props) {
+  const { point } = props;
+  const [params, change] = useUrl();
+  const tab =
+    Object.keys(TABS).find((name) => name === params.get("tab")) ??
+    (point.error ? "files" : "overview");
+  const flagged = toPoint(point);
+  return (
+    <Page
+      narrow
+      title={titleOf(point)}
+      above={
+        <Anchor
+          component={Link}
+          to={`/studies/${point.study_id}`}
+          size="sm"
+          className="wrap-anywhere"
+        >
+          {point.study_name}
+        </Anchor>
+      }
+      badges={
+        <>
+          <StatusBadge status={point.status} />
+          <Flags point={flagged} />
+        </>
+      }
+      lead={`Point ${point.id} · ${point.operation} · ${point.workload} · ${point.technology} at ${point.clock_mhz} MHz`}
+      actions={<CompareWith point={point} />}
+    >
+      <Problem title="This point failed" error={point.error} />
+      {flagged.flags.map((flag) => (
+        <Alert key={flag.message} color="yellow" icon={<IconFlag />} py="xs">
+          <b>{flagTitle(flag)}.</b> {flag.message}
+        </Alert>
+      ))}
+      <Headlines {...props} />
+      <Tabs value={tab} onChange={(next) => change({ tab: next })}>
+        <Tabs.List mb="sm">
+          {Object.entries(TABS).map(([value, label]) => (
+            <Tabs.Tab key={value} value={value}>
+              {label}
+            </Tabs.Tab>
+          ))}
+        </Tabs.List>
+        <Tabs.Panel value={tab}>
+          {tab === "overview" ? (
+            <Overview {...props} />
+          ) : tab === "files" ? (
+            <Files point={point} />
+          ) : (
+            <Breakdowns tab={tab} {...props} />
+          )}
+        </Tabs.Panel>
+      </Tabs>
+      <LogDrawer steps={point.steps} />
+    </Page>
+  );
+}
+
+export function PointPage() {
+  const catalog = useCatalog();
+  return (
+    <Loaded query={usePoint(Number(useParams().id))} what="the point">
+      {(point) => (
+        <Loaded query={catalog} what="the catalog">
+          {(catalog) => <Inspector key={point.id} point={point} catalog={catalog} />}
+        </Loaded>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,82 @@
+import { Box, Button, Table } from "@mantine/core";
+import { useState } from "react";
+import { breakdownOf } from "@/analysis/figures/stacks";
+import { fixed, formatNumber } from "@/analysis/format";
+import { compare, ratio } from "@/analysis/ratios";
+import type { Catalog, PointDetail } from "@/api/types";
+import { Section } from "@/ui/Page";
+
+const FIRST_ROWS = 14;
+
+const HELP: Record<string, string> = {
+  cycles_by_function: "Each function's own cycles, without those of the ones that it calls.",
+  cycles_by_phase: "Phases that the firmware names. One inside another reads outer/inner.",
+  cycles_by_cause: "Cycles that retire an instruction, and why the others do not.",
+  instructions_by_class: "The instruction mix.",
+  energy_core_nj_by_block: "From the netlist's toggles. Glitches are not counted.",
+};
+
+interface Props {
+  name: string;
+  point: PointDetail;
+  catalog: Catalog;
+}
+
+/** The parts of one metric, largest first. */
+export function Shares({ name, point, catalog }: Props) {
+  const [all, setAll] = useState(false);
+  const parts = Object.entries(point.breakdowns[name] ?? {}).sort((a, b) => b[1] - a[1]);
+  const { metric, by } = breakdownOf(name);
+  const described = catalog.metrics[metric];
+  if (!described || parts.length === 0) return null;
+  const calls = metric === "cycles" ? point.breakdowns[`calls_by_${by}`] : undefined;
+  const total = parts.reduce((sum, [, value]) => sum + value, 0);
+  const largest = parts[0]?.[1] || 1;
+  const title = `${described.title} by ${by}`;
+  return (
+    <Section title={title} help={HELP[name]}>
+      <Table aria-label={title} fz={13} verticalSpacing={3} withRowBorders={false}>
+        <Table.Thead>
+          <Table.Tr>
+            <Table.Th tt="capitalize" pl={0}>
+              {by}
+            </Table.Th>
+            {calls && <Table.Th ta="right">Calls</Table.Th>}
+            <Table.Th ta="right">{described.unit}</Table.Th>
+            <Table.Th colSpan={2}>Share</Table.Th>
+          </Table.Tr>
+        </Table.Thead>
+        <Table.Tbody>
+          {parts.slice(0, all ? undefined : FIRST_ROWS).map(([part, value]) => (
+            <Table.Tr key={part}>
+              <Table.Td pl={0} className="wrap-anywhere">
+                {part}
+              </Table.Td>
+              {calls && (
+                <Table.Td ta="right">{calls[part] !== undefined && fixed(calls[part], 0)}</Table.Td>
+              )}
+              <Table.Td ta="right">{formatNumber(value)}</Table.Td>
+              <Table.Td ta="right" w={60} c="dimmed">
+                {fixed(100 * (compare(ratio, value, total) ?? 0), 1)}%
+              </Table.Td>
+              <Table.Td w="32%" pr={0}>
+                <Box
+                  h={10}
+                  miw={value > 0 ? 1 : 0}
+                  w={`${(100 * value) / largest}%`}
+                  bg="var(--mantine-primary-color-filled)"
+                  bdrs={2}
+                />
+              </Table.Td>
+            </Table.Tr>
+          ))}
+        </Table.Tbody>
+      </Table>
+      {parts.length > FIRST_ROWS && (
+        <Button mt={6} size="compact-xs" variant="subtle" onClick={() => setAll(!all)}>
+          {all ? "Show fewer" : `Show all ${parts.length}`}
+        </Button>
+      )}
+    </Section>
+  );
+}

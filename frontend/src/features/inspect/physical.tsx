@@ -1,0 +1,108 @@
+/** What only the results of the timing and energy steps hold. */
+import { Button } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import { IconPhotoDown } from "@tabler/icons-react";
+import { useMemo } from "react";
+import type { PlaneFigure } from "@/analysis/figure";
+import { flagNotes } from "@/analysis/figures/scene";
+import { count, fixed, formatNumber } from "@/analysis/format";
+import { toPoint } from "@/analysis/point";
+import type { PointDetail } from "@/api/types";
+import { FigureExport } from "@/ui/figure/FigureExport";
+import { FigureView } from "@/ui/figure/FigureView";
+import { Section } from "@/ui/Page";
+import { SimpleTable } from "@/ui/SimpleTable";
+
+interface Results {
+  timing: {
+    critical_path: { pin: string; cell: string | null; block: string | null; arrival_ns: number }[];
+  };
+  energy: { trace: { bin_cycles: number; power_mw: number[] } };
+}
+
+/** Nothing of a point shows until its output has been checked. */
+function resultOf<Role extends keyof Results>(point: PointDetail, role: Role) {
+  const result = point.verification && point.steps.find((step) => step.role === role)?.result;
+  return (result ?? undefined) as Results[Role] | undefined;
+}
+
+export function CriticalPath({ point }: { point: PointDetail }) {
+  const path = resultOf(point, "timing")?.critical_path;
+  if (!path) return null;
+  const stages = path.map((stage, index) => ({
+    ...stage,
+    delay: stage.arrival_ns - (path[index - 1]?.arrival_ns ?? 0),
+  }));
+  const which = point.repeats > 1 ? " of the first synthesis" : "";
+  return (
+    <Section title="Critical path" help={`The path that sets Fmax${which}, with an ideal clock.`}>
+      <div
+        tabIndex={0}
+        role="region"
+        aria-label="Stages"
+        style={{ maxHeight: 520, overflow: "auto" }}
+      >
+        <SimpleTable
+          label="Critical path"
+          rows={stages}
+          right={["Delay (ns)", "Arrival (ns)"]}
+          columns={{
+            Pin: ({ pin }) => <span className="wrap-anywhere">{pin}</span>,
+            Cell: ({ cell }) => cell ?? "port",
+            Block: ({ block }) => block,
+            "Delay (ns)": ({ delay }) => fixed(delay, 3),
+            "Arrival (ns)": ({ arrival_ns }) => fixed(arrival_ns, 3),
+          }}
+        />
+      </div>
+    </Section>
+  );
+}
+
+function traceFigure(point: PointDetail): PlaneFigure | undefined {
+  const trace = resultOf(point, "energy")?.trace;
+  if (!trace) return undefined;
+  const marks = trace.power_mw.map((y, bin) => ({ id: bin, x: bin * trace.bin_cycles, y }));
+  return {
+    kind: "trace",
+    title: "Core power through the call",
+    x: { title: "Cycle", log: false, format: formatNumber },
+    y: { title: "Core power (mW)", log: false, format: formatNumber },
+    series: [{ name: "Core power", marks }],
+    fronts: [],
+    staircase: null,
+    notes: [
+      `Each value is the mean of ${count(trace.bin_cycles, "cycle")} at ${point.clock_mhz} MHz.`,
+      ...flagNotes([toPoint(point)]),
+    ],
+  };
+}
+
+export function PowerTrace({ point }: { point: PointDetail }) {
+  const figure = useMemo(() => traceFigure(point), [point]);
+  const [exporting, dialog] = useDisclosure();
+  if (!figure) return null;
+  const describe = (bin: number) => {
+    const mark = figure.series[0]?.marks[bin];
+    const rows: [string, string][] = [["Core power", `${formatNumber(mark?.y ?? NaN)} mW`]];
+    return mark && { title: `From cycle ${fixed(mark.x, 0)}`, rows, warnings: [] };
+  };
+  const button = (
+    <Button
+      size="xs"
+      variant="default"
+      leftSection={<IconPhotoDown size={15} />}
+      onClick={dialog.open}
+    >
+      Export figure
+    </Button>
+  );
+  return (
+    <Section title="Power trace" actions={button}>
+      <FigureView figure={figure} describe={describe} />
+      {exporting && (
+        <FigureExport figure={figure} name={`point ${point.id} power`} onClose={dialog.close} />
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,155 @@
+import {
+  Pagination,
+  SegmentedControl,
+  SimpleGrid,
+  Stack,
+  Text,
+  UnstyledButton,
+} from "@mantine/core";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useOutletContext } from "react-router";
+import { count, fixed, humanise } from "@/analysis/format";
+import { api, POLL_MS, unwrap } from "@/api/client";
+import { isLive, useProgress } from "@/api/studies";
+import type { Schemas, StudyDetail } from "@/api/types";
+import { CountsBar, countsText } from "@/ui/CountsBar";
+import { LogDrawer } from "@/ui/LogDrawer";
+import { Section } from "@/ui/Page";
+import { Loaded } from "@/ui/states";
+import { StepTable } from "@/ui/StepTable";
+import { useUrl } from "@/ui/useUrl";
+import classes from "./ProgressTab.module.css";
+
+const PAGE_SIZE = 50;
+const STATUSES = ["running", "queued", "waiting", "done", "failed"] as const;
+
+const PURPOSES: Record<string, string> = {
+  verilate: "Builds each core's simulator",
+  compile: "Builds the firmware",
+  simulate: "Runs and checks each call",
+  synthesise: "Maps each core to cells",
+  timing: "Finds Fmax and slack",
+  fpga: "Maps each core to an FPGA",
+  gatesim: "Builds the gate-level engine",
+  energy: "Replays each call on the netlist",
+  trace: "Records a waveform",
+};
+
+function Kind({ progress }: { progress: Schemas["KindProgress"] }) {
+  const [params, change] = useUrl();
+  const { kind, cached, running, skipped } = progress;
+  const chosen = params.get("kind") === kind;
+  const extras = Object.entries({ cached, running, skipped }).filter(([, amount]) => amount > 0);
+  return (
+    <UnstyledButton
+      className={classes.kind}
+      aria-pressed={chosen}
+      onClick={() => change({ kind: chosen ? null : kind, page: null })}
+    >
+      <Text fw={600} size="sm">
+        {kind}
+      </Text>
+      <Text size="xs" c="dimmed" mb={8} flex={1}>
+        {PURPOSES[kind]}
+      </Text>
+      <CountsBar counts={progress} label={kind} />
+      <Text size="xs" mt={6}>
+        {countsText(progress)}
+      </Text>
+      <Text size="xs" c="dimmed" mih="1lh">
+        {extras.map(([name, amount]) => `${fixed(amount, 0)} ${name}`).join(", ")}
+      </Text>
+    </UnstyledButton>
+  );
+}
+
+export function ProgressTab() {
+  const study = useOutletContext<StudyDetail>();
+  const [params, change] = useUrl();
+  const progress = useProgress(study);
+  const page = Math.max(1, Math.floor(Number(params.get("page"))) || 1);
+  const query = {
+    status: STATUSES.find((status) => status === params.get("status")),
+    kind: params.get("kind"),
+    limit: PAGE_SIZE,
+    offset: (page - 1) * PAGE_SIZE,
+  };
+  const steps = useQuery({
+    queryKey: ["study", study.id, "steps", study.status, query],
+    queryFn: () =>
+      unwrap(
+        api.GET("/api/v1/studies/{study_id}/steps", {
+          params: { path: { study_id: study.id }, query },
+        }),
+      ),
+    placeholderData: keepPreviousData,
+    refetchInterval: isLive(study) && POLL_MS,
+  });
+  const running = progress.data?.running ?? [];
+  const filter = (
+    <SegmentedControl
+      size="xs"
+      aria-label="Status of steps"
+      data={["all", ...STATUSES].map((value) => ({ value, label: humanise(value) }))}
+      value={query.status ?? "all"}
+      onChange={(status) => change({ status: status === "all" ? null : status, page: null })}
+    />
+  );
+
+  return (
+    <Stack gap="sm">
+      <Loaded query={progress} what="the progress">
+        {({ kinds, unplanned_points }) => (
+          <>
+            <SimpleGrid cols={{ base: 2, sm: 4, lg: Math.max(kinds.length, 4) }} spacing="sm">
+              {kinds.map((each) => (
+                <Kind key={each.kind} progress={each} />
+              ))}
+            </SimpleGrid>
+            {unplanned_points > 0 && (
+              <Text size="sm">
+                The steps of {count(unplanned_points, "point")} are not planned yet.
+              </Text>
+            )}
+          </>
+        )}
+      </Loaded>
+      {isLive(study) && (
+        <Section title="Running now">
+          {running.length > 0 ? (
+            <StepTable steps={running} />
+          ) : (
+            <Text size="sm">Waiting for a free worker.</Text>
+          )}
+        </Section>
+      )}
+      <Section
+        title={query.kind ? `Steps: ${query.kind}` : "All steps"}
+        help="Points share steps, and a step that any study has run is not run again."
+        actions={filter}
+      >
+        <Loaded query={steps} what="the steps">
+          {({ items, total }) => (
+            <>
+              {items.length > 0 ? (
+                <StepTable steps={items} />
+              ) : (
+                <Text size="sm">No such step.</Text>
+              )}
+              <Pagination
+                mt="sm"
+                size="sm"
+                hideWithOnePage
+                total={Math.ceil(total / PAGE_SIZE)}
+                value={page}
+                getControlProps={(control) => ({ "aria-label": `${control} page` })}
+                onChange={(next) => change({ page: String(next) })}
+              />
+            </>
+          )}
+        </Loaded>
+      </Section>
+      <LogDrawer steps={[...running, ...(steps.data?.items ?? [])]} />
+    </Stack>
+  );
+}

@@ -1,0 +1,104 @@
+/** A figure as a file for a paper: black on white, at the width it will be printed. */
+import fontUrl from "@expo-google-fonts/arimo/400Regular/Arimo_400Regular.ttf?url";
+import type { Figure } from "@/analysis/figure";
+import { draw } from "./draw";
+import { init } from "./echarts";
+import { wrap } from "./frame";
+import { PRINT } from "./look";
+import { withResolution } from "./png";
+
+export type ImageFormat = "svg" | "pdf" | "png";
+
+const UNITS_PER_POINT = 2;
+const PNG_DPI = 600;
+const TALLEST_CANVAS = 16_000;
+const NOTE_LOOK = { ...PRINT, fontSize: 12 };
+const NOTE_LINE = 15;
+
+let font: Promise<ArrayBuffer> | undefined;
+
+/** Text is measured in the font that the PDF embeds; it has Helvetica's widths. */
+async function loadFont(): Promise<ArrayBuffer> {
+  font ??= fetch(fontUrl).then(async (reply) => {
+    const bytes = await reply.arrayBuffer();
+    document.fonts.add(await new FontFace("Arimo", bytes).load());
+    return bytes;
+  });
+  return font.catch((error: unknown) => {
+    font = undefined;
+    throw error;
+  });
+}
+
+function renderSvg(figure: Figure, points: number) {
+  const width = points * UNITS_PER_POINT;
+  const drawing = draw(figure, { look: PRINT, width, selected: new Set() });
+  const plotHeight = Math.ceil(drawing.height);
+  const chart = init(document.createElement("div"), null, {
+    renderer: "svg",
+    width,
+    height: plotHeight,
+  });
+  chart.setOption(drawing.option);
+  const source = chart.renderToSVGString();
+  chart.dispose();
+
+  const svg = new DOMParser().parseFromString(source, "image/svg+xml").documentElement;
+  const notes = figure.notes.flatMap((note) => wrap(note, width - 8, NOTE_LOOK));
+  notes.forEach((note, line) => {
+    const text = document.createElementNS(svg.namespaceURI, "text");
+    text.setAttribute("x", "4");
+    text.setAttribute("y", String(plotHeight + (line + 1) * NOTE_LINE));
+    text.setAttribute("style", `font-size:${NOTE_LOOK.fontSize}px;font-family:${PRINT.font}`);
+    text.textContent = note;
+    svg.append(text);
+  });
+  const height = plotHeight + notes.length * NOTE_LINE + 6;
+  svg.querySelector(":scope > rect")?.setAttribute("height", String(height));
+  svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
+  svg.setAttribute("width", `${points}pt`);
+  svg.setAttribute("height", `${height / UNITS_PER_POINT}pt`);
+  return { svg, width: points, height: height / UNITS_PER_POINT };
+}
+
+type Rendered = ReturnType<typeof renderSvg>;
+
+async function toPdf({ svg, width, height }: Rendered, fontBytes: ArrayBuffer): Promise<Blob> {
+  const [{ jsPDF }, { svg2pdf }] = await Promise.all([import("jspdf"), import("svg2pdf.js")]);
+  const pdf = new jsPDF({
+    unit: "pt",
+    format: [width, height],
+    orientation: width > height ? "landscape" : "portrait",
+    putOnlyUsedFonts: true,
+    compress: true,
+  });
+  const binary = Array.from(new Uint8Array(fontBytes), (byte) => String.fromCharCode(byte));
+  pdf.addFileToVFS("Arimo.ttf", btoa(binary.join("")));
+  pdf.addFont("Arimo.ttf", "Arimo", "normal");
+  pdf.setFont("Arimo");
+  await svg2pdf(svg, pdf, { width, height });
+  return pdf.output("blob");
+}
+
+async function toPng({ svg, width, height }: Rendered): Promise<Blob> {
+  const image = new Image();
+  image.src = `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(svg))}`;
+  await image.decode();
+  const dpi = Math.min(PNG_DPI, Math.floor((TALLEST_CANVAS * 72) / height));
+  const canvas = new OffscreenCanvas(
+    Math.round((width * dpi) / 72),
+    Math.round((height * dpi) / 72),
+  );
+  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  const bytes = new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer());
+  return new Blob([withResolution(bytes, dpi)], { type: "image/png" });
+}
+
+/** `points` is the printed width, at 72 to the inch. */
+export async function figureImage(figure: Figure, format: ImageFormat, points: number) {
+  const fontBytes = await loadFont();
+  const rendered = renderSvg(figure, points);
+  if (format === "pdf") return toPdf(rendered, fontBytes);
+  if (format === "png") return toPng(rendered);
+  return new Blob([new XMLSerializer().serializeToString(rendered.svg)], { type: "image/svg+xml" });
+}

@@ -1,0 +1,77 @@
+import type { ParallelSeriesOption } from "echarts";
+import type { ParallelFigure } from "@/analysis/figure";
+import { formatNumber } from "@/analysis/format";
+import { type Canvas, type Drawing, frame, textWidth, usualHeight, wrap } from "./frame";
+import { seriesStyle } from "./look";
+
+export function drawParallel(figure: ParallelFigure, canvas: Canvas): Drawing {
+  const { look, width, selected } = canvas;
+  const { base, top } = frame(
+    figure.series.map(({ name }) => name),
+    canvas,
+  );
+  const lines = figure.series.reduce((sum, series) => sum + series.lines.length, 0);
+  const slot = width / figure.axes.length;
+  const titles = figure.axes.map(({ title }) => wrap(title, slot * 0.85, look));
+  const titleHeight = Math.max(...titles.map((title) => title.length)) * (look.fontSize + 2);
+  const halfTitle = (index: number) =>
+    Math.max(...(titles.at(index) ?? []).map((line) => textWidth(line, look))) / 2 + 6;
+  const lastLabels = figure.axes.at(-1)?.categories ?? ["00,000,000"];
+  const mostCategories = Math.max(...figure.axes.map((axis) => axis.categories?.length ?? 0));
+  const opacity = lines > 1000 ? 0.12 : lines > 60 ? 0.45 : 0.85;
+
+  const series = figure.series.map((group, index): ParallelSeriesOption => ({
+    type: "parallel",
+    name: group.name,
+    progressive: 150,
+    progressiveThreshold: look.print ? Infinity : 150,
+    inactiveOpacity: 0.04,
+    activeOpacity: 1,
+    lineStyle: {
+      color: seriesStyle(look, index).color,
+      type: look.print ? seriesStyle(look, index).dash : "solid",
+      width: lines > 1000 ? 1 : 1.6,
+      opacity: selected.size ? 0.06 : opacity,
+    },
+    emphasis: { lineStyle: { width: 3, opacity: 1 } },
+    data: group.lines.map(({ id, values, flagged }) => {
+      const value = [...values, id];
+      if (!flagged && !selected.has(id)) return value;
+      const chosen = selected.has(id) && { opacity: 1, width: 2 };
+      return { value, lineStyle: { ...chosen, ...(flagged && { type: [1, 3] }) } };
+    }),
+  }));
+
+  const axisLabel = {
+    color: look.text,
+    fontSize: look.fontSize - 1,
+    backgroundColor: `${look.background}d0`,
+    padding: [1, 2],
+  };
+  return {
+    height: Math.max(usualHeight(canvas), Math.min(mostCategories, 40) * 18) + top + titleHeight,
+    option: {
+      ...base,
+      parallel: {
+        top: top + titleHeight + 12,
+        bottom: 14,
+        left: halfTitle(0),
+        right: Math.max(halfTitle(-1), ...lastLabels.map((text) => textWidth(text, look) + 14)),
+      },
+      parallelAxis: figure.axes.map(({ categories }, dim) => ({
+        dim,
+        id: `axis-${dim}`,
+        name: titles[dim]?.join("\n"),
+        nameGap: 14,
+        nameTextStyle: { color: look.text, fontSize: look.fontSize },
+        axisLine: { lineStyle: { color: look.faint } },
+        realtime: false,
+        areaSelectStyle: { color: look.faint, borderColor: look.faint },
+        ...(categories
+          ? { type: "category", data: categories, axisLabel }
+          : { type: "value", scale: true, axisLabel: { ...axisLabel, formatter: formatNumber } }),
+      })),
+      series,
+    } as Drawing["option"],
+  };
+}
