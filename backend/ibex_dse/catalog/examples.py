@@ -3,6 +3,8 @@
 from functools import cache
 
 from ibex_dse import assets
+from ibex_dse.catalog.catalog import Catalog
+from ibex_dse.catalog.papers.manifest import load_papers
 from ibex_dse.domain.study import Study
 from ibex_dse.domain.study_file import parse_study
 
@@ -14,3 +16,11 @@ FIRST = "ascon-extensions"
 def load_examples() -> dict[str, Study]:
     files = sorted(assets.asset("studies").glob("*.toml"), key=lambda path: (path.stem != FIRST, path.stem))
     return {path.stem: parse_study(path.read_bytes()) for path in files}
+
+
+def example_for(catalog: Catalog, name: str, technology: str | None = None) -> Study:
+    """The example on `technology`, or else on the library nearest to its paper's, where that is installed."""
+    study = load_examples()[name]
+    nearest = load_papers()[study.paper].technology if study.paper else None
+    chosen = technology or (nearest if nearest and catalog.technologies[nearest].installed else None)
+    return study.on_technology(chosen) if chosen else study

@@ -8,6 +8,7 @@ from typing import Any
 
 from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.catalog.cores import make_core, settable, why_unbuildable, why_unrunnable
+from ibex_dse.catalog.papers.manifest import load_papers
 from ibex_dse.catalog.targets import count_targets, targets
 from ibex_dse.catalog.workloads import as_request, count_workloads, workloads
 from ibex_dse.domain.algorithm import Algorithm, Implementation
@@ -33,6 +34,8 @@ class Expansion:
 
 def expand(catalog: Catalog, study: Study) -> Expansion:
     """Refuses unknown names, invalid sizes, a sweep with no point at all, and more than `MAX_POINTS`."""
+    if study.paper is not None:
+        resolve(study.paper, load_papers(), "paper", "paper")
     if (most := count_points(catalog, study)) > MAX_POINTS:
         raise InputError(f"the study has up to {most:,} points, and the limit is {MAX_POINTS:,}", "sweep")
     points: dict[str, Point] = {}

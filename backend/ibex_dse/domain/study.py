@@ -171,7 +171,14 @@ class Study(Request):
         "Untitled study"
     )
     notes: Annotated[str, StringConstraints(max_length=20_000), Storable] = ""
+    paper: Name | None = None
+    """The paper whose tables the results fill; see `ibex-dse reproduce`."""
     sweep: Many[Sweep]
+
+    def on_technology(self, name: str) -> "Study":
+        """With `name` for every sweep that names no technology."""
+        sweeps = (each.model_copy(update={"technology": each.technology or (name,)}) for each in self.sweep)
+        return self.model_copy(update={"sweep": tuple(sweeps)})
 
     @field_validator("sweep", mode="before")
     @classmethod

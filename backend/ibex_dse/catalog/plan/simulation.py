@@ -138,6 +138,8 @@ def _read_profile(sheet: Sheet, firmware: CompileResult, run: SimulateResult) ->
         "cycles_by_function": {share.name: share.cycles for share in profile.functions},
         "calls_by_function": {share.name: share.calls for share in profile.functions},
         "cycles_by_phase": {share.name: share.cycles for share in profile.phases},
+        "instructions_by_function": {share.name: share.instructions for share in profile.functions},
+        "instructions_by_phase": {share.name: share.instructions for share in profile.phases},
         "calls_by_phase": {share.name: share.calls for share in profile.phases},
         "cycles_by_cause": {"retire": run.instructions} | profile.stalls,
         "instructions_by_class": profile.classes,

@@ -8,14 +8,8 @@ from typer import Option
 
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.study_file import decode_text, validate_study
-from ibex_dse.worker.commands.output import (
-    CsvOption,
-    JobsOption,
-    JsonOption,
-    check_destination,
-    finish,
-    measure,
-)
+from ibex_dse.worker.commands.output import CsvOption, JobsOption, JsonOption, check_destination, finish
+from ibex_dse.worker.commands.progress import measure
 
 _CORE, _FIRMWARE, _WORKLOAD, _SILICON = "Core", "Firmware", "Workload", "Technology"
 

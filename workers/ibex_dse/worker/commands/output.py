@@ -1,9 +1,7 @@
-"""Shows a run on a terminal, and writes its results. Only results go to standard output."""
+"""Writes the results of a run. Nothing else goes to standard output."""
 
 import json
-import signal
 import sys
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
@@ -12,29 +10,13 @@ from typing import Annotated
 
 import typer
 from rich.console import Console
-from rich.progress import (
-    BarColumn,
-    MofNCompleteColumn,
-    Progress,
-    SpinnerColumn,
-    TextColumn,
-    TimeElapsedColumn,
-)
 from rich.table import Column, Table
 
-from ibex_dse.catalog.catalog import load_catalog
-from ibex_dse.catalog.expand import expand
 from ibex_dse.catalog.exports.table import csv_lines, inputs
-from ibex_dse.domain.cache_layout import CacheLayout
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.metrics import METRICS
 from ibex_dse.domain.report import PointReport
-from ibex_dse.domain.step import Outcome, Step
-from ibex_dse.domain.study import Study
 from ibex_dse.domain.values import spell
-from ibex_dse.flow.local import Observer
-from ibex_dse.settings import Settings
-from ibex_dse.worker.evaluation import Evaluation
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print only a JSON list of points.")]
 CsvOption = Annotated[
@@ -48,92 +30,47 @@ _SHOWN_IF_VARIED = (
     *("algorithm", "operation", "options", "optimisation", "compressed", "alignment", "technology"),
     *("clock_mhz", "strategy", "clock_gating", "repeats", "sram_kib", "memory_energy"),
 )
-_LEFT_OUT_SHOWN = 8
 _HEX_SHOWN = 256
-
-
-def note(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
-
-
-def measure(study: Study, jobs: int | None) -> list[PointReport]:
-    settings = Settings()
-    catalog = load_catalog(settings)
-    expansion = expand(catalog, study)
-    for each in expansion.left_out[:_LEFT_OUT_SHOWN]:
-        note(f"left out: {each.combination} {each.reason}")
-    if (more := len(expansion.left_out) - _LEFT_OUT_SHOWN) > 0:
-        note(f"left out: {more} more combinations")
-    evaluation = Evaluation(catalog, expansion.points)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with _progress(evaluation.steps, CacheLayout(settings.cache)) as observe:
-        return [each.report for each in evaluation.run(settings, jobs, observe)]
-
-
-@contextmanager
-def _progress(steps: Sequence[Step], layout: CacheLayout) -> Iterator[Observer]:
-    """A bar for each kind of step on a terminal; elsewhere, a line for each step that ran."""
-    console = Console(stderr=True, markup=False, highlight=False)
-    title = TextColumn("{task.fields[now]}", markup=False, table_column=Column(no_wrap=True, ratio=1))
-    columns = (
-        SpinnerColumn(),
-        "{task.description}",
-        BarColumn(20),
-        MofNCompleteColumn(),
-        TimeElapsedColumn(),
-        title,
-    )
-    tally: Counter[str] = Counter()
-    with Progress(
-        *columns, console=console, transient=True, expand=True, disable=not console.is_terminal
-    ) as bars:
-        totals = Counter(step.kind for step in steps)
-        tasks = {kind: bars.add_task(kind, total=total, now="") for kind, total in totals.items()}
-
-        def observe(step: Step, outcome: Outcome) -> None:
-            if outcome.status == "running":
-                bars.update(tasks[step.kind], now=step.title)
-                return
-            bars.update(tasks[step.kind], advance=1, now="")
-            tally["cached" if outcome.cached else outcome.status] += 1
-            if outcome.status == "failed":
-                console.print(
-                    f"{step.kind} failed: {step.title}\n  log: {layout.log(step.key)}", soft_wrap=True
-                )
-            elif not (outcome.cached or console.is_terminal):
-                note(f"{step.kind}: {step.title} ({outcome.seconds or 0:.1f} s)")
-
-        yield observe
-    note(f"steps: {tally['done']} run, {tally['cached']} from the cache, {tally['failed']} failed")
 
 
 def check_destination(as_json: bool, csv: Path | None) -> None:
     """Refuses before the run what would lose its output after it."""
     if csv == Path("-") and as_json:
         raise InputError("standard output can hold JSON or CSV, not both", "--csv")
-    if csv and csv != Path("-") and (csv.is_dir() or not csv.absolute().parent.is_dir()):
-        raise InputError(f"{csv} is a folder" if csv.is_dir() else f"{csv.parent} is not a folder", "--csv")
+    if csv and csv != Path("-"):
+        check_file(csv, "--csv")
+
+
+def check_file(path: Path, flag: str) -> None:
+    if path.is_dir() or not path.absolute().parent.is_dir():
+        raise InputError(f"{path} is a folder" if path.is_dir() else f"{path.parent} is not a folder", flag)
+
+
+@contextmanager
+def writing(path: Path, flag: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}. The results are cached", flag) from None
 
 
 def finish(study: str, reports: Sequence[PointReport], as_json: bool, csv: Path | None) -> None:
     """Writes the results, and exits with status 1 unless every point is done."""
-    lines = csv_lines((study, report) for report in reports)
     if as_json:
         print(json.dumps([report.model_dump(mode="json") for report in reports], indent=2))
     elif csv == Path("-"):
-        sys.stdout.writelines(lines)
+        sys.stdout.writelines(csv_lines((study, report) for report in reports))
     else:
         _show(reports)
     if csv and csv != Path("-"):
-        try:
-            with csv.open("w", encoding="utf-8", newline="") as file:
-                file.writelines(lines)
-        except OSError as error:
-            raise InputError(
-                f"cannot write {csv}: {error.strerror}. The results are cached", "--csv"
-            ) from None
+        write_csv(study, reports, csv)
     if any(report.status != "done" for report in reports):
         raise typer.Exit(1)
+
+
+def write_csv(study: str, reports: Sequence[PointReport], path: Path) -> None:
+    with writing(path, "--csv"), path.open("w", encoding="utf-8", newline="") as file:
+        file.writelines(csv_lines((study, report) for report in reports))
 
 
 def _show(reports: Sequence[PointReport]) -> None:

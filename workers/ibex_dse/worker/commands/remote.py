@@ -13,7 +13,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.report import PointReport
 from ibex_dse.domain.study import Study
-from ibex_dse.worker.commands.output import note
+from ibex_dse.worker.commands.progress import note
 
 _POLL_SECONDS = 0.5
 # A server that has answered once may be away this long, as for an upgrade.

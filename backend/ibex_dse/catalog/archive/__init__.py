@@ -1,0 +1,1 @@
+"""A study in one file, for another installation to run again."""

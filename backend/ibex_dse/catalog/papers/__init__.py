@@ -1,0 +1,1 @@
+"""Published tables, and our measurements beside them."""

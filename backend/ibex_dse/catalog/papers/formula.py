@@ -1,0 +1,60 @@
+"""Arithmetic over a point's metrics: `100 * (1 - cycles / base.cycles)`, `cycles_by_phase["*sbox"]`."""
+
+import ast
+import operator
+from collections.abc import Callable
+from fnmatch import fnmatchcase
+
+from ibex_dse.domain.report import PointReport
+
+_OPERATORS: dict[type[ast.operator], Callable[[float, float], float]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+}
+
+
+class Unavailable(Exception):
+    """The formula needs a value that the point lacks. The message says why."""
+
+
+def evaluate(formula: str, point: PointReport, base: PointReport) -> float:
+    """A breakdown takes a pattern, and gives the sum of the parts that match it."""
+
+    def owner(node: ast.expr) -> tuple[PointReport, str]:
+        match node:
+            case ast.Name(name):
+                return point, name
+            case ast.Attribute(ast.Name("base"), name):
+                return base, name
+        raise ValueError(f"{formula}: {ast.unparse(node)} is not a metric")
+
+    def value(node: ast.expr) -> float:
+        match node:
+            case ast.Constant(int() | float() as number):
+                return number
+            case ast.BinOp(left, op, right):
+                return _OPERATORS[type(op)](value(left), value(right))
+            case ast.Subscript(breakdown, ast.Constant(str() as pattern)):
+                return _parts(*owner(breakdown), pattern)
+        return _metric(*owner(node))
+
+    try:
+        return value(ast.parse(formula, mode="eval").body)
+    except ZeroDivisionError:
+        raise Unavailable("the formula divides by zero") from None
+
+
+def _metric(report: PointReport, name: str) -> float:
+    if name == "message_bytes":
+        return report.message_bytes
+    if (found := report.metrics[name]) is None:
+        raise Unavailable(report.missing[name])
+    return found
+
+
+def _parts(report: PointReport, name: str, pattern: str) -> float:
+    if name not in report.breakdowns:
+        raise Unavailable(report.missing.get(name.partition("_by_")[0], "not measured"))
+    return sum(amount for part, amount in report.breakdowns[name].items() if fnmatchcase(part, pattern))
