@@ -8,6 +8,7 @@ import { QueuePage } from "@/features/queue/QueuePage";
 import { DefinitionTab } from "@/features/studies/DefinitionTab";
 import { StudiesPage } from "@/features/studies/StudiesPage";
 import { StudyPage } from "@/features/studies/StudyPage";
+import { TechnologiesPage } from "@/features/technologies/TechnologiesPage";
 import { ProgressTab } from "@/features/watch/ProgressTab";
 import { Empty, Loading } from "@/ui/states";
 import { Shell } from "./Shell";
@@ -67,6 +68,7 @@ export const router = createBrowserRouter([
             },
           },
           { path: "queue", Component: QueuePage },
+          { path: "technologies", Component: TechnologiesPage },
           { path: "account", Component: AccountPage },
           { path: "users", Component: UsersPage },
           {
