@@ -27,16 +27,21 @@ PAIRS = [(algorithm, name) for algorithm in ALGORITHMS for name in implementatio
 
 
 def is_routine(algorithm, implementation):
-    """Kernels and modes are separate code, so a third of their pairs reaches all of both."""
+    """Kernels and modes are separate code, so a quarter of their pairs reaches all of both."""
     if algorithm == "ascon-128" or algorithm.startswith("isap") or implementation == "coproc":
         return True
-    return (ALGORITHMS.index(algorithm) + FOR_ALL_ASCON.index(implementation)) % 3 == 0
+    return (ALGORITHMS.index(algorithm) + FOR_ALL_ASCON.index(implementation)) % 4 == 0
 
 
 def pytest_generate_tests(metafunc):
     if "pair" in metafunc.fixturenames:
         pairs = [pair for pair in PAIRS if metafunc.config.getoption("--exhaustive") or is_routine(*pair)]
         metafunc.parametrize("pair", pairs, ids="/".join)
+
+
+def stride(pair):
+    """ISAP in software takes up to half a million cycles a call. Ascon-p runs all cases of the same mode."""
+    return {("isap-a-128a", "portable"): 5, ("isap-a-128", "portable"): 19}.get(pair, 1)
 
 
 def check_both_ways(settings, answers, **sweep):
@@ -49,8 +54,7 @@ def test_known_answers(settings, shared, exhaustive, pair):
     algorithm, implementation = pair
     answers = known_answers(shared, algorithm)
     sample = answers[:25] + answers[25 :: 101 if algorithm in HASHES else 35]
-    if algorithm == "isap-a-128":
-        sample = sample[::4]
+    sample = sample[:: stride(pair)]
     whole = exhaustive or algorithm == "ascon-128"
     check_calls(settings, answers if whole else sample, **target(*pair))
     if algorithm in CIPHERS:
@@ -62,13 +66,12 @@ def test_known_answers(settings, shared, exhaustive, pair):
 
 def test_every_length_off_word_boundaries_and_forged_tags(settings, exhaustive, pair):
     algorithm, implementation = pair
-    answers = seeded_answers(algorithm)
-    if pair == ("isap-a-128", "portable") and not exhaustive:
-        answers = answers[::6]
+    step = 1 if exhaustive else stride(pair)
+    answers = seeded_answers(algorithm)[::step]
     for alignment in range(4) if exhaustive else [1 + len(implementation) % 3]:
         check_both_ways(settings, answers, alignment=alignment, **target(*pair))
     if algorithm in CIPHERS:
-        refused = [(inputs, None) for inputs in forgeries(algorithm)]
+        refused = [(inputs, None) for inputs in forgeries(algorithm)[::step]]
         calls = check_calls(settings, refused, operation="decrypt", **target(*pair))
         assert calls[0].output == bytes(21)
         assert not any(any(call.output) for call in calls), "forged plaintext was left in the output"

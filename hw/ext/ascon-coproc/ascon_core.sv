@@ -23,7 +23,7 @@ module ascon_core import ascon_core_pkg::*; (
   logic [3:0]  word;
   logic [7:0]  constant;
   logic        round, own_datum, start, step, last, overwrite, publish, result_clk, tag_differs_q;
-  logic [31:0] current, own, datum, sum, next, result_q;
+  logic [31:0] current, own, datum, sum, next, result_q, result;
 
   assign own_datum     = phase inside {Iv, Separate};
   assign write_ready_o = ~round & ~own_datum;
@@ -48,27 +48,35 @@ module ascon_core import ascon_core_pkg::*; (
     .constant_o(constant)
   );
 
-  // The two words of the IV, or the state's last bit, in memory order.
+  // The two words of the IV, or the state's last bit.
   always_comb begin
-    if (phase == Separate) own = mode_q.aead128 ? 32'h8000_0000 : 32'h0100_0000;
+    if (phase == Separate) own = mode_q.aead128 ? 32'h8000_0000 : 32'h0000_0001;
     else if (word[0]) own = mode_q.aead128 ? 32'h0000_1000 : 32'h0000_0000;
-    else own = mode_q.aead128 ? 32'h808c_0001 : 32'h060c_4080;
+    else own = mode_q.aead128 ? 32'h808c_0001 : 32'h8040_0c06;
   end
 
   // A ciphertext replaces the bytes that it covers; padding is always added.
   assign overwrite = phase inside {Iv, Load} | phase == Text & mode_q.decrypt;
   assign sum       = current ^ datum;
 
+  // Version 1.2 reads the bus's first byte as the most significant.
   for (genvar i = 0; i < 4; i++) begin : g_byte
-    logic covered, padding;
+    logic [1:0] place;
+    logic       covered, padding, given, reading;
 
-    assign covered = ~last | 3'(write_index_i[1:0]) >= 3'(i + 1);
-    assign padding = last & write_index_i[1:0] == 2'(i);
+    assign place   = mode_q.aead128 ? 2'(i) : 2'(3 - i);
+    assign covered = ~last | place < write_index_i[1:0];
+    assign padding = last & place == write_index_i[1:0];
+    assign given   = covered & ~own_datum;
+    assign reading = read_index_i == RegData;
 
-    assign datum[8*i+:8] = (covered && !own_datum ? write_data_i[8*i+:8] : '0)
-                         | (own_datum ? own[8*i+:8] : '0)
-                         | (padding ? (mode_q.aead128 ? 8'h01 : 8'h80) : '0);
-    assign next[8*i+:8]  = overwrite && covered ? datum[8*i+:8] : sum[8*i+:8];
+    assign datum[8*i+:8]  = {8{given & mode_q.aead128}} & write_data_i[8*i+:8]
+                          | {8{given & ~mode_q.aead128}} & write_data_i[24-8*i+:8]
+                          | {8{own_datum}} & own[8*i+:8]
+                          | {8{padding}} & (mode_q.aead128 ? 8'h01 : 8'h80);
+    assign next[8*i+:8]   = overwrite && covered ? datum[8*i+:8] : sum[8*i+:8];
+    assign result[8*i+:8] = {8{reading & mode_q.aead128}} & result_q[8*i+:8]
+                          | {8{reading & ~mode_q.aead128}} & result_q[24-8*i+:8];
   end
 
   ascon_state u_state (
@@ -106,8 +114,10 @@ module ascon_core import ascon_core_pkg::*; (
   end
 
   // RegControl reads 1 once a decryption has found all four words of its tag right.
+  logic verified;
+
+  assign verified     = phase == Idle & mode_q.decrypt & ~tag_differs_q;
   assign read_legal_o = read_index_i inside {RegControl, RegData};
-  assign read_data_o  = read_index_i == RegData ? result_q
-                                                : 32'(phase == Idle && mode_q.decrypt && !tag_differs_q);
+  assign read_data_o  = result | 32'(read_index_i == RegControl && verified);
 
 endmodule

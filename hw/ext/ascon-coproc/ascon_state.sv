@@ -1,7 +1,7 @@
 // The 320 bits of Ascon's state, with one round a cycle and a port that is one word wide.
 //
-// The port numbers words and orders their bytes as the specification's byte string would lie in
-// memory. Each word has its own clock gate in place of 32 multiplexers that hold its value.
+// The port numbers the halves of the lanes as they lie in the specification's byte string. Each
+// has its own clock gate in place of 32 multiplexers that hold its value.
 module ascon_state (
   input  logic        clk_i,
   input  logic        big_endian_i,
@@ -15,13 +15,8 @@ module ascon_state (
   input  logic [31:0] word_i
 );
 
-  function automatic logic [31:0] ordered(logic [31:0] word, logic swap);
-    return swap ? {word[7:0], word[15:8], word[23:16], word[31:24]} : word;
-  endfunction
-
   logic [9:0][31:0] halves, permuted;  // the low half of a lane, then its high half
   logic [9:0]       selected;
-  logic [31:0]      current, written;
 
   ascon_round u_round (
     .x_i(halves),
@@ -30,12 +25,9 @@ module ascon_state (
   );
 
   always_comb begin
-    current = '0;
-    for (int i = 0; i < 10; i++) current |= selected[i] ? halves[i] : '0;
+    word_o = '0;
+    for (int i = 0; i < 10; i++) word_o |= selected[i] ? halves[i] : '0;
   end
-
-  assign word_o  = ordered(current, big_endian_i);
-  assign written = ordered(word_i, big_endian_i);
 
   for (genvar i = 0; i < 10; i++) begin : g_half
     logic        clk;
@@ -51,7 +43,7 @@ module ascon_state (
       .clk_o    (clk)
     );
 
-    always_ff @(posedge clk) half_q <= round_i ? permuted[i] : written;
+    always_ff @(posedge clk) half_q <= round_i ? permuted[i] : word_i;
   end
 
 endmodule
