@@ -8,6 +8,7 @@ from pathlib import Path
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.steps.synthesis import SynthesiseSpec
 from ibex_dse.flow.rtl import Design
+from ibex_dse.flow.synthesis.abc_library import abc_liberty
 from ibex_dse.flow.synthesis.bench import Bench
 from ibex_dse.flow.synthesis.cells import Cells
 from ibex_dse.flow.synthesis.clocks import build_clock_gates
@@ -99,12 +100,9 @@ def _map(bench: Bench, cells: Cells, generic: Netlist, logic: Logic, recipe: Rec
     (bench.folder / "constraints.abc").write_text(
         f"set_driving_cell {cells.roles.buffer.cell}\nset_load {load_ff:.4f}\n"
     )
-    excluded = "".join(f"-X {cell} " for cell in cells.forbidden)
-    read_libraries = "\n".join(
-        f"read_lib -s {'-m ' if index else ''}{excluded}{file}" for index, file in enumerate(cells.files)
-    )
+    (bench.folder / "logic.lib").write_text(abc_liberty(cells.library, cells.forbidden))
     mapping = bench.script(f"map-{recipe.name}.abc")
-    _abc(bench, bench.script("map.abc", read_libraries=read_libraries, mapping=mapping), "mapped.blif")
+    _abc(bench, bench.script("map.abc", mapping=mapping), "mapped.blif")
     netlist = splice(generic, logic, bench.folder / "mapped.blif", cells.library)
     buffer_wide_nets(netlist, cells.roles)
     tie_constants(netlist, cells.roles)

@@ -1,0 +1,110 @@
+"""Makes a technology of a lab's own Liberty files."""
+
+import hashlib
+import re
+import shutil
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import tomli_w
+from pydantic import Field
+
+from ibex_dse.catalog.technologies.inspection import inspect
+from ibex_dse.catalog.technologies.loading import load_technologies
+from ibex_dse.catalog.technologies.manifest import MANIFEST, File, FileRole, Manifest, Positive, shipped
+from ibex_dse.catalog.technologies.store import publish, workshop
+from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.names import find
+from ibex_dse.domain.study import MemoryEnergyRequest
+from ibex_dse.domain.technology import Technology
+from ibex_dse.domain.values import Frozen
+from ibex_dse.settings import Settings
+
+
+class Addition(Frozen):
+    """The files of one corner, and whatever should not be worked out from them."""
+
+    liberty: tuple[Path, ...] = Field(min_length=1)
+    power_liberty: tuple[Path, ...] = ()
+    lef: tuple[Path, ...] = ()
+    title: str | None = Field(default=None, max_length=200)
+    node_nm: float | None = Field(default=None, ge=1, le=10_000)
+    clock_mhz: float | None = Field(default=None, ge=0.001, le=10_000)
+    sram_um2_per_bit: Positive | None = None
+    memory_energy: MemoryEnergyRequest | None = None
+    dont_use: tuple[str, ...] = ()
+    cells: dict[str, str] = {}
+
+
+@dataclass(frozen=True)
+class Added:
+    technology: Technology
+    notes: list[str]
+    """What was worked out, and what this technology cannot give."""
+
+
+def add(settings: Settings, name: str, addition: Addition, *, replace: bool = False) -> Added:
+    _check_name(settings, name, replace)
+    found = inspect(
+        addition.liberty,
+        addition.power_liberty,
+        addition.lef,
+        addition.cells,
+        addition.dont_use,
+        settings.library_max_mb * 2**20,
+    )
+    library, units = found.library, found.library.units
+    with workshop(settings, name) as folder:
+        _check_name(settings, name, replace)
+        manifest = Manifest(
+            title=addition.title or name,
+            help=f"{len(library.cells):,} cells of the library {library.name}.",
+            clock_mhz=addition.clock_mhz or found.clock_mhz,
+            node_nm=addition.node_nm,
+            voltage_v=found.voltage_v,
+            no_energy=found.no_energy,
+            sram_um2_per_bit=addition.sram_um2_per_bit,
+            memory_energy=addition.memory_energy,
+            dont_use=addition.dont_use,
+            cells=found.roles.names(),
+            files=tuple(_copy_files(addition, folder)),
+        )
+        (folder / MANIFEST).write_bytes(tomli_w.dumps(manifest.model_dump(exclude_defaults=True)).encode())
+        publish(settings, name, folder)
+    nand2 = library.cells[found.roles.nand2.cell]
+    notes = [
+        f"Its units are {units.time_ns:g} ns, {units.capacitance_pf:g} pF and {units.leakage_nw:g} nW.",
+        f"One gate equivalent is {nand2.name}, {nand2.area:g} µm².",
+        *found.notes,
+    ]
+    if not (addition.node_nm or addition.memory_energy or found.no_energy):
+        notes.append("With neither a node nor memory energy given, it has core energy only.")
+    return Added(load_technologies(settings)[name], notes)
+
+
+def _check_name(settings: Settings, name: str, replace: bool) -> None:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}", name):
+        rule = "use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit"
+        raise InputError(f"{name[:80]!r} cannot name a technology: {rule}", "name")
+    if taken := find(name, shipped()):
+        raise InputError(f"{taken} is one of ibex-dse's own technologies: choose another name", "name")
+    taken = find(name, load_technologies(settings))
+    if taken and not (replace and taken == name):
+        raise InputError(f"{taken} exists already: choose another name, or replace {taken}", "name")
+
+
+def _copy_files(addition: Addition, folder: Path) -> Iterator[File]:
+    groups: dict[FileRole, tuple[Path, ...]] = {
+        "liberty": addition.liberty,
+        "power-liberty": addition.power_liberty,
+        "lef": addition.lef,
+    }
+    for role, paths in groups.items():
+        for path in paths:
+            # Corners often share a file name, in different folders.
+            name = re.sub(r"[^A-Za-z0-9._-]", "_", path.name)[-120:]
+            while name == MANIFEST or (folder / name).exists():
+                name = f"_{name}"
+            with Path(shutil.copyfile(path, folder / name)).open("rb") as copy:
+                yield File(role=role, path=name, sha256=hashlib.file_digest(copy, "sha256").hexdigest())

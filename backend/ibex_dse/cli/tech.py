@@ -1,0 +1,153 @@
+"""`ibex-dse tech`: install, add, list and remove technologies."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from pydantic import TypeAdapter, ValidationError
+from rich.console import Console
+from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
+from rich.table import Table
+
+from ibex_dse.catalog.technologies import add, install, load_technologies, store
+from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.names import resolve
+from ibex_dse.domain.study_file import input_error
+from ibex_dse.domain.technology import Technology
+from ibex_dse.domain.values import spell
+from ibex_dse.settings import Settings
+
+app = typer.Typer(no_args_is_help=True, help="Install, add, list and remove technologies.")
+
+Name = Annotated[str, typer.Argument(metavar="NAME", show_default=False)]
+
+
+@app.command("list")
+def list_technologies(as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
+    """List the technologies, and how to get those that are missing."""
+    settings = Settings()
+    technologies = list(load_technologies(settings).values())
+    if as_json:
+        print(TypeAdapter(list[Technology]).dump_json(technologies, indent=2).decode())
+        return
+    table = Table(box=None, pad_edge=False)
+    table.add_column("Technology", style="cyan", no_wrap=True)
+    for header in ("", "Clock", "State"):
+        table.add_column(header, overflow="fold")
+    for each in technologies:
+        state = "ready" if each.installed else f"run `{each.remedy}`"
+        state += ", without energy" * bool(each.installed and each.no_energy)
+        state += ", the default" * (each.name == settings.default_technology)
+        table.add_row(each.name, each.title, f"{spell(each.clock_mhz)} MHz", state)
+    Console(markup=False, highlight=False).print(table)
+
+
+@app.command()
+def show(name: Name) -> None:
+    """Describe one technology."""
+    technologies = load_technologies(Settings())
+    _describe(technologies[resolve(name, technologies, "technology")])
+
+
+@app.command("install")
+def install_technologies(
+    names: Annotated[list[str], typer.Argument(metavar="NAME...", show_default=False)],
+    source: Annotated[
+        str | None, typer.Option("--from", metavar="FOLDER|URL", help="Take the files from here.")
+    ] = None,
+) -> None:
+    """Download open cell libraries, and check them against their pinned checksums."""
+    for name in names:
+        technology = _install(name, source)
+        print(f"{technology.name} is installed" + (f" ({technology.credit})." if technology.credit else "."))
+
+
+def _install(name: str, source: str | None) -> Technology:
+    console = Console(stderr=True)
+    columns = TextColumn(name, markup=False), BarColumn(), DownloadColumn()
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task(name, total=None)
+        return install.install(
+            Settings(), name, source, lambda done, total: bar.update(task, completed=done, total=total)
+        )
+
+
+@app.command("add")
+def add_technology(
+    name: Name,
+    liberty: Annotated[
+        list[Path], typer.Option(help="A Liberty file, plain or gzipped. Repeat for each file of the corner.")
+    ],
+    power_liberty: Annotated[
+        list[Path] | None, typer.Option(help="The same cells at another corner, for energy.")
+    ] = None,
+    lef: Annotated[list[Path] | None, typer.Option(help="A LEF file, for cells that lack an area.")] = None,
+    title: Annotated[str | None, typer.Option(help="How the dashboard names it.")] = None,
+    node_nm: Annotated[float | None, typer.Option(help="The node, for memory energy and SRAM area.")] = None,
+    clock_mhz: Annotated[float | None, typer.Option(help="Default: from the NAND2's delay.")] = None,
+    read_fj_per_bit: Annotated[float | None, typer.Option(help="The energy of your SRAM's reads.")] = None,
+    write_fj_per_bit: Annotated[float | None, typer.Option(help="The energy of its writes.")] = None,
+    sram_um2_per_bit: Annotated[float | None, typer.Option(help="The area of your SRAM.")] = None,
+    dont_use: Annotated[
+        list[str] | None, typer.Option(metavar="GLOB", help="Cells that synthesis must not use.")
+    ] = None,
+    cell: Annotated[
+        list[str] | None, typer.Option(metavar="ROLE=CELL", help="Choose a cell, as in nand2=ND2D1.")
+    ] = None,
+    replace: Annotated[bool, typer.Option("--replace", help="Replace one that you added before.")] = False,
+) -> None:
+    """Make a technology of your own Liberty files. They are copied, and never leave this machine."""
+    if (read_fj_per_bit is None) != (write_fj_per_bit is None):
+        raise InputError("give both --read-fj-per-bit and --write-fj-per-bit, or neither")
+    if stray := next((choice for choice in cell or () if "=" not in choice), None):
+        raise InputError(f"{stray!r} is not ROLE=CELL", "--cell")
+    memory = {"read_fj_per_bit": read_fj_per_bit, "write_fj_per_bit": write_fj_per_bit}
+    try:
+        addition = add.Addition.model_validate(
+            {
+                "liberty": liberty,
+                "power_liberty": power_liberty or (),
+                "lef": lef or (),
+                "title": title,
+                "node_nm": node_nm,
+                "clock_mhz": clock_mhz,
+                "sram_um2_per_bit": sram_um2_per_bit,
+                "memory_energy": None if read_fj_per_bit is None else memory,
+                "dont_use": dont_use or (),
+                "cells": dict(choice.split("=", 1) for choice in cell or ()),
+            }
+        )
+    except ValidationError as error:
+        raise input_error(error.errors()) from None
+    added = add.add(Settings(), name, addition, replace=replace)
+    _describe(added.technology)
+    print("", *added.notes, sep="\n")
+
+
+@app.command()
+def remove(name: Name) -> None:
+    """Delete a technology that was installed or added. Results that used it are kept."""
+    print(f"{store.remove(Settings(), name)} is removed.")
+
+
+def _describe(technology: Technology) -> None:
+    memory, library = technology.memory_energy, technology.library
+    rows = {
+        technology.name: f"{technology.title}. {technology.help}",
+        "credit": technology.credit,
+        "to get it": technology.remedy,
+        "clock": f"{spell(technology.clock_mhz)} MHz",
+        "supply": technology.voltage_v and f"{spell(technology.voltage_v)} V",
+        "no energy": technology.no_energy,
+        "memory": memory
+        and f"{memory.read_fj_per_bit:g} fJ/bit read, {memory.write_fj_per_bit:g} written: {memory.origin}",
+        "SRAM area": technology.sram_um2_per_bit and f"{technology.sram_um2_per_bit:g} µm² per bit",
+        **(library.cells if library else {}),
+    }
+    table = Table(box=None, pad_edge=False, show_header=False)
+    table.add_column(style="cyan", no_wrap=True)
+    table.add_column(overflow="fold")
+    for label, text in rows.items():
+        if text:
+            table.add_row(label, str(text))
+    Console(markup=False, highlight=False).print(table)

@@ -1,0 +1,53 @@
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from ibex_dse import assets
+from ibex_dse.domain.core import Hardware
+from ibex_dse.domain.steps.synthesis import SynthesiseResult, SynthesiseSpec, TimingResult, TimingSpec
+from ibex_dse.flow.process import Limits
+from ibex_dse.flow.rtl import Design
+from ibex_dse.flow.step import Built, Context
+from ibex_dse.flow.steps import synthesise, timing
+
+
+@dataclass(frozen=True)
+class Tiny:
+    folder: Path
+    result: SynthesiseResult
+    timing: TimingResult
+
+    @property
+    def cells(self):
+        return json.loads((self.folder / "netlist.json").read_text())["modules"]["tiny"]["cells"]
+
+    @property
+    def verilog(self):
+        return (self.folder / "netlist.v").read_text()
+
+
+@pytest.fixture(scope="session")
+def tiny(settings, catalog, tmp_path_factory):
+    """`tiny(**spec)` synthesises and times tiny.sv, by default on osu018 at a clock that is easy to meet."""
+
+    def run(defines=(), settings=settings, **changes):
+        folder, scratch = tmp_path_factory.mktemp("kept"), tmp_path_factory.mktemp("scratch")
+        spec = SynthesiseSpec(
+            **{"hardware": Hardware(parameters={}), "library": catalog.technologies["osu018"].library}
+            | {"clock_mhz": 10}
+            | changes
+        )
+        files = Path(__file__).with_name("tiny.sv"), assets.asset("hw/rtl/prim/prim_clock_gating.sv")
+        design = Design("tiny", files, (), defines, {"u_adder": "adder", "u_mixer": "mixer"}, ())
+        with (folder / "log").open("a+b", buffering=0) as log:
+
+            def context(**needs):
+                return Context(folder, scratch, needs, settings, Limits(3600, 4096), log)
+
+            result = synthesise.synthesise(design, spec, context())
+            built = Built(folder, spec.model_dump(), result.model_dump(), 0)
+            return Tiny(folder, result, timing.run(TimingSpec(), context(synthesise=built)))
+
+    return run

@@ -1,0 +1,34 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ibex_dse.catalog.technologies.lef import cell_areas
+from tests.support.libraries import OSU_LEF
+
+names = st.from_regex(r"cell[A-Za-z0-9_]{0,10}", fullmatch=True)
+microns = st.integers(1, 99_999).map(lambda nanometres: nanometres / 1000)
+gaps = st.sampled_from([" ", "\t", "\r\n", "  # SIZE 9 BY 9 ;\n"])
+
+
+def test_osu018():
+    areas = cell_areas(OSU_LEF.read_text())
+    assert (areas["LATCH"], areas["NAND2X1"]) == (56, 24)
+
+
+@given(st.dictionaries(names, st.none() | st.tuples(microns, microns)), gaps, st.sampled_from([" ;", ";"]))
+def test_each_macro_gets_its_own_size_and_no_sites(sizes, gap, end):
+    text = ""
+    for name, size in sizes.items():
+        stated = f"SIZE {size[0]} BY {size[1]}{end}" if size else ""
+        text += (
+            f"MACRO {name} CLASS CORE{end} SITE row{end} {stated} END {name} SITE row SIZE 7 BY 7 ; END row "
+        )
+    expected = {name: size[0] * size[1] for name, size in sizes.items() if size}
+    assert cell_areas(text.replace(" ", gap)) == pytest.approx(expected)
+
+
+@given(
+    st.lists(st.sampled_from(["MACRO", "SITE", "SIZE", "BY", ";", "1", ".", "1.2.3", "-1", "#", "\n", "x"]))
+)
+def test_any_text_gives_areas_or_nothing(words):
+    assert all(area >= 0 for area in cell_areas(" ".join(words)).values())
