@@ -15,7 +15,10 @@ struct Instruction {
 
   bool is_jump() const { return opcode() == kJal || opcode() == kJalr; }
   bool is_call() const { return is_jump() && rd() != 0; }
-  bool adds_to_sp() const { return (opcode() | 0x20) == 0x33 && funct3() == 0 && rd() == 2 && rs1() == 2; }
+  // An addition, a subtraction, or the `and` that aligns a frame.
+  bool adjusts_sp() const {
+    return (opcode() | 0x20) == 0x33 && (funct3() == 0 || funct3() == 7) && rd() == 2 && rs1() == 2;
+  }
 
   uint32_t jump_target() const {
     const int32_t sign = static_cast<int32_t>(word);

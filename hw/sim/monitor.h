@@ -15,7 +15,8 @@ class Monitor {
         job_(job),
         devices_(devices),
         outcome_(outcome),
-        stack_base_(settings.stack.end()) {
+        stack_base_(settings.stack.end()),
+        frame_(stack_base_) {
     if (settings.profile) outcome.profile.emplace(settings.phases);
     if (settings.window == Window::kWhole) open();
   }
@@ -67,7 +68,7 @@ class Monitor {
   void open() {
     open_ = true;
     outcome_.windows++;
-    reach(registers_[kSp]);
+    reach(frame_);
   }
 
   void close() {
@@ -124,7 +125,7 @@ class Monitor {
       call_ = Call::kRunning;
       call_pc_ = instruction.pc;
       at_call_ = registers_;
-      stack_base_ = registers_[kSp];
+      stack_base_ = frame_ = registers_[kSp];
       if (settings_.window == Window::kCall) open();
     } else if (call_ == Call::kRunning && Instruction::returns_to(call_pc_, target)) {
       call_ = Call::kReturning;
@@ -147,12 +148,20 @@ class Monitor {
 
   void write_register(const Vdse_sim_top &top) {
     const uint32_t value = top.probe_rf_wdata_o;
-    // Tight assembly may borrow sp for data, so only its steps from within the stack count.
-    if (top.probe_rf_waddr_o == kSp && last_.adds_to_sp() && in_stack(registers_[kSp])) {
-      if (value < settings_.stack.start) fail({"stack-overflow", last_.pc, value});
-      if (open_) reach(value);
-    }
+    if (top.probe_rf_waddr_o == kSp && settings_.stack.size) move_stack_pointer(value);
     registers_[top.probe_rf_waddr_o] = value;
+  }
+
+  // Tight assembly may borrow sp for data, and data may look like an address in the stack. So a value
+  // counts only if it is one step from the last true stack pointer, or returns to a frame above that.
+  void move_stack_pointer(uint32_t value) {
+    if (last_.adjusts_sp() && registers_[kSp] == frame_) {
+      if (value < settings_.stack.start) fail({"stack-overflow", last_.pc, value});
+      frame_ = value;
+    } else if (frame_ <= value && value <= settings_.stack.end()) {
+      frame_ = value;
+    }
+    if (open_) reach(frame_);
   }
 
   bool in_stack(uint32_t address) const {
@@ -167,6 +176,7 @@ class Monitor {
     const uint32_t address = top.data_addr_o;
     if (settings_.stack.holds(address)) {
       if (measured) reach(address);
+      if (Instruction{0, top.probe_instr_o, 0}.rs1() == kSp) frame_ = top.probe_rs1_o;
     } else if (top.data_we_o && !job_.writable.empty() && kRam.holds(address)) {
       for (uint32_t byte = address; byte < address + 4; byte++) {
         if (top.data_be_o >> (byte & 3) & 1) check_write(top.probe_pc_o, byte);
@@ -206,7 +216,7 @@ class Monitor {
   bool open_ = false, past_call_site_ = false;
   Call call_ = Call::kAhead;
   uint32_t call_pc_ = 0, return_pc_ = 0, idle_ = 0;
-  uint32_t stack_base_, deepest_ = UINT32_MAX;
+  uint32_t stack_base_, frame_, deepest_ = UINT32_MAX;
   Instruction last_{};
   std::array<uint32_t, 32> registers_{}, at_call_{};
 };

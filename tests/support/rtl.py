@@ -39,10 +39,10 @@ SECTIONS {
 
 
 @contextmanager
-def scratch_context(settings):
+def scratch_context(settings, needs=None):
     with tempfile.TemporaryDirectory() as name, Path(name, "log").open("a+b", buffering=0) as log:
         folder = Path(name).resolve()
-        yield Context(folder, folder, {}, settings, Limits(7200, 4096), log)
+        yield Context(folder, folder, needs or {}, settings, Limits(7200, 4096), log)
 
 
 def build_steps(settings, **specs):

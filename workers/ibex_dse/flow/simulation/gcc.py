@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ibex_dse import assets
+from ibex_dse.domain.errors import StepError
 from ibex_dse.flow.simulation.ccache import ccache_environment, ccache_prefix
 from ibex_dse.flow.step import Context
 
@@ -14,6 +15,7 @@ GCC = "riscv64-unknown-elf-gcc"
 OBJDUMP = "riscv64-unknown-elf-objdump"
 
 SUPPORT = tuple(assets.asset(f"firmware/{name}") for name in ("include", "runtime", "harness"))
+_CAUSE_LINES = 8
 GENERATED = "generated"
 LINKER_SCRIPT = "firmware/runtime/link.ld"
 
@@ -65,15 +67,19 @@ class Gcc:
         """Keeps only what `functions` and the script's own entry reach."""
         # With any `_z` suffix GCC 12 finds no matching library, and falls back on the RV64 one.
         base = re.sub("_.*", "", self.march)
-        self.context.run(
+        linked = self.context.run(
             [
                 *(GCC, "--specs=picolibc.specs", f"-march={base}", f"-mabi={self.mabi}", *flags),
                 *("-nostartfiles", "-T", script, "-Wl,--gc-sections,--no-warn-rwx-segments"),
                 *(f"-Wl,--require-defined={name}" for name in dict.fromkeys(functions)),
                 *(*objects, "-lm", "-o", output),
             ],
-            name="Linking",
+            check=False,
         )
+        if linked.status:
+            lines = (re.sub(r"^\S*/ld: ", "", line) for line in linked.output.splitlines())
+            causes = [line for line in lines if not line.startswith("collect2")][:_CAUSE_LINES]
+            raise StepError("Linking failed: " + "\n".join(causes).replace(f"{self.context.scratch}/", ""))
 
 
 def disassemble(context: Context, elf: Path, listing: Path) -> None:

@@ -123,7 +123,9 @@ def _symbols(
             continue
         addresses[name] = address
         if section and entry["st_size"]:
-            found.setdefault(address, Symbol(name, Span(address, entry["st_size"]), section.executable))
+            # Of a library routine's aliases, the shortest is the one that people know.
+            if address not in found or len(name) < len(found[address].name):
+                found[address] = Symbol(name, Span(address, entry["st_size"]), section.executable)
         elif section and section.executable and section.span.holds(address):
             unsized.setdefault(address, (name, section.span.end))
     return addresses, _with_labels(found, unsized), phases

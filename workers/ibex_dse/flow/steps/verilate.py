@@ -14,12 +14,13 @@ from ibex_dse.flow.step import Context, StepDefinition
 SIMULATOR = "simulator"
 _TESTBENCH = assets.asset("hw/sim")
 
+_LARGE_BYTES = 4_000_000
 _OPTIONS = (
     *("--cc", "--exe", "--top-module", "dse_sim_top", "-o", SIMULATOR, "-DDSE_PROBES"),
     # The gate-level replay starts from zeros too.
     *("--x-assign", "0", "--x-initial", "0"),
-    *("-O3", "--output-split", "0", "--unroll-count", "72", "--no-timing"),
-    *("-Wno-fatal", "-Wno-lint", "-Wno-style", "-Wno-UNOPTFLAT", "-CFLAGS", "-std=c++17"),
+    *("-O3", "--output-split", "0", "--output-split-cfuncs", "2000", "--unroll-count", "72", "--no-timing"),
+    *("-Wno-fatal", "-Wno-lint", "-Wno-style", "-CFLAGS", "-std=c++17"),
 )
 _WAVEFORM_OPTIONS = ("--trace-fst", "--trace-structs", "--no-trace-params", "--timescale", "1ns/1ns")
 
@@ -37,12 +38,13 @@ def verilate(spec: VerilateSpec, context: Context) -> VerilateResult:
             "verilator",
             *_OPTIONS,
             *(_WAVEFORM_OPTIONS if spec.waveform else ()),
+            relative(testbench / "schedule.vlt"),
             *(f"-D{define}" for define in design.defines),
             *(f"-I{relative(folder)}" for folder in design.include_dirs),
             *map(relative, [*design.files, testbench / "dse_sim_top.sv", *sorted(testbench.glob("*.cc"))]),
         ]
     )
-    _build(context, "-O0" if spec.waveform else "-O2")
+    _build(context, quickly=spec.waveform)
     shutil.copy(context.scratch / "obj_dir" / SIMULATOR, context.folder)
 
     parameters = spec.hardware.parameters
@@ -53,18 +55,21 @@ def verilate(spec: VerilateSpec, context: Context) -> VerilateResult:
     )
 
 
-def _build(context: Context, level: str) -> None:
+def _build(context: Context, *, quickly: bool) -> None:
     """Compiles the model as two files, since Verilator's header costs a second in each of its twenty."""
     folder = context.scratch / "obj_dir"
     generated = sorted(path.name for path in folder.glob("*.cpp"))
     runs_once = [name for name in generated if name.endswith(("__Slow.cpp", "__Syms.cpp"))]
     for unit, names in {"slow": runs_once, "fast": [n for n in generated if n not in runs_once]}.items():
         (folder / f"{unit}.cpp").write_text("".join(f'#include "{name}"\n' for name in names))
+    # On a model the size of `opentitan`, -O2 takes far longer to build for a tenth more speed.
+    large = sum((folder / name).stat().st_size for name in generated) > _LARGE_BYTES
+    level = "-O0" if quickly else "-O1" if large else "-O2"
     made = context.run(
         [
             *("make", "--silent", "-C", folder.name, "-f", "Vdse_sim_top.mk", "VM_PARALLEL_BUILDS=1"),
             *("VM_CLASSES_FAST=fast", "VM_CLASSES_SLOW=slow", "VM_SUPPORT_FAST=", "VM_SUPPORT_SLOW="),
-            *(f"OPT_FAST={level}", "OPT_GLOBAL=-O0", f"OBJCACHE={' '.join(ccache_prefix())}"),
+            *(f"OPT_FAST={level}", "OPT_GLOBAL=-O1", f"OBJCACHE={' '.join(ccache_prefix())}"),
         ],
         env=ccache_environment(context),
         check=False,
