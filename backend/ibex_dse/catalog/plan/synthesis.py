@@ -69,7 +69,7 @@ def read(sheet: Sheet, point: Point) -> None:
     if len(netlists) == point.repeats:
         _read_area(sheet, netlists)
         _read_ram_area(sheet, point, netlists[0])
-    timings = [found for n in repeats if (found := sheet.result(_role("timing", n), TimingResult))]
+    timings = [timed for n in repeats if (timed := sheet.result(_role("timing", n), TimingResult))]
     if len(timings) == point.repeats:
         _read_timing(sheet, point, timings)
     if point.memory_energy and point.memory_energy.caveat:

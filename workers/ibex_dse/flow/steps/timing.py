@@ -20,7 +20,7 @@ from ibex_dse.flow.synthesis.sta import analyse
 from ibex_dse.flow.tools import OPENSTA
 
 
-def run(_: TimingSpec, context: Context) -> TimingResult:
+def run(spec: TimingSpec, context: Context) -> TimingResult:
     (built,) = context.needs.values()
     netlist = built.result(SynthesiseResult)
     cells = load_cells(built.spec(SynthesiseSpec).library, context)
