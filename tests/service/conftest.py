@@ -40,6 +40,7 @@ def service(database_url, tmp_path):
         database_url=database_url,
         broker_url=None,
         default_technology="osu018",
+        technology_mirror=str(tmp_path / "mirror"),
     )
     database = settings.open_database()
     schema.migrate(database)

@@ -1,14 +1,13 @@
 """Claims, sharing, fairness and recovery. No tool runs: each test says how a step ends."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 from ibex_dse.jobs import housekeeping
 from ibex_dse.jobs.queue import claims, workers
-from ibex_dse.jobs.queue.claims import Failure, Success
+from ibex_dse.jobs.queue.claims import Failure
 from ibex_dse.jobs.studies import planning
-from tests.support.service import NAMED_TOOLS, HandWorker, get, sizes, submit
-
-BUILT = Success("{}", "log", 10, 2.0, cached=False)
+from tests.support.service import BUILT, NAMED_TOOLS, HandWorker, get, sizes, submit
 
 
 def states(api, study):
@@ -189,5 +188,5 @@ def test_the_estimate_comes_from_past_steps(api, worker):
     assert get(api, f"{study}/progress")["estimated_seconds"] is None
     worker.end(worker.claim("verilate"), BUILT)
     worker.end(worker.claim("compile"), BUILT)
-    worker.end(worker.claim("simulate"), Success("{}", "", 0, 5.0, cached=False))
+    worker.end(worker.claim("simulate"), replace(BUILT, seconds=5.0))
     assert get(api, f"{study}/progress")["estimated_seconds"] == 2 * 2.0 + 2 * 5.0

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import zipfile
 
 import pytest
 
@@ -129,3 +130,22 @@ def test_a_trace_is_added_on_request_and_leaves_the_result_alone(api, real_worke
     assert steps["trace"]["spec"]["cycles"] == 50
     assert real_worker.claim().key == steps["trace:verilate"]["key"]
     assert get(api, f"{study}/points")["items"] == [point]
+
+
+def test_an_archive_is_imported_run_again_and_compared(api, real_worker):
+    study = submit(api, workload=sizes(1, 2))
+    real_worker.run_all()
+    error(api.get(f"{study}/differences"), 404)
+    original, changed = zipfile.ZipFile(io.BytesIO(api.get(f"{study}/archive.zip").content)), io.BytesIO()
+    with zipfile.ZipFile(changed, "w") as zipped:
+        for name in original.namelist():
+            zipped.writestr(name, original.read(name).replace(b'"cycles":', b'"cycles":9', 1))
+    imported = api.post("/studies/import", files={"file": changed.getvalue()}).json()
+    assert (imported["imported"], imported["status"]) == (True, "done")
+    found = get(api, f"/studies/{imported['id']}/differences")
+    assert (found["points"], found["identical"], [each["field"] for each in found["results"]]) == (
+        2,
+        1,
+        ["cycles"],
+    )
+    assert "zip" in error(api.post("/studies/import", files={"file": b"notes"}), 422)["message"]

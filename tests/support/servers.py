@@ -25,7 +25,8 @@ class Deployment:
         folder.mkdir(parents=True, exist_ok=True)
         self.folder = folder
         self.environment = {name: value for name, value in os.environ.items() if "IBEX_DSE_" not in name}
-        chosen = {"home": folder / "home", "log_format": "json", "log_level": "info"} | settings
+        chosen = {"home": folder / "home", "log_format": "json", "log_level": "info"}
+        chosen |= {"technology_mirror": folder / "mirror"} | settings
         self.environment |= {f"IBEX_DSE_{name.upper()}": str(value) for name, value in chosen.items()}
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"

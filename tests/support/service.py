@@ -1,6 +1,7 @@
 """The service inside the test's own process, with a worker that moves only when it is told to."""
 
 import json
+from pathlib import Path
 
 from ibex_dse.domain.cache_layout import CacheLayout
 from ibex_dse.domain.step import Step
@@ -13,6 +14,11 @@ CYCLES = {"algorithm": "ascon-128", "implementation": "rv32i", "workload": "zigb
 
 # Enough to plan and claim with, for tests that run no tool.
 NAMED_TOOLS = {kind: {kind: "1"} for kind in ("verilate", "compile", "simulate", "trace")}
+
+BUILT = claims.Success('{"code_bytes": 1, "data_bytes": 0}', "a log", 10, 2.0, cached=False)
+"""An ending for a verilate or compile step."""
+
+LIBERTY = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")
 
 
 class HandWorker:
@@ -61,6 +67,14 @@ def submit(client, name="A study", **changes):
     response = client.post("/studies", json={"name": name, "sweep": CYCLES | changes})
     assert response.status_code == 201, response.text
     return f"/studies/{response.json()['id']}"
+
+
+def add_library(client, name, **fields):
+    files = {
+        "liberty": (LIBERTY.name, LIBERTY.read_bytes()),
+        "lef": ("cells.lef", LIBERTY.with_suffix(".lef").read_bytes()),
+    }
+    return client.post("/technologies", data={"name": name, **fields}, files=files)
 
 
 def sizes(*message_bytes):

@@ -13,9 +13,10 @@ from ibex_dse.api.context import PREFIX
 from ibex_dse.api.dashboard import Dashboard
 from ibex_dse.api.guard import Guard
 from ibex_dse.api.routes import accounts as account_routes
-from ibex_dse.api.routes import catalog, exports, points, queue, studies, technologies
+from ibex_dse.api.routes import catalog, exports, points, queue, reproduction, studies, technologies
 from ibex_dse.api.study_body import add_study_schema
 from ibex_dse.jobs.service import Service
+from ibex_dse.jobs.studies.reproduction import MAX_ARCHIVE_BYTES
 
 _DESCRIPTION = """\
 Submit a study to `/studies`, ask for it until its `status` is `done`, then read its `/points` or
@@ -38,7 +39,7 @@ def create_api() -> FastAPI:
         redirect_slashes=False,
     )
     errors.install(app)
-    for module in (studies, exports, points, catalog, technologies, queue, account_routes):
+    for module in (studies, exports, reproduction, points, catalog, technologies, queue, account_routes):
         app.include_router(module.router, prefix=PREFIX, responses=errors.DOCUMENTED)
     generate = app.openapi
 
@@ -58,6 +59,9 @@ def create_app(service: Service, *, accounts: bool) -> FastAPI:
         Guard,
         accounts=accounts,
         body_bytes=service.settings.max_body_size,
-        uploads={f"{PREFIX}/technologies": service.settings.max_upload_size},
+        uploads={
+            f"{PREFIX}/technologies": service.settings.max_upload_size,
+            f"{PREFIX}/studies/import": MAX_ARCHIVE_BYTES,
+        },
     )
     return app

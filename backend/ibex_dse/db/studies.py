@@ -74,3 +74,12 @@ class PointRecord(Base):
     # Null until the point is first reported.
     report: Mapped[str | None] = mapped_column(PackedText)
     summary: Mapped[str | None]
+
+
+class ArchiveRecord(Base):
+    """The archive that a study was imported from, kept to compare our results with."""
+
+    __tablename__ = "archives"
+
+    study_id: Mapped[str] = mapped_column(ForeignKey("studies.id", ondelete="CASCADE"), primary_key=True)
+    content: Mapped[bytes] = mapped_column(deferred=True)

@@ -4,7 +4,7 @@ from fastapi import APIRouter
 
 from ibex_dse.api.context import TheCaller, TheService
 from ibex_dse.catalog.catalog import Catalog
-from ibex_dse.catalog.examples import load_examples
+from ibex_dse.catalog.examples import example_for, load_examples
 from ibex_dse.domain.study import Study
 from ibex_dse.jobs import technologies
 from ibex_dse.jobs.view import View
@@ -24,6 +24,7 @@ def get_catalog(service: TheService, caller: TheCaller) -> Catalog:
 
 
 @router.get("/examples")
-def list_examples(_caller: TheCaller) -> list[Example]:
+def list_examples(service: TheService, caller: TheCaller) -> list[Example]:
     """The first is the one to begin with."""
-    return [Example(name=name, definition=study) for name, study in load_examples().items()]
+    catalog = technologies.catalog_for(service, caller)
+    return [Example(name=name, definition=example_for(catalog, name)) for name in load_examples()]

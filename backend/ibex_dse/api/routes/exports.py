@@ -1,16 +1,13 @@
 """Downloads of a study, or of chosen points, streamed."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal
-from urllib.parse import quote
 
 from fastapi import APIRouter, Response
-from fastapi.responses import StreamingResponse
 from pydantic import Field
 
 from ibex_dse.api.context import TheCaller, TheService
+from ibex_dse.api.downloads import download
 from ibex_dse.catalog.exports.methods import methods_text
 from ibex_dse.catalog.exports.table import Flavour, csv_lines, json_lines
 from ibex_dse.domain.study import MAX_POINTS
@@ -24,7 +21,6 @@ router = APIRouter(tags=["exports"], default_response_class=Response)
 Format = Literal["csv", "spreadsheet", "json", "methods"]
 
 _CSV, _JSON, _TEXT, _TOML = "text/csv", "application/json", "text/plain", "application/toml"
-_LINES_AT_ONCE = 100
 
 
 class ExportRequest(Form):
@@ -63,7 +59,7 @@ def export_methods(study_id: str, service: TheService, caller: TheCaller) -> Res
 @router.get("/studies/{study_id}/study.toml", responses=_gives(_TOML))
 def export_study_file(study_id: str, service: TheService, caller: TheCaller) -> Response:
     study = views.get(service.database, caller, study_id)
-    return _download([dump_study(study.definition)], _TOML, study.name, ".toml")
+    return download([dump_study(study.definition)], _TOML, study.name, ".toml")
 
 
 @router.post("/exports", responses=_gives(_CSV, _JSON, _TEXT))
@@ -81,22 +77,7 @@ def _export(found: Iterable[StoredPoint], studies: Mapping[str, str], wanted: Fo
     name = next(iter(studies.values())) if len(studies) == 1 else "points"
     rows = ((studies[point.study_id], point) for point in found)
     if wanted == "methods":
-        return _download([methods_text(found)], _TEXT, name, "-methods.txt")
+        return download([methods_text(found)], _TEXT, name, "-methods.txt")
     if wanted == "json":
-        return _download(json_lines(rows), _JSON, name, ".json")
-    return _download(csv_lines(rows, "rfc4180" if wanted == "csv" else "spreadsheet"), _CSV, name, ".csv")
-
-
-def _download(lines: Iterable[str], media_type: str, name: str, ending: str) -> Response:
-    file = ("-".join(re.findall(r"\w+", name))[:80] or "study") + ending
-    plain = file.encode("ascii", "replace").decode().replace("?", "_")
-    disposition = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(file)}"
-    return StreamingResponse(
-        _chunks(iter(lines)), media_type=media_type, headers={"Content-Disposition": disposition}
-    )
-
-
-def _chunks(lines: Iterator[str]) -> Iterator[str]:
-    """Each piece costs a hop between threads, so a line at a time would be slow."""
-    while chunk := list(islice(lines, _LINES_AT_ONCE)):
-        yield "".join(chunk)
+        return download(json_lines(rows), _JSON, name, ".json")
+    return download(csv_lines(rows, "rfc4180" if wanted == "csv" else "spreadsheet"), _CSV, name, ".csv")

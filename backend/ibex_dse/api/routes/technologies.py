@@ -3,14 +3,14 @@
 import re
 import shutil
 import tempfile
-from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Request, UploadFile
+from fastapi import APIRouter, Depends, UploadFile
 from pydantic import Field, ValidationError
 
 from ibex_dse.api.context import TheCaller, TheService
+from ibex_dse.api.uploads import form_body, form_of
 from ibex_dse.catalog.technologies.add import Addition
 from ibex_dse.domain.study_file import input_error
 from ibex_dse.jobs import technologies
@@ -44,35 +44,16 @@ class TechnologyChange(Form):
     """Whether everyone in the lab may use it."""
 
 
-async def _upload(request: Request, caller: TheCaller) -> AsyncIterator[TechnologyUpload]:
-    """Read here, not by FastAPI, which would take in the whole upload before asking who sends it."""
-    caller.require_member()
-    async with request.form(max_files=100) as form:
-        given = {key: form.getlist(key) if key in _FILES else form[key] for key in form if form[key] != ""}
-        try:
-            upload = TechnologyUpload.model_validate(given)
-        except ValidationError as error:
-            raise input_error(error.errors()) from None
-        yield upload
-
-
 @router.get("")
 def list_technologies(service: TheService, caller: TheCaller) -> list[LabTechnology]:
     return technologies.listing(service, caller)
 
 
-@router.post(
-    "",
-    status_code=201,
-    openapi_extra={
-        "requestBody": {
-            "required": True,
-            "content": {"multipart/form-data": {"schema": TechnologyUpload.model_json_schema()}},
-        }
-    },
-)
+@router.post("", status_code=201, openapi_extra=form_body(TechnologyUpload))
 def add_technology(
-    upload: Annotated[TechnologyUpload, Depends(_upload)], service: TheService, caller: TheCaller
+    upload: Annotated[TechnologyUpload, Depends(form_of(TechnologyUpload))],
+    service: TheService,
+    caller: TheCaller,
 ) -> AddedTechnology:
     """It is private until you share it."""
     values = upload.model_dump(include={"title", "node_nm", "clock_mhz", "sram_um2_per_bit"})

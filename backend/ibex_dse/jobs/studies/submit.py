@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from ibex_dse.catalog.expand import Expansion, expand
 from ibex_dse.db.engine import now
-from ibex_dse.db.studies import PointRecord, StudyRecord
+from ibex_dse.db.studies import ArchiveRecord, PointRecord, StudyRecord
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.study import MAX_POINTS, Study
 from ibex_dse.domain.study_file import validate_study
@@ -25,7 +25,9 @@ from ibex_dse.jobs.studies import planning, records, reports, views
 _ROWS_AT_ONCE = 2000
 
 
-def create(service: Service, caller: Caller, study: Study, idempotency_key: str | None = None) -> str:
+def create(
+    service: Service, caller: Caller, study: Study, idempotency_key: str | None = None, archive: bytes = b""
+) -> str:
     """Returns the study's id; for a key that the caller has sent before, the id that it got then."""
     caller.require_member()
     request_digest = digest(study)
@@ -37,12 +39,12 @@ def create(service: Service, caller: Caller, study: Study, idempotency_key: str 
     with service.database.write() as session:
         if earlier := _submitted_before(session, caller, idempotency_key, request_digest):
             return earlier
-        quotas.require_room(session, caller.user_id, points=len(rows))
+        quotas.require_room(session, caller.user_id, points=len(rows), size=len(archive))
         at = now(session)
         record = StudyRecord(
             id=secrets.token_hex(6),
             owner_id=caller.user_id,
-            definition={"sweep": _sweeps(study)},
+            definition={"paper": study.paper, "sweep": _sweeps(service, study)},
             left_out=[each.model_dump() for each in expansion.left_out],
             idempotency_key=idempotency_key,
             request_digest=request_digest,
@@ -53,6 +55,8 @@ def create(service: Service, caller: Caller, study: Study, idempotency_key: str 
         session.add(record)
         session.flush()
         _insert(session, record, rows)
+        if archive:
+            session.add(ArchiveRecord(study_id=record.id, content=archive))
     begin(service, record.id)
     return record.id
 
@@ -84,7 +88,7 @@ def add_sweeps(service: Service, caller: Caller, study_id: str, more: Study) -> 
         if study.shared:
             technologies.require_shared(session, {row["technology"] for row in new})
         before = study.definition["sweep"]
-        study.definition = {"sweep": before + _sweeps(more)}
+        study.definition = study.definition | {"sweep": before + _sweeps(service, more)}
         validate_study(study.definition)
         shifted = [each.model_dump() | {"sweep": each.sweep + len(before)} for each in expansion.left_out]
         study.left_out = study.left_out + shifted
@@ -100,8 +104,10 @@ def begin(service: Service, study_id: str) -> None:
     service.wake()
 
 
-def _sweeps(study: Study) -> list[dict[str, Any]]:
-    return [sweep.model_dump(mode="json", exclude_unset=True) for sweep in study.sweep]
+def _sweeps(service: Service, study: Study) -> list[dict[str, Any]]:
+    """With the technology spelled out, since the server's default may change."""
+    sweeps = study.on_technology(service.settings.default_technology).sweep
+    return [sweep.model_dump(mode="json", exclude_unset=True) for sweep in sweeps]
 
 
 def _submitted_before(session: Session, caller: Caller, key: str | None, request_digest: str) -> str | None:

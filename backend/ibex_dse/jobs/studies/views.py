@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, func, select
 from ibex_dse.catalog.expand import LeftOut
 from ibex_dse.db.accounts import UserRecord
 from ibex_dse.db.engine import Database
-from ibex_dse.db.studies import StudyRecord
+from ibex_dse.db.studies import ArchiveRecord, StudyRecord
 from ibex_dse.domain.study import Study
 from ibex_dse.jobs.accounts.access import Caller
 from ibex_dse.jobs.studies import records
@@ -47,6 +47,8 @@ class StudySummary(View):
 class StudyDetail(StudySummary):
     definition: Study
     left_out: list[LeftOut]
+    imported: bool
+    """It came from an archive, so it has `/differences`."""
 
 
 class StudyFilter(Paging):
@@ -60,7 +62,12 @@ def get(database: Database, caller: Caller, study_id: str) -> StudyDetail:
     with database.read() as session:
         study = records.visible(session, caller, study_id)
         return StudyDetail.model_validate(
-            dict(_summary(study, caller)) | {"definition": definition(study), "left_out": study.left_out}
+            dict(_summary(study, caller))
+            | {
+                "definition": definition(study),
+                "left_out": study.left_out,
+                "imported": session.get(ArchiveRecord, study_id) is not None,
+            }
         )
 
 

@@ -1,0 +1,54 @@
+"""Published figures beside ours, and archives for reviewers."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Response, UploadFile
+
+from ibex_dse.api.context import TheCaller, TheService
+from ibex_dse.api.downloads import attachment
+from ibex_dse.api.uploads import form_body, form_of
+from ibex_dse.catalog.archive.differences import Differences
+from ibex_dse.catalog.papers.comparison import Comparison
+from ibex_dse.jobs.studies import reproduction, views
+from ibex_dse.jobs.view import Form
+
+router = APIRouter(prefix="/studies", tags=["reproduction"])
+
+_ZIP = "application/zip"
+
+
+class ArchiveUpload(Form):
+    file: UploadFile
+
+
+@router.get("/{study_id}/comparison")
+def get_comparison(study_id: str, service: TheService, caller: TheCaller) -> Comparison:
+    """The tables of the study's `paper`, with our figure beside each published one."""
+    return reproduction.comparison(service.database, caller, study_id)
+
+
+@router.get(
+    "/{study_id}/archive.zip",
+    response_class=Response,
+    responses={200: {"content": {_ZIP: {"schema": {"type": "string", "format": "binary"}}}}},
+)
+def export_archive(study_id: str, service: TheService, caller: TheCaller) -> Response:
+    """The study, its results and tool versions, for another installation to run again."""
+    name = views.get(service.database, caller, study_id).name
+    content = reproduction.archive(service.database, caller, study_id)
+    return Response(content, media_type=_ZIP, headers=attachment(name, ".zip"))
+
+
+@router.post("/import", status_code=201, openapi_extra=form_body(ArchiveUpload))
+def import_archive(
+    upload: Annotated[ArchiveUpload, Depends(form_of(ArchiveUpload))], service: TheService, caller: TheCaller
+) -> views.StudyDetail:
+    """Queues an archive's study as a new one of yours."""
+    study_id = reproduction.import_archive(service, caller, upload.file.file.read())
+    return views.get(service.database, caller, study_id)
+
+
+@router.get("/{study_id}/differences")
+def get_differences(study_id: str, service: TheService, caller: TheCaller) -> Differences:
+    """What differs between an imported study's archive and our results."""
+    return reproduction.from_archive(service.database, caller, study_id)

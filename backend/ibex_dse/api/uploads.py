@@ -1,0 +1,38 @@
+"""Multipart forms, read here because FastAPI would take in a whole upload before asking who sends it."""
+
+from collections.abc import AsyncIterator, Callable
+from typing import Any, TypeVar, get_origin
+
+from fastapi import Request
+from pydantic import ValidationError
+
+from ibex_dse.api.context import TheCaller
+from ibex_dse.domain.study_file import input_error
+from ibex_dse.jobs.view import Form
+
+F = TypeVar("F", bound=Form)
+
+
+def form_of(shape: type[F]) -> Callable[[Request, TheCaller], AsyncIterator[F]]:
+    """A dependency. A field left empty, as a browser sends it, counts as not given."""
+    repeated = {name for name, field in shape.model_fields.items() if get_origin(field.annotation) is list}
+
+    async def read(request: Request, caller: TheCaller) -> AsyncIterator[F]:
+        caller.require_member()
+        async with request.form(max_files=100) as form:
+            given = {
+                key: form.getlist(key) if key in repeated else form[key] for key in form if form[key] != ""
+            }
+            try:
+                upload = shape.model_validate(given)
+            except ValidationError as error:
+                raise input_error(error.errors()) from None
+            yield upload
+
+    return read
+
+
+def form_body(shape: type[Form]) -> dict[str, Any]:
+    """The same form, for a route's `openapi_extra`."""
+    content = {"multipart/form-data": {"schema": shape.model_json_schema()}}
+    return {"requestBody": {"required": True, "content": content}}
