@@ -23,9 +23,12 @@ void write(std::ofstream &file, const std::vector<T> &values) {
 WITH_POPCOUNT void tally(std::vector<Counter::Probe> &probes, const Word *values, Word cycles, bool isLast) {
   for (Counter::Probe &probe : probes) {
     const Word high = values[probe.high], low = values[probe.low];
-    probe.toggles += __builtin_popcountll((high ^ (low << 1 | probe.before)) & cycles) +
-                     __builtin_popcountll((high ^ low) & cycles);
-    probe.highPhases += __builtin_popcountll(high & cycles) + __builtin_popcountll(low & cycles);
+    probe.toggles += __builtin_popcountll((high ^ (low << 1 | probe.before)) & cycles);
+    probe.highPhases += 2 * __builtin_popcountll(high & cycles);
+    if (const Word midCycle = (high ^ low) & cycles) {  // rare: little but the clock gets here
+      probe.toggles += __builtin_popcountll(midCycle);
+      probe.highPhases += __builtin_popcountll(midCycle & low) - __builtin_popcountll(midCycle & high);
+    }
     if (isLast) probe.before = low >> (kWordBits - 1);
   }
 }

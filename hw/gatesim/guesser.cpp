@@ -5,6 +5,8 @@
 
 namespace {
 
+constexpr uint64_t kBusyOneIn = 16;
+
 // A well-mixed word for each stretch (the finaliser of SplitMix64).
 uint64_t mark(uint64_t cycle) {
   uint64_t x = (cycle + 1) * 0x9E3779B97F4A7C15;
@@ -26,20 +28,30 @@ Word Guesser::changesOf(uint32_t bit, const std::deque<Stretch> &ahead) const {
   return values ^ spread(values, 0);
 }
 
+// Without a twin, follows what earlier passes made of each start. Where only the other start has
+// been tried, a bit that often changes is taken to be overwritten, and any other to be held.
+Word Guesser::fromEarlierPasses(const Knowledge &element, Word first) const {
+  const bool isBusy = element.changes * kBusyOneIn > stretches_;
+  Word guess = first, value = first;
+  for (int k = 0; k + 1 < kWordBits; ++k) {
+    if (element.tried[value] >> k & 1) {
+      value = element.ended[value] >> k & 1;
+    } else if (isBusy && element.tried[!value] >> k & 1) {
+      value = element.ended[!value] >> k & 1;
+    }
+    guess |= value << (k + 1);
+  }
+  return guess;
+}
+
 void Guesser::guess(const std::deque<Stretch> &ahead, std::vector<Word> &starts) {
   for (size_t i = 0; i < starts.size(); ++i) {
     const Knowledge &element = elements_[i];
-    Word guess = spread(starts[i], 0);
     if (element.twin != kNone) {
-      guess ^= changesOf(element.twin, ahead);
-    } else if (element.history) {
-      // Without a twin: what the last pass left it at, wherever that pass changed it.
-      for (Word moved = element.moved; moved; moved &= moved - 1) {
-        const int k = __builtin_ctzll(moved);
-        guess = (guess & lowBits(k + 1)) | (spread(element.ended, k) & ~lowBits(k + 1));
-      }
+      starts[i] = spread(starts[i], 0) ^ changesOf(element.twin, ahead);
+    } else {
+      starts[i] = element.changes ? fromEarlierPasses(element, starts[i] & 1) : spread(starts[i], 0);
     }
-    starts[i] = guess;
   }
 }
 
@@ -64,12 +76,18 @@ void Guesser::learn(const std::deque<Stretch> &ahead, const std::vector<Word> &s
     const Word moved = starts[i] ^ ends[i];
     for (Word changed = moved & lowBits(proven); changed; changed &= changed - 1) {
       element.history ^= marks[__builtin_ctzll(changed)];
+      ++element.changes;
     }
-    element.moved = proven < kWordBits ? moved >> proven : 0;
-    element.ended = proven < kWordBits ? ends[i] >> proven : 0;
+    for (int value : {0, 1}) {
+      const Word tried = value ? starts[i] : ~starts[i];
+      const Word ended = (element.ended[value] & ~tried) | (ends[i] & tried);
+      element.tried[value] = (element.tried[value] | tried) >> 1 >> (proven - 1);
+      element.ended[value] = ended >> 1 >> (proven - 1);
+    }
     if (element.twin != kNone && histories_[element.twin] != element.history) element.twin = kNone;
     if (element.twin == kNone && element.history) seekers.push_back(i);
   }
+  stretches_ += proven;
   findTwins(seekers);
 }
 

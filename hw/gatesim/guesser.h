@@ -23,13 +23,17 @@ class Guesser {
  private:
   struct Knowledge {
     uint32_t twin = kNone;
-    uint64_t history = 0;       // a hash of the stretches over which it changed
-    Word moved = 0, ended = 0;  // what the last pass saw beyond the proven stretches
+    uint64_t history = 0;  // a hash of the stretches over which it changed
+    uint64_t changes = 0;
+    // By the value that it started with: the stretches tried that way, and how they ended.
+    Word tried[2] = {}, ended[2] = {};
   };
 
   Word changesOf(uint32_t bit, const std::deque<Stretch> &ahead) const;
+  Word fromEarlierPasses(const Knowledge &element, Word first) const;
   void findTwins(const std::vector<uint32_t> &seekers);
 
+  uint64_t stretches_ = 0;
   std::vector<Knowledge> elements_;
   std::vector<uint64_t> histories_;  // by bit of the snapshot
 };

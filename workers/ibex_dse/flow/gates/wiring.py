@@ -7,6 +7,8 @@ from ibex_dse.flow.gates.circuit import ALWAYS, Check, Wiring
 from ibex_dse.flow.gates.netlist import Netlist
 from ibex_dse.flow.simulation.port_trace import PortTrace
 
+CLOCK_PORT = "clk_i"
+
 # Without a request these may show registers that nothing has written, and latches have no reset.
 _VALID_WITH = {
     "instr_addr_o": ("instr_req_o",),
@@ -18,7 +20,7 @@ _VALID_WITH = {
 }
 
 
-def wire(netlist: Netlist, trace: PortTrace, clock: str) -> Wiring:
+def wire(netlist: Netlist, trace: PortTrace, clock: str = CLOCK_PORT) -> Wiring:
     """Every input of the netlist must be in the trace, and every signal of the trace a port."""
     first_bit = {signal.name: 8 * signal.offset for signal in trace.signals}
     unfed = dict(netlist.inputs)

@@ -13,8 +13,6 @@ from ibex_dse.flow.simulation.replay import record_ports
 from ibex_dse.flow.step import Context, StepDefinition
 from ibex_dse.flow.steps.gatesim import ENGINE
 
-CLOCK_PORT = "clk_i"
-
 
 def run(spec: EnergySpec, context: Context) -> EnergyResult:
     try:
@@ -24,7 +22,7 @@ def run(spec: EnergySpec, context: Context) -> EnergyResult:
     except LibertyError as error:
         raise StepError(str(error)) from None
     trace = record_ports(context, context.scratch / "call.ports", states=True)
-    wiring = wire(netlist, trace, CLOCK_PORT)
+    wiring = wire(netlist, trace)
     engine = context.needs["gatesim"].folder / ENGINE
     activity = replay(netlist, wiring, trace, engine=engine, folder=context.scratch, run=context.run)
     context.log(
