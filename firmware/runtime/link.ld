@@ -7,10 +7,10 @@ ENTRY(dse_reset)
 
 MEMORY {
   runtime : ORIGIN = 0x100000, LENGTH = 0x400
-  program : ORIGIN = 0x100400, LENGTH = 0x6FC00
+  program : ORIGIN = 0x100400, LENGTH = 0x4FC00
   /* 64 KiB that nothing may write */
-  stack   : ORIGIN = 0x180000, LENGTH = 0x10000
-  buffers : ORIGIN = 0x190000, LENGTH = 0x70000
+  stack   : ORIGIN = 0x160000, LENGTH = 0x10000
+  buffers : ORIGIN = 0x170000, LENGTH = 0x90000
 }
 
 _stack_len = LENGTH(stack);

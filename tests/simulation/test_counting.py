@@ -73,7 +73,7 @@ def test_wait_states_slow_every_fetch(measure):
     [
         (FRAME, 32),
         (function("sw a1, -40(sp)"), 40),
-        (function("mv a1, sp; li sp, 0x180100; add sp, sp, a1; mv sp, a1; addi sp, sp, -16; mv sp, a1"), 16),
+        (function("mv a1, sp; li sp, 0x160100; add sp, sp, a1; mv sp, a1; addi sp, sp, -16; mv sp, a1"), 16),
     ],
     ids=["frame", "below-sp", "sp-borrowed"],
 )

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from ibex_dse.catalog.cores import make_core, why_unbuildable
+from ibex_dse.domain.workload import MAX_DATA_BYTES
 from tests.support.assembly import SHARED_EXTENSIONS, function
 
 pytestmark = pytest.mark.slow
@@ -95,8 +96,23 @@ def test_an_unused_extension_is_flagged(evaluate, measure):
     (both,) = evaluate(extensions="zbkb,xascon", implementation="zbkb-xascon", **ASCON)
     (one,) = evaluate(extensions="zbkb,xascon", implementation="zbkb", **ASCON)
     assert not flags(both)
-    assert "no xascon instruction" in flags(one)["extension-unused"]
+    assert "no use of xascon" in flags(one)["extension-unused"]
     assert len(measure(function(""), extensions="zbkb,xascon").report.flags) == 2
+
+
+def test_an_unused_coprocessor_is_flagged(evaluate):
+    used, idle = evaluate(extensions="ascon-coproc", implementation=["coproc", "portable"], **ASCON)
+    assert (list(flags(used)), list(flags(idle))) == ([], ["extension-unused"])
+
+
+def test_the_longest_message_fits(evaluate):
+    (point,) = evaluate(
+        algorithm="aes-128-ctr",
+        measure="cycles",
+        workload={"message_bytes": MAX_DATA_BYTES},
+        extensions=SHARED_EXTENSIONS,
+    )
+    assert len(point.report.output_hex) == 2 * MAX_DATA_BYTES
 
 
 def test_the_timing_check(evaluate, measure):

@@ -43,7 +43,7 @@ def test_waveform_and_instruction_trace(settings, catalog, builder, build):
     assert lines[0].split()[0] == "0"
     assert "(ascon_encrypt)" in lines[0]
     assert any("ascon.sigma.lo" in line and "=0x" in line for line in lines)
-    assert any("store:0x0018" in line for line in lines)
+    assert any("store:0x0016" in line for line in lines)
     assert (traced.folder / "waveform.fst").stat().st_size > 10_000
 
 

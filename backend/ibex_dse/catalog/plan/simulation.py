@@ -126,7 +126,7 @@ def read(sheet: Sheet, point: Point) -> None:
     else:
         sheet.miss(["coremark_per_mhz"], "only coremark has this score")
     _read_profile(sheet, firmware, run)
-    _read_flags(sheet, point, run)
+    _read_flags(sheet, run)
 
 
 def _read_profile(sheet: Sheet, firmware: CompileResult, run: SimulateResult) -> None:
@@ -149,10 +149,9 @@ def _read_profile(sheet: Sheet, firmware: CompileResult, run: SimulateResult) ->
     sheet.breakdowns |= {name: dict(values) for name, values in parts.items()}
 
 
-def _read_flags(sheet: Sheet, point: Point, run: SimulateResult) -> None:
-    for name in point.core.extensions:
-        if run.profile.extension_instructions.get(name) == 0:
-            sheet.flag("extension-unused", f"The call retired no {name} instruction, but pays for its area")
+def _read_flags(sheet: Sheet, run: SimulateResult) -> None:
+    for name in run.unused_extensions:
+        sheet.flag("extension-unused", f"The call makes no use of {name}, but the core pays for its area")
     if run.refused:
         sheet.flag("tag-refused", "The tag is not valid: the firmware refused it, as the model does")
     if (check := run.timing_check) is None:

@@ -83,8 +83,6 @@ class Profile(Frozen):
     mnemonics: dict[str, int]
     stalls: dict[str, int]
     """Cycles in which no instruction retired, by cause."""
-    extension_instructions: dict[str, int]
-    """For each of the core's extensions that has instructions."""
 
 
 class TimingCheck(Frozen):
@@ -107,6 +105,7 @@ class SimulateResult(Frozen):
     cache_written_bits: int
     stack_bytes: int
     profile: Profile
+    unused_extensions: tuple[str, ...] = ()
     timing_check: TimingCheck | None = None
 
 

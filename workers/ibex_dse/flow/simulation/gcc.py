@@ -72,7 +72,8 @@ class Gcc:
                 *(GCC, "--specs=picolibc.specs", f"-march={base}", f"-mabi={self.mabi}", *flags),
                 *("-nostartfiles", "-T", script, "-Wl,--gc-sections,--no-warn-rwx-segments"),
                 *(f"-Wl,--require-defined={name}" for name in dict.fromkeys(functions)),
-                *(*objects, "-lm", "-o", output),
+                *objects,
+                *("-lm", "-o", str(output)),
             ],
             check=False,
         )

@@ -16,5 +16,5 @@ class Span(NamedTuple):
 
 
 RAM = Span(0x100000, 0x100000)
-STACK = Span(0x180000, 0x10000)
-BUFFERS = Span(0x190000, 0x70000)
+STACK = Span(0x160000, 0x10000)
+BUFFERS = Span(0x170000, 0x90000)

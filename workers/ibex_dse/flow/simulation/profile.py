@@ -26,11 +26,9 @@ def make_profile(
 ) -> Profile:
     classes: Counter[str] = Counter()
     mnemonics: Counter[str] = Counter()
-    used = {extension.name: 0 for extension in extensions if extension.instructions}
     for address, word, _, retired in run.places:
         if found := extension_instruction(word, extensions):
             kind, mnemonic = found
-            used[kind] += retired
         else:
             written = listing.get(address, "unknown").split()[0]
             kind, mnemonic = _class(word), _EXPANDED.get(written, written.removeprefix("c."))
@@ -43,7 +41,6 @@ def make_profile(
         classes=dict((+classes).most_common()),
         mnemonics=dict((+mnemonics).most_common()),
         stalls=dict((+stalls).most_common()),
-        extension_instructions=used,
     )
 
 

@@ -30,8 +30,11 @@ def simulate(spec: SimulateSpec, context: Context) -> SimulateResult:
         (context.folder / CONSOLE).write_bytes(run.console)
     refused = case.expected is None
     built_in = bench.verilated.spec(VerilateSpec).hardware.extensions
+    needed = bench.compiled.spec(CompileSpec).extensions
     # RV32B may provide what the firmware needs, in place of an extension of the core.
-    extensions = [*built_in, *bench.compiled.spec(CompileSpec).extensions]
+    profile = make_profile(run, bench.program, bench.listing, [*built_in, *needed])
+    # A co-processor has no instruction to retire.
+    used = {*profile.classes, *(extension.name for extension in needed if not extension.instructions)}
     return SimulateResult(
         verification=_verification(spec),
         output_hex=called.output.hex() if spec.model and not refused else None,
@@ -44,7 +47,8 @@ def simulate(spec: SimulateSpec, context: Context) -> SimulateResult:
         cache_read_bits=run.cache_read_bits,
         cache_written_bits=run.cache_written_bits,
         stack_bytes=run.stack_bytes,
-        profile=make_profile(run, bench.program, bench.listing, extensions),
+        profile=profile,
+        unused_extensions=tuple(extension.name for extension in built_in if extension.name not in used),
         timing_check=_check_timing(bench, [] if refused else [run.cycles]) if spec.timing_check else None,
     )
 
