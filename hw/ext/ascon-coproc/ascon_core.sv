@@ -25,15 +25,15 @@ module ascon_core import ascon_core_pkg::*; (
   logic        round, own_datum, start, step, last, overwrite, publish, result_clk, tag_differs_q;
   logic [31:0] current, own, datum, sum, next, result_q, result;
 
-  assign own_datum     = phase inside {Iv, Separate};
+  assign own_datum     = ~round & phase inside {Iv, Separate};
   assign write_ready_o = ~round & ~own_datum;
   assign write_legal_o = write_index_i == RegControl
                        | write_index_i == RegData & phase != Idle
                        | write_index_i[2] & phase inside {Ad, Text};
 
   assign start = write_i & write_index_i == RegControl;
-  assign step  = own_datum ? ~round : write_i & ~start;
-  assign last  = write_index_i[2] & ~own_datum;
+  assign step  = own_datum | write_i & ~start;
+  assign last  = write_index_i[2] & write_ready_o;
 
   ascon_sequencer u_sequencer (
     .clk_i,
@@ -67,7 +67,7 @@ module ascon_core import ascon_core_pkg::*; (
     assign place   = mode_q.aead128 ? 2'(i) : 2'(3 - i);
     assign covered = ~last | place < write_index_i[1:0];
     assign padding = last & place == write_index_i[1:0];
-    assign given   = covered & ~own_datum;
+    assign given   = covered & write_ready_o;
     assign reading = read_index_i == RegData;
 
     assign datum[8*i+:8]  = {8{given & mode_q.aead128}} & write_data_i[8*i+:8]

@@ -1,7 +1,8 @@
 // The 320 bits of Ascon's state, with one round a cycle and a port that is one word wide.
 //
 // The port numbers the halves of the lanes as they lie in the specification's byte string. Each
-// has its own clock gate in place of 32 multiplexers that hold its value.
+// has its own clock gate in place of 32 multiplexers that hold its value. During a round word_o
+// is zero and word_i must be, so a flip-flop chooses its input with an OR, half a multiplexer.
 module ascon_state (
   input  logic        clk_i,
   input  logic        big_endian_i,
@@ -33,7 +34,7 @@ module ascon_state (
     logic        clk;
     logic [31:0] half_q;
 
-    assign selected[i] = (index_i ^ 4'(big_endian_i)) == 4'(i);
+    assign selected[i] = !round_i && (index_i ^ 4'(big_endian_i)) == 4'(i);
     assign halves[i]   = half_q;
 
     prim_clock_gating u_gate (
@@ -43,7 +44,7 @@ module ascon_state (
       .clk_o    (clk)
     );
 
-    always_ff @(posedge clk) half_q <= round_i ? permuted[i] : word_i;
+    always_ff @(posedge clk) half_q <= {32{round_i}} & permuted[i] | word_i;
   end
 
 endmodule
