@@ -9,8 +9,10 @@ import numpy as np
 import pytest
 
 from ibex_dse.domain.errors import StepError
+from ibex_dse.flow.gates.engine import replay
 from ibex_dse.flow.gates.netlist import Netlist
 from ibex_dse.flow.gates.saif import write_saif
+from ibex_dse.flow.gates.wiring import wire
 from tests.support.gates import read_saif, run_gates, write_trace
 
 pytestmark = pytest.mark.slow
@@ -181,3 +183,22 @@ def test_an_input_that_the_trace_lacks_is_not_guessed(engine, judged, tmp_path):
     trace = write_trace(tmp_path / "ports", judged.netlist, {"rst_n": [0], "set_n": [1]})
     with pytest.raises(StepError, match="recorded nothing for the netlist's inputs data"):
         run_gates(engine, judged.netlist, trace)
+
+
+def test_memory_does_not_grow_with_the_trace(engine, toy, tmp_path):
+    """The trace is 64 MB, and the engine may have 16."""
+    netlist = toy(
+        "module top (input clk, a, output y); DFFR f (.CK(clk), .D(a), .RN(1'b1), .Q(y)); endmodule"
+    )
+    trace = replace(write_trace(tmp_path / "ports", netlist, {"a": []}), record_bytes=64)
+    with trace.path.open("ab") as file:
+        file.write(b"".join(bytes([1, a]).ljust(64, b"\0") for a in (0, 1)) * 500_000)
+    activity = replay(
+        netlist,
+        wire(netlist, trace, "clk"),
+        trace,
+        engine=engine,
+        folder=tmp_path,
+        run=lambda argv: subprocess.run(["prlimit", f"--as={16 * 2**20}", *argv], check=True),
+    )
+    assert activity.toggles[netlist.outputs["y"]] == 1_000_000 - 2

@@ -1,0 +1,149 @@
+"""Energy through the whole flow."""
+
+import gzip
+import json
+import shutil
+from dataclasses import replace
+
+import pytest
+
+from ibex_dse.catalog.technologies.install import install
+from ibex_dse.domain.cache_layout import CacheLayout
+from ibex_dse.domain.errors import StepError
+from ibex_dse.domain.steps.energy import SAIF_FILE, EnergyResult, EnergySpec
+from ibex_dse.domain.steps.simulation import SimulateResult
+from ibex_dse.flow import cache
+from ibex_dse.flow.steps import energy
+from tests.support.gates import read_saif
+from tests.support.rtl import scratch_context
+
+pytestmark = pytest.mark.slow
+
+CALL = {"algorithm": "ascon-128", "implementation": "rv32i", "workload": "zigbee"}
+ALL_EXTENSIONS = ["zbkb", "xascon", "zkne", "zknd"]
+
+
+@pytest.fixture(scope="module")
+def plain(evaluate):
+    (point,) = evaluate(**CALL)
+    return point
+
+
+@pytest.fixture
+def long_sweep(exhaustive):
+    if not exhaustive:
+        pytest.skip("a long sweep: run with --exhaustive")
+
+
+def result(point):
+    return EnergyResult.model_validate(point.outcomes["energy"].result)
+
+
+def core_nj(point):
+    return point.report.metrics["energy_core_nj"]
+
+
+def test_the_parts_and_the_trace_add_up(plain):
+    metrics, breakdowns, trace = plain.report.metrics, plain.report.breakdowns, result(plain).trace
+    for name in ("energy_core_nj_by_block", "energy_core_nj_by_kind", "energy_nj_by_kind"):
+        assert sum(breakdowns[name].values()) == pytest.approx(metrics[name.split("_by_")[0]])
+    blocks = {*breakdowns["area_kge_by_block"], "clock tree (estimated)"}
+    assert set(breakdowns["energy_core_nj_by_block"]) == blocks
+    assert 0.05 < breakdowns["energy_core_nj_by_kind"]["clock tree (estimated)"] / core_nj(plain) < 0.3
+    by_cycle = [trace.power_mw[cycle // trace.bin_cycles] for cycle in range(metrics["cycles"])]
+    assert sum(by_cycle) / len(by_cycle) == pytest.approx(metrics["power_mw"], rel=1e-4)
+    assert min(by_cycle) < 0.9 * max(by_cycle)
+
+
+def test_memory_energy_is_bits_moved_times_energy_per_bit(evaluate, plain):
+    (point,) = evaluate(**CALL, memory_energy="moura-28nm")
+    metrics = point.report.metrics
+    assert point.plan["energy"].key == plain.plan["energy"].key
+    assert metrics["energy_imem_nj"] == pytest.approx(8 * metrics["fetched_bytes"] * 63.362e-6)
+    moved = metrics["loaded_bytes"] * 63.362e-6 + metrics["stored_bytes"] * 41.436e-6
+    assert metrics["energy_dmem_nj"] == pytest.approx(8 * moved)
+
+
+def test_the_saif_covers_the_call_and_names_the_netlists_pins(settings, plain):
+    layout = CacheLayout(settings.cache)
+    saif = read_saif(
+        gzip.decompress((layout.entry(plain.plan["energy"].key) / SAIF_FILE).read_bytes()).decode()
+    )
+    netlist = json.loads((layout.entry(plain.plan["synthesise"].key) / "netlist.json").read_text())
+    ((top, module),) = netlist["modules"].items()
+    assert saif[top, "clk_i"][1] == 2 * plain.report.metrics["cycles"]
+    assert saif.keys() >= {
+        (name, pin) for name, cell in module["cells"].items() for pin in cell["connections"]
+    }
+
+
+def test_a_netlist_that_is_not_the_rtl_fails_the_point(settings, plain, tmp_path):
+    step = plain.plan["energy"]
+    needs = {role: cache.load(CacheLayout(settings.cache), key) for role, key in step.needs.items()}
+    path = shutil.copyfile(needs["synthesise"].folder / "netlist.json", tmp_path / "netlist.json")
+    netlist = json.loads(path.read_text())
+    (module,) = netlist["modules"].values()
+    module["ports"]["data_wdata_o"]["bits"][17] = "0"
+    path.write_text(json.dumps(netlist))
+    needs["synthesise"] = replace(needs["synthesise"], folder=tmp_path)
+    with (
+        scratch_context(settings) as context,
+        pytest.raises(StepError, match=r"data_wdata_o\[17\] is 0, not 1"),
+    ):
+        energy.run(EnergySpec.model_validate(step.spec), replace(context, needs=needs))
+
+
+def test_zeros_cost_less_than_random_data_in_the_same_cycles(evaluate):
+    workloads = [{"message_bytes": 40, "rounds": 1, "fill": fill} for fill in ("zero", "random")]
+    zeros, random = evaluate(**CALL | {"workload": workloads}, operation="permutation")
+    assert zeros.report.metrics["cycles"] == random.report.metrics["cycles"]
+    assert core_nj(zeros) < 0.95 * core_nj(random)
+
+
+def test_idle_extensions_switch_next_to_nothing(evaluate, plain):
+    (extended,) = evaluate(**CALL, extensions=["zbkb", "xascon"])
+    for name in ("zbkb", "xascon"):
+        assert result(extended).blocks[name].total_nj < 0.01 * core_nj(plain)
+    assert core_nj(extended) == pytest.approx(core_nj(plain), rel=0.05)
+
+
+@pytest.mark.parametrize(
+    "change", [{"clock_gating": True}, {"set": {"RegFile": "latch"}}], ids=["gates", "latches"]
+)
+def test_stopping_clocks_lowers_core_energy(evaluate, plain, change):
+    (point,) = evaluate(**CALL, **change)
+    assert core_nj(point) < 0.85 * core_nj(plain)
+
+
+def test_cache_rams_are_replayed_and_charged(evaluate, long_sweep):
+    (point,) = evaluate(**CALL, core="opentitan", extensions=ALL_EXTENSIONS)
+    call, memory = SimulateResult.model_validate(point.outcomes["simulate"].result), point.point.memory_energy
+    in_rams = (
+        call.cache_read_bits * memory.read_fj_per_bit + call.cache_written_bits * memory.write_fj_per_bit
+    )
+    assert in_rams > 0
+    assert point.report.breakdowns["energy_imem_nj_by_memory"]["cache RAMs"] == pytest.approx(in_rams * 1e-6)
+
+
+@pytest.mark.parametrize("core", ["micro", "maxperf", "maxperf-pmp-bmfull"])
+def test_every_preset_matches_its_rtl_with_latches_and_gates(evaluate, long_sweep, core):
+    (point,) = evaluate(
+        algorithm="ascon-128", core=core, set={"RegFile": "latch", "WaitStates": 1}, clock_gating=True
+    )
+    assert core_nj(point) > 0
+
+
+@pytest.mark.parametrize("technology", ["osu018", "nangate45", "sky130hd", "ihp-sg13g2"])
+def test_the_ascon_study_on_every_library(evaluate, settings, shared, long_sweep, technology, tmp_path):
+    settings = settings.model_copy(update={"home": tmp_path})
+    if technology != "osu018":
+        install(settings, technology, source=shared / "pdk" / technology)
+    study = {"algorithm": "ascon-128", "workload": "zigbee", "technology": technology, "settings": settings}
+    points = evaluate(**study, extensions=[[], ["zbkb"], ["xascon"], ["zbkb", "xascon"]])
+    assert all(
+        point.report.metrics[name] > 0 for point in points for name in ("area_kge", "fmax_mhz", "energy_nj")
+    )
+    base, zbkb, xascon, both = map(core_nj, points)
+    assert both < min(zbkb, xascon) and max(zbkb, xascon) < base
+    (gated,) = evaluate(**study, clock_gating=True)
+    assert core_nj(gated) < 0.85 * base
