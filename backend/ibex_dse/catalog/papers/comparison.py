@@ -15,7 +15,7 @@ class Figure(Frozen):
     ratio: float | None = None
     """Ours over the published figure."""
     missing: str | None = None
-    """Why we have no figure. A cell with neither figure nor reason does not apply."""
+    """Why we have no figure."""
     flags: tuple[str, ...] = ()
 
 
@@ -74,11 +74,8 @@ def _row(points: _Points, table: manifest.Table, row: manifest.Row) -> ComparedR
     for index, column in enumerate(table.columns):
         stated = row.published[index] if row.published else "-"
         published = None if stated == "-" else stated
-        if row.only and column.name not in row.only:
-            figures.append(Figure())
-            continue
         try:
-            ours, flags = _measured(points, table, column, row)
+            ours, flags = _measured(points, column.part, table, column, row)
         except Unavailable as reason:
             figures.append(Figure(published=published, missing=str(reason)))
         else:
@@ -87,11 +84,11 @@ def _row(points: _Points, table: manifest.Table, row: manifest.Row) -> ComparedR
     return ComparedRow(name=row.name, figures=tuple(figures))
 
 
-def _measured(points: _Points, *recipes: manifest.Recipe) -> tuple[float, tuple[str, ...]]:
+def _measured(points: _Points, part: str, *recipes: manifest.Recipe) -> tuple[float, tuple[str, ...]]:
     """Points that differ only in what the figure does not depend on give one value, and so may all match."""
     if absent := next((recipe.absent for recipe in recipes if recipe.absent), None):
         raise Unavailable(absent)
-    formula = next(recipe.value for recipe in reversed(recipes) if recipe.value)
+    formula = next(recipe.value for recipe in reversed(recipes) if recipe.value).format(part=part)
     select = {name: value for recipe in recipes for name, value in recipe.select.items()}
     changes = {name: value for recipe in recipes for name, value in recipe.base.items()}
     bases = points.matching(select | changes) if "base." in formula else None

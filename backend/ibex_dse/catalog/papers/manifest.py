@@ -27,14 +27,14 @@ class Recipe(Frozen):
 
 class Column(Recipe):
     name: str
+    part: str = ""
+    """What `{part}` in a formula stands for."""
 
 
 class Row(Recipe):
     name: str
     published: tuple[int | float | Literal["-"], ...] = ()
     """One for each column, with `-` where the paper has none."""
-    only: tuple[str, ...] = ()
-    """The columns that the row applies to, if not all."""
 
 
 class Table(Recipe):
@@ -47,9 +47,8 @@ class Table(Recipe):
 
     @model_validator(mode="after")
     def _is_rectangular(self) -> "Table":
-        names = {column.name for column in self.columns}
         for row in self.rows:
-            if len(row.published) not in (0, len(self.columns)) or not names.issuperset(row.only):
+            if len(row.published) not in (0, len(self.columns)):
                 raise ValueError(f"{self.name}: the row {row.name} does not fit the columns")
         return self
 

@@ -70,9 +70,7 @@ def _paper_study(name: str, technology: str | None, repeats: int) -> Study:
     catalog = load_catalog(Settings())
     nearest = load_papers()[name].technology
     if nearest and not (technology or catalog.technologies[nearest].installed):
-        note(
-            f"Using {catalog.default_technology}; to come nearer the paper, `ibex-dse tech install {nearest}`."
-        )
+        note(f"Using {catalog.default_technology}. Nearer the paper: `ibex-dse tech install {nearest}`.")
     study = example_for(catalog, name, technology)
     sweeps = (sweep.model_copy(update={"repeats": repeats}) for sweep in study.sweep)
     return study.model_copy(update={"sweep": tuple(sweeps)})
