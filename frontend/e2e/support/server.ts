@@ -11,7 +11,7 @@ export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 export const PYTHON = join(ROOT, ".venv/bin/python");
 const COMMAND = join(ROOT, ".venv/bin/ibex-dse");
 
-export async function startServer(settings = {}, prepare = (env) => void env) {
+export async function startServer(settings = {}) {
   const home = mkdtempSync(join(tmpdir(), "ibex-dse-e2e-"));
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("IBEX_DSE_"));
   const env = {
@@ -22,7 +22,6 @@ export async function startServer(settings = {}, prepare = (env) => void env) {
     IBEX_DSE_TECHNOLOGY_MIRROR: join(home, "no-mirror"),
     ...settings,
   };
-  prepare(env);
   const child = spawn(COMMAND, ["serve", "--port", "0", "--slots", "2"], { env });
   const exited = once(child, "exit");
   let output = "";

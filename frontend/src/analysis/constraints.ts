@@ -34,6 +34,8 @@ export function shortfall(point: Point, limits: readonly Limit[], quantities: Qu
 export interface Answer {
   best: Point | undefined;
   feasible: number;
+  /** Points that lack the goal or a limited value, and so could not be judged. */
+  unknown: number;
   /** When nothing is within the limits, the point that comes closest. */
   nearest: Point | undefined;
 }
@@ -45,12 +47,15 @@ export function findBest(
   quantities: Quantities,
 ): Answer {
   const sign = goal.better === "lower" ? 1 : -1;
-  const answer: Answer = { best: undefined, feasible: 0, nearest: undefined };
+  const answer: Answer = { best: undefined, feasible: 0, unknown: 0, nearest: undefined };
   let [lowestCost, leastMiss] = [Infinity, Infinity];
   for (const point of points) {
     const value = goal.value(point);
-    if (value === null) continue;
     const miss = shortfall(point, limits, quantities);
+    if (value === null || miss === Infinity) {
+      answer.unknown++;
+      continue;
+    }
     if (miss === 0) answer.feasible++;
     if (miss === 0 && sign * value < lowestCost) [answer.best, lowestCost] = [point, sign * value];
     if (miss < leastMiss) [answer.nearest, leastMiss] = [point, miss];

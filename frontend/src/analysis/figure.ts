@@ -19,6 +19,8 @@ export interface Mark {
 
 export interface Series {
   name: string;
+  /** Picks its colour and shape; by default, its position does. */
+  style?: number;
   marks: Mark[];
 }
 
@@ -58,7 +60,11 @@ export interface ParallelAxis {
 export interface ParallelFigure extends Common {
   kind: "parallel";
   axes: ParallelAxis[];
-  series: { name: string; lines: { id: number; values: number[]; flagged: boolean }[] }[];
+  series: {
+    name: string;
+    style?: number;
+    lines: { id: number; values: number[]; flagged: boolean }[];
+  }[];
 }
 
 export type Figure = BarFigure | PlaneFigure | ParallelFigure;

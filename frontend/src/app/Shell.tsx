@@ -37,6 +37,7 @@ function Navigation() {
   const links = {
     "/": "Studies",
     ...(canSubmit && { "/new": "Compose" }),
+    "/examples": "Examples",
     "/compare": "Compare",
     "/queue": "Queue",
     "/technologies": "Technologies",

@@ -5,7 +5,9 @@ import { AccountPage } from "@/features/accounts/AccountPage";
 import { UsersPage } from "@/features/accounts/UsersPage";
 import { DuplicatePage, ExtendPage, NewStudyPage } from "@/features/compose/ComposePage";
 import { QueuePage } from "@/features/queue/QueuePage";
+import { DifferencesTab } from "@/features/reproduce/DifferencesTab";
 import { DefinitionTab } from "@/features/studies/DefinitionTab";
+import { ExamplesPage } from "@/features/studies/Examples";
 import { StudiesPage } from "@/features/studies/StudiesPage";
 import { StudyPage } from "@/features/studies/StudyPage";
 import { TechnologiesPage } from "@/features/technologies/TechnologiesPage";
@@ -42,6 +44,7 @@ export const router = createBrowserRouter([
         ErrorBoundary: Broken,
         children: [
           { index: true, Component: StudiesPage },
+          { path: "examples", Component: ExamplesPage },
           { path: "new", Component: NewStudyPage },
           { path: "studies/:id/duplicate", Component: DuplicatePage },
           { path: "studies/:id/extend", Component: ExtendPage },
@@ -52,6 +55,14 @@ export const router = createBrowserRouter([
               { index: true, lazy: { Component: async () => (await explore()).ResultsTab } },
               { path: "progress", Component: ProgressTab },
               { path: "definition", Component: DefinitionTab },
+              { path: "differences", Component: DifferencesTab },
+              {
+                path: "published",
+                lazy: {
+                  Component: async () =>
+                    (await import("@/features/reproduce/PublishedTab")).PublishedTab,
+                },
+              },
             ],
           },
           { path: "compare", lazy: { Component: async () => (await explore()).ComparePage } },

@@ -1,6 +1,7 @@
 import { Badge, Group, Loader, Tooltip } from "@mantine/core";
 import { IconFlag, IconLock, IconUsers } from "@tabler/icons-react";
 import { humanise } from "@/analysis/format";
+import { groupBy } from "@/analysis/groups";
 import { flagTitle, type Point } from "@/analysis/point";
 
 const COLOURS: Record<string, string> = {
@@ -24,19 +25,20 @@ export function StatusBadge({ status }: { status: string }) {
 }
 
 export function Flags({ point, wrap = true }: { point: Point; wrap?: boolean }) {
-  const flags = [...point.flags, ...point.assurances];
-  if (flags.length === 0) return null;
+  const kinds = groupBy([...point.flags, ...point.assurances], flagTitle);
+  if (kinds.size === 0) return null;
   return (
     <Group gap={4} wrap={wrap ? "wrap" : "nowrap"}>
-      {flags.map((flag) => (
-        <Tooltip key={flag.code + flag.message} label={flag.message}>
+      {[...kinds].map(([title, flags]) => (
+        <Tooltip key={title} label={flags.map(({ message }) => message).join(". ")}>
           <Badge
-            color={point.flags.includes(flag) ? "yellow" : "teal"}
+            color={point.flags.includes(flags[0]) ? "yellow" : "teal"}
+            px={6}
             leftSection={<IconFlag size={11} />}
             miw="max-content"
             tabIndex={0}
           >
-            {flagTitle(flag)}
+            {title}
           </Badge>
         </Tooltip>
       ))}

@@ -1,6 +1,7 @@
 import {
   Badge,
   Card,
+  Checkbox,
   createTheme,
   type CSSVariablesResolver,
   InputWrapper,
@@ -10,7 +11,6 @@ import {
   NumberInput,
   Popover,
   Select,
-  Table,
   Tooltip,
 } from "@mantine/core";
 
@@ -52,7 +52,7 @@ export const theme = createTheme({
     }),
     Popover: Popover.extend({ defaultProps: { shadow: "md" } }),
     Modal: Modal.extend({ defaultProps: { closeButtonProps: { "aria-label": "Close" } } }),
-    Table: Table.extend({ defaultProps: { tabularNums: true } }),
+    Checkbox: Checkbox.extend({ defaultProps: { radius: "sm" } }),
   },
 });
 

@@ -47,7 +47,7 @@ function naturalSeries(points: readonly Point[], keys: readonly string[]): strin
     keys.filter((key) => !isProblem(key) && key !== "algorithm"),
   );
   const fill = (candidate: string[]) => {
-    const series = seriesBy(points, candidate).length;
+    const series = groupBy(points, (point) => keyOf(point, candidate)).size;
     if (series < 2 || series > MOST_SERIES) return 0;
     return points.length / (series * categorise(points, keys, candidate).categories.length);
   };
@@ -69,8 +69,9 @@ export function groupedBars(
   const [points, cut] = firstBars(drawn);
   const seriesKeys = colour ? [colour] : naturalSeries(points, scene.keys);
   const { categories, place } = categorise(points, scene.keys, seriesKeys);
-  const series = seriesBy(points, seriesKeys).map(({ name, members }) => ({
+  const series = seriesBy(scene, points, seriesKeys).map(({ name, style, members }) => ({
     name,
+    style,
     marks: members.map((point) => ({
       ...markOf(point, place(point), column.value(point) ?? NaN),
       spread: column.spread(point),

@@ -21,7 +21,7 @@ function colourKeys({ points, keys }: Scene, colour: string | null): string[] {
 }
 
 /** Points compete only when they do the same job on the same technology. */
-export function rivals({ points, keys }: Scene) {
+export function rivals({ points, keys }: Pick<Scene, "points" | "keys">) {
   const shared = keys.filter((key) => isProblem(key) || CONDITIONS.includes(key));
   return { shared, groups: [...groupBy(points, (point) => keyOf(point, shared)).values()] };
 }
@@ -58,10 +58,13 @@ export function paretoScatter(scene: Scene, choice: ScatterChoice): PlaneFigure 
     title: `${y.title} against ${x.title}`,
     x: axisOf(x, choice.logX),
     y: axisOf(y, choice.logY),
-    series: seriesBy(drawn, colourKeys(scene, choice.colour)).map(({ name, members }) => ({
-      name,
-      marks: members.map(mark),
-    })),
+    series: seriesBy(scene, drawn, colourKeys(scene, choice.colour)).map(
+      ({ name, style, members }) => ({
+        name,
+        style,
+        marks: members.map(mark),
+      }),
+    ),
     fronts,
     staircase: !onAxes ? null : x.better === "lower" ? "end" : "start",
     notes: [...(fronts.length ? [`Front over ${over}${each}.`] : []), ...notes],
@@ -83,7 +86,7 @@ export function lengthCurves(scene: Scene, y: Quantity, logX: boolean, logY: boo
     [y, logY],
   ]);
   const rest = scene.keys.filter((key) => key !== "message_bytes" && key !== "workload");
-  const lines = seriesBy(drawn, telling(drawn, rest, ["message_bytes"]));
+  const lines = seriesBy(scene, drawn, telling(drawn, rest, ["message_bytes"]));
   if (lines.length > MOST_LINES) {
     notes.push(`The first ${MOST_LINES} of ${count(lines.length, "line")}. Filter to see others.`);
   }
@@ -92,8 +95,9 @@ export function lengthCurves(scene: Scene, y: Quantity, logX: boolean, logY: boo
     title: `${y.title} against message length`,
     x: axisOf(length, logX),
     y: axisOf(y, logY),
-    series: lines.slice(0, MOST_LINES).map(({ name, members }) => ({
+    series: lines.slice(0, MOST_LINES).map(({ name, style, members }) => ({
       name,
+      style,
       marks: members
         .map((point) => markOf(point, length.value(point) ?? NaN, y.value(point) ?? NaN))
         .sort((a, b) => a.x - b.x),
@@ -137,8 +141,9 @@ export function parallelCoordinates(
     kind: "parallel",
     title: "Parallel coordinates",
     axes: axes.map(({ title, categories }) => ({ title, categories })),
-    series: seriesBy(drawn, colourKeys(scene, colour)).map(({ name, members }) => ({
+    series: seriesBy(scene, drawn, colourKeys(scene, colour)).map(({ name, style, members }) => ({
       name,
+      style,
       lines: members.map((point) => ({
         id: point.id,
         values: axes.map((axis) => axis.value(point) ?? NaN),

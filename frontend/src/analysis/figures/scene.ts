@@ -8,7 +8,9 @@ import { keyOf, labelOf } from "../labels";
 import { flagTitle, type Point } from "../point";
 
 export interface Scene {
-  /** In the order of the table. */
+  /** Every point, filtered out or not. */
+  all: readonly Point[];
+  /** Those on screen, in the order of the table. */
   points: readonly Point[];
   /** The inputs that vary in the study. */
   keys: readonly string[];
@@ -59,16 +61,18 @@ export function plottable(
   return { drawn, notes: [...flagNotes(drawn), ...notes] };
 }
 
-/** One named group for each combination of `keys`, in the study's order, however the table is sorted. */
-export function seriesBy(points: readonly Point[], keys: readonly string[]) {
-  const firstId = (members: Point[]) =>
-    members.reduce((least, { id }) => Math.min(least, id), Infinity);
+/**
+ * One named group for each combination of `keys`, in the study's order. While there are colours
+ * enough, each keeps its own however the table is sorted or filtered.
+ */
+export function seriesBy({ all }: Scene, points: readonly Point[], keys: readonly string[]) {
+  const groups = groupBy(points, (point) => keyOf(point, keys));
+  const order = distinct(all.map((point) => keyOf(point, keys)));
   const [only = ""] = keys;
-  return [...groupBy(points, (point) => keyOf(point, keys)).values()]
-    .map((members) => ({ members, order: firstId(members) }))
-    .sort((a, b) => a.order - b.order)
-    .map(({ members }) => ({
-      name: labelOf(members[0], keys) || (keys.length ? inputText(only, "") : "All points"),
-      members,
-    }));
+  return order.flatMap((key, place) => {
+    const members = groups.get(key);
+    if (!members) return [];
+    const name = labelOf(members[0], keys) || (keys.length ? inputText(only, "") : "All points");
+    return [{ name, members, style: order.length <= MOST_SERIES ? place : undefined }];
+  });
 }

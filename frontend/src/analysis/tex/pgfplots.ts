@@ -134,8 +134,8 @@ export function pgfplots(figure: Figure, palette: readonly string[]): string {
         ? parallel(figure)
         : plane(figure);
   const names = figure.series.map(({ name }) => name);
-  const colours = names.map((_, index) => {
-    const hex = palette[index % palette.length] ?? "#000000";
+  const colours = figure.series.map(({ style }, index) => {
+    const hex = palette[(style ?? index) % palette.length] ?? "#000000";
     return `\\definecolor{series${index}}{HTML}{${hex.slice(1).toUpperCase()}}`;
   });
   if ("fronts" in figure && figure.fronts.length) names.push("Pareto front");

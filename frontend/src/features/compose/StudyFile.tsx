@@ -1,7 +1,6 @@
-import { Button, FileButton, Menu, Text } from "@mantine/core";
-import { IconChevronDown, IconDownload, IconUpload } from "@tabler/icons-react";
+import { Button, FileButton } from "@mantine/core";
+import { IconDownload, IconUpload } from "@tabler/icons-react";
 import { useRef } from "react";
-import { useExamples } from "@/api/catalog";
 import { api, unwrap } from "@/api/client";
 import { useAction } from "@/api/useAction";
 import { download, fileStem } from "@/ui/download";
@@ -26,7 +25,6 @@ interface Props {
 }
 
 export function StudyFile({ draft, onLoad, onProblem }: Props) {
-  const examples = useExamples().data ?? [];
   const forget = useRef<() => void>(null);
   const load = async (file: File | null) => {
     if (!file) return;
@@ -47,23 +45,6 @@ export function StudyFile({ draft, onLoad, onProblem }: Props) {
 
   return (
     <>
-      <Menu width={380}>
-        <Menu.Target>
-          <Button variant="default" rightSection={<IconChevronDown size={15} />}>
-            Start from an example
-          </Button>
-        </Menu.Target>
-        <Menu.Dropdown mah="70vh" style={{ overflowY: "auto" }} tabIndex={0}>
-          {examples.map(({ name, definition }) => (
-            <Menu.Item key={name} onClick={() => onLoad(definition)}>
-              {definition.name}
-              <Text size="xs" c="dimmed" lineClamp={2}>
-                {definition.notes}
-              </Text>
-            </Menu.Item>
-          ))}
-        </Menu.Dropdown>
-      </Menu>
       <FileButton resetRef={forget} accept=".toml,.json,.txt" onChange={(file) => void load(file)}>
         {(props) => (
           <Button {...props} variant="default" leftSection={<IconUpload size={16} />}>

@@ -10,6 +10,8 @@ export type DraftSweep = Partial<Omit<Sweep, "workload">> & {
 export interface Draft {
   name: string;
   notes: string;
+  /** The paper whose figures the results are shown beside. */
+  paper?: string | null;
   sweep: DraftSweep[];
 }
 
@@ -28,9 +30,9 @@ export const encodeDraft = (draft: Draft) => `#${encodeURIComponent(JSON.stringi
 
 export function decodeDraft(hash: string): Draft | undefined {
   try {
-    const { name, notes, sweep } = JSON.parse(decodeURIComponent(hash.slice(1))) as Draft;
+    const { name, notes, paper, sweep } = JSON.parse(decodeURIComponent(hash.slice(1))) as Draft;
     const sound = sweep.length > 0 && sweep.every(({ algorithm }) => Array.isArray(algorithm));
-    return sound ? { name: String(name), notes: String(notes), sweep } : undefined;
+    return sound ? { name: String(name), notes: String(notes), paper, sweep } : undefined;
   } catch {
     return undefined;
   }
@@ -43,12 +45,13 @@ function withoutBlanks<T extends object>(record: T): T {
 }
 
 /** The study as the server takes it: an axis with nothing chosen is left to its default. */
-export function toStudy({ name, notes, sweep }: Draft) {
+export function toStudy({ name, notes, paper, sweep }: Draft) {
   return {
     name:
       name.trim() ||
       `Study of ${[...new Set(sweep.flatMap(({ algorithm }) => algorithm))].slice(0, 4).join(", ")}`,
     notes,
+    paper,
     sweep: sweep.map((each) => ({
       ...withoutBlanks(each),
       set: withoutBlanks(each.set ?? {}),

@@ -34,6 +34,8 @@ export function parseSizes(text: string): Size[] {
 }
 
 export function parseNumbers(text: string): number[] {
+  if (/\d,\d/.test(text))
+    throw new Error("Write decimals with a point, and put a space after each comma of a list.");
   return items(text).map((item) => {
     if (!/^\d+(\.\d+)?$/.test(item)) throw new Error(`"${item}" is not a number.`);
     return Number(item);

@@ -76,20 +76,18 @@ export function ChartCard({ view, title }: { view: Exploration; title: string })
           value={choice.chart}
           onChange={(chart) => change({ chart }, "push")}
         />
-        <Group gap="md">
-          <Text size="xs" c="dimmed" visibleFrom="md">
-            Click to open a point, Shift-click to select it. {DRAG[choice.chart]}
-          </Text>
-          <Button
-            size="xs"
-            variant="default"
-            leftSection={<IconPhotoDown size={15} />}
-            disabled={!drawable}
-            onClick={exportDialog.open}
-          >
-            Export figure
-          </Button>
-        </Group>
+        <Text size="xs" c="dimmed" flex={1}>
+          {view.context}
+        </Text>
+        <Button
+          size="xs"
+          variant="default"
+          leftSection={<IconPhotoDown size={15} />}
+          disabled={!drawable}
+          onClick={exportDialog.open}
+        >
+          Export figure
+        </Button>
       </Group>
       <Flex gap="lg" direction={{ base: "column", sm: "row" }}>
         <Box flex={1} miw={0} mih={320}>
@@ -115,11 +113,18 @@ export function ChartCard({ view, title }: { view: Exploration; title: string })
         </Box>
         <Box w={{ base: "100%", sm: 220 }} flex="none">
           <ChartControls view={view} choice={choice} />
+          <Text size="xs" c="dimmed" mt="sm">
+            Click to open a point, Shift-click to select it. {DRAG[choice.chart]}
+          </Text>
         </Box>
       </Flex>
       {exporting && drawable && (
         <FigureExport
-          figure={{ ...drawable, notes: [...drawable.notes, ...mixingWarnings(scene.points)] }}
+          figure={{
+            ...drawable,
+            title: [drawable.title, view.context].filter(Boolean).join(": "),
+            notes: [...drawable.notes, ...mixingWarnings(scene.points)],
+          }}
           name={`${title} ${choice.chart}`}
           onClose={exportDialog.close}
         />

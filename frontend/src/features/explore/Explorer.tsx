@@ -1,4 +1,4 @@
-import { Alert, Button, Group, Stack, Text } from "@mantine/core";
+import { Alert, Button, Group, Stack } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { IconAlertTriangle, IconRulerMeasure, IconTarget } from "@tabler/icons-react";
 import { useMemo } from "react";
@@ -14,17 +14,6 @@ import { Facets } from "./Facets";
 import { Finder } from "./Finder";
 import { TableCard } from "./TableCard";
 import { type Exploration, useExploration } from "./useExploration";
-
-const CONTEXT = [
-  "algorithm",
-  "operation",
-  "core",
-  "extensions",
-  "implementation",
-  "workload",
-  "technology",
-  "clock_mhz",
-];
 
 function baselineName({ baselines, points }: Pick<Exploration, "baselines" | "points">): string {
   const chosen = baselines.groups.flatMap(({ baseline }) => baseline ?? []);
@@ -51,9 +40,6 @@ export function Explorer({ title, points, metrics }: Props) {
   const usualGoal = quantities.get("energy_nj") ?? quantities.get("cycles");
   const goal =
     quantities.get(view.params.get("goal") ?? "") ?? (view.limits.length ? usualGoal : undefined);
-  const shared = view.allKeys.filter(
-    (key) => (CONTEXT.includes(key) || isHardware(key)) && !view.keys.includes(key),
-  );
 
   return (
     <Stack gap="sm">
@@ -67,11 +53,6 @@ export function Explorer({ title, points, metrics }: Props) {
             onChange={(q) => change({ q: q || null })}
           />
           <Facets view={view} />
-          {points[0] && shared.length > 0 && (
-            <Text size="xs" c="dimmed" ml={6}>
-              All: {labelOf(points[0], shared)}
-            </Text>
-          )}
         </Group>
         <Group gap={6} wrap="nowrap" flex="none">
           {view.keys.length > 0 && (

@@ -171,7 +171,7 @@ function Answers({ view, goal }: { view: Exploration; goal: Quantity }) {
       <Table aria-label="Answers" verticalSpacing={6} fz={13}>
         <Table.Tbody>
           {groups.slice(0, MOST_ANSWERS).map((group) => {
-            const { best, nearest, feasible } = findBest(group, goal, limits, quantities);
+            const { best, nearest, feasible, unknown } = findBest(group, goal, limits, quantities);
             const point = best ?? nearest;
             return (
               <Table.Tr key={group[0].id} data-best={best?.id}>
@@ -196,6 +196,7 @@ function Answers({ view, goal }: { view: Exploration; goal: Quantity }) {
                         .map((column) => `${column.title} ${valueText(column, point)}`)
                         .join(" · ")}
                       {best && ` · best of ${feasible}`}
+                      {unknown > 0 && ` · ${count(unknown, "point")} with no value not judged`}
                     </Text>
                   )}
                 </Table.Td>

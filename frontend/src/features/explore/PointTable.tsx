@@ -1,4 +1,4 @@
-import { Anchor, Badge, Group, UnstyledButton } from "@mantine/core";
+import { Anchor, Badge, Group, Loader, UnstyledButton } from "@mantine/core";
 import {
   type ColumnDef,
   getCoreRowModel,
@@ -33,7 +33,7 @@ function Heading({ header, column }: { header: Header<Point, unknown>; column: C
         title={quantity?.help}
         onClick={header.column.getToggleSortingHandler()}
       >
-        {column.title}
+        {column.title.replace("-", "\u2060-\u2060")}
         {sorted && <span aria-hidden>{sorted === "asc" ? " ↑" : " ↓"}</span>}
         {quantity?.unit && <small> {quantity.unit}</small>}
       </UnstyledButton>
@@ -83,7 +83,11 @@ function PointRow({
           <Anchor component={Link} to={address} inherit aria-label={`Open point ${point.id}`}>
             #{point.id}
           </Anchor>
-          {point.status !== "done" && <StatusBadge status={point.status} />}
+          {point.status === "running" ? (
+            <Loader size={11} role="img" aria-label="Running" />
+          ) : (
+            point.status !== "done" && <StatusBadge status={point.status} />
+          )}
           {view.comparable && view.baselines.of(point) === point && (
             <Badge color="gray" miw="max-content">
               Baseline

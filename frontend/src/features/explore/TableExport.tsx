@@ -54,7 +54,7 @@ export function TableExport({ view, title }: { view: Exploration; title: string 
     },
   });
   const latex = () => {
-    const table = pointTable(title, shown, shownColumns);
+    const table = pointTable([title, view.context].filter(Boolean).join(": "), shown, shownColumns);
     const notes = [...table.notes, ...mixingWarnings(shown)];
     showText("LaTeX table", booktabs({ ...table, notes }), `${stem}-table.tex`);
   };

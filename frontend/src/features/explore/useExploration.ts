@@ -5,6 +5,7 @@ import { type Column, inputColumn, metricColumn, relativeColumns } from "@/analy
 import { decodeLimit, shortfall } from "@/analysis/constraints";
 import { filterPoints, sortPoints } from "@/analysis/filter";
 import { decodeIds } from "@/analysis/idRanges";
+import { isHardware } from "@/analysis/inputs";
 import { inputKeys, labelOf, telling, varying } from "@/analysis/labels";
 import { isPending, type Metric, type Point } from "@/analysis/point";
 import { useUrl } from "@/ui/useUrl";
@@ -15,6 +16,11 @@ export const FACET = "f.";
 const USUAL_COLUMNS = [
   "coremark_per_mhz", "cycles", "speedup", "area_kge", "area_overhead", "luts", "lut_overhead", "ffs",
   "fmax_mhz", "energy_nj", "energy_saved", "memory_bytes", "memory_saved",
+];
+/** What a reader needs to know of the points on screen, where they all share it. */
+// prettier-ignore
+const CONTEXT = [
+  "algorithm", "operation", "implementation", "workload", "technology", "method", "clock_mhz",
 ];
 const AWAITED = ["cycles", "area_kge", "fmax_mhz", "energy_nj", "memory_bytes"];
 
@@ -96,13 +102,23 @@ export function useExploration(points: readonly Point[], metrics: readonly Metri
     return column ? sortPoints(feasible, column, sort.startsWith("-")) : feasible;
   }, [candidates, limits, quantities, columns, sort]);
 
-  const scene = useMemo(() => ({ points: shown, keys }), [shown, keys]);
+  const scene = useMemo(() => ({ all: points, points: shown, keys }), [points, shown, keys]);
+  const context = useMemo(() => {
+    const stated = allKeys.filter((key) => CONTEXT.includes(key) || isHardware(key));
+    const differing = varying(shown, stated);
+    return shown[0]
+      ? labelOf(
+          shown[0],
+          stated.filter((key) => !differing.includes(key)),
+        )
+      : "";
+  }, [shown, allKeys]);
   const byId = useMemo(() => new Map(points.map((point) => [point.id, point])), [points]);
   const name = (point: Point) => labelOf(point, nameKeys) || "default";
   // prettier-ignore
   return {
     ...compared, params, change, points, byId, allKeys, keys, nameKeys, name, columns, shownColumns,
-    selected, search, facets, candidates, limits, sort, shown, scene,
+    selected, search, facets, candidates, limits, sort, shown, scene, context,
   };
 }
 

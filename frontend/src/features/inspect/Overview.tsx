@@ -1,6 +1,5 @@
 import { Grid, Stack, Table, Text } from "@mantine/core";
 import { metricColumn, titleWithUnit } from "@/analysis/columns";
-import { humanise } from "@/analysis/format";
 import { groupBy } from "@/analysis/groups";
 import { toPoint } from "@/analysis/point";
 import type { Catalog, PointDetail } from "@/api/types";
@@ -67,13 +66,16 @@ export function Overview({ point: detail, catalog }: { point: PointDetail; catal
               }}
             />
           </Section>
+          <Section title="Repeat it" help="The same measurement from a terminal, with no server.">
+            <CopyBlock text={detail.command} label="Command" />
+          </Section>
           <Section title="Missing values">
             <SimpleTable
               label="Missing values"
               rows={[...groupBy(absent, (column) => column.why(point))]}
               empty="None."
               columns={{
-                Reason: ([why]) => humanise(why.slice(0, 1)) + why.slice(1),
+                Reason: ([why]) => why,
                 Metrics: ([, group]) => group.map(titleWithUnit).join(", "),
               }}
             />
@@ -82,9 +84,6 @@ export function Overview({ point: detail, catalog }: { point: PointDetail; catal
       </Grid.Col>
       <Grid.Col span={{ base: 12, md: 4 }}>
         <Stack gap="sm">
-          <Section title="Repeat it" help="The same measurement from a terminal, with no server.">
-            <CopyBlock text={detail.command} label="Command" />
-          </Section>
           <Section title="Inputs">
             <Pairs label="Inputs" pairs={factsOf(detail)} />
           </Section>
@@ -93,7 +92,7 @@ export function Overview({ point: detail, catalog }: { point: PointDetail; catal
           </Section>
           {detail.output_hex && (
             <Section title="Output">
-              <CopyBlock text={detail.output_hex} label="Output in hex" height={90} />
+              <CopyBlock text={detail.output_hex} label="Output in hex" height={95} />
             </Section>
           )}
         </Stack>

@@ -10,6 +10,7 @@ import { usePoint } from "@/api/points";
 import { useStudy } from "@/api/studies";
 import type { Catalog, PointDetail } from "@/api/types";
 import { Flags, StatusBadge } from "@/ui/badges";
+import { resultsAddress } from "@/ui/lastView";
 import { LogDrawer } from "@/ui/LogDrawer";
 import { Page } from "@/ui/Page";
 import { Empty, Loaded, Problem } from "@/ui/states";
@@ -133,7 +134,7 @@ function Inspector(props: Props) {
       above={
         <Anchor
           component={Link}
-          to={`/studies/${point.study_id}`}
+          to={resultsAddress(point.study_id)}
           size="sm"
           className="wrap-anywhere"
         >

@@ -10,6 +10,7 @@ import { Page } from "@/ui/Page";
 import { SearchField } from "@/ui/SearchField";
 import { Empty, Loaded } from "@/ui/states";
 import { useUrl } from "@/ui/useUrl";
+import { ImportArchive } from "./ImportArchive";
 import { StudyBadges } from "./StudyBadges";
 import { StudyMenu } from "./StudyMenu";
 import { Welcome } from "./Welcome";
@@ -111,15 +112,26 @@ export function StudiesPage() {
         value={q}
         onChange={(text) => change({ q: text || null, page: null })}
       />
-      {canSubmit && (
-        <Button leftSection={<IconPlus size={16} />} component={Link} to="/new">
-          New study
-        </Button>
-      )}
     </>
   );
   return (
-    <Page narrow title="Studies" actions={query.data && !none && actions}>
+    <Page
+      narrow
+      title="Studies"
+      actions={
+        query.data && (
+          <>
+            {!none && actions}
+            {canSubmit && <ImportArchive />}
+            {canSubmit && !none && (
+              <Button leftSection={<IconPlus size={16} />} component={Link} to="/new">
+                New study
+              </Button>
+            )}
+          </>
+        )
+      }
+    >
       <Loaded query={query} what="the studies">
         {({ items, total }) =>
           none ? (

@@ -1,6 +1,7 @@
 import { ActionIcon, Button, Group, Menu, Stack, Textarea, TextInput } from "@mantine/core";
 import { modals } from "@mantine/modals";
 import {
+  IconArchive,
   IconArrowsDiff,
   IconCopy,
   IconDots,
@@ -21,6 +22,7 @@ import { studyPath } from "@/api/studies";
 import type { Schemas, StudySummary } from "@/api/types";
 import { useAction } from "@/api/useAction";
 import { confirmThen } from "@/ui/confirm";
+import { download, fileStem } from "@/ui/download";
 import { Problem } from "@/ui/states";
 
 const update = (id: string) => (body: Schemas["StudyChange"]) =>
@@ -86,6 +88,13 @@ export function StudyMenu({ study }: { study: StudySummary }) {
       },
     },
   );
+  const archive = useAction(async () => {
+    const zip = api.GET("/api/v1/studies/{study_id}/archive.zip", {
+      ...studyPath(id),
+      parseAs: "blob",
+    });
+    download(`${fileStem(name)}.zip`, await unwrap(zip));
+  }, []);
   const edit = () =>
     modals.open({ title: "Rename or annotate", size: "lg", children: <EditForm study={study} /> });
   const askToDelete = () =>
@@ -146,6 +155,9 @@ export function StudyMenu({ study }: { study: StudySummary }) {
           download
         >
           Save as TOML
+        </Menu.Item>
+        <Menu.Item leftSection={<IconArchive size={16} />} onClick={() => archive.mutate()}>
+          Archive for reviewers
         </Menu.Item>
         {accounts && can_edit && (
           <Menu.Item

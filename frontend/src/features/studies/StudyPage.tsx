@@ -1,6 +1,6 @@
 import { Alert, Anchor, Box, Button, Group, Spoiler, Text } from "@mantine/core";
 import { IconAlertTriangle, IconPlayerStop, IconRefresh } from "@tabler/icons-react";
-import { Link, NavLink, Outlet, useMatch, useParams } from "react-router";
+import { Link, NavLink, Outlet, useLocation, useMatch, useParams } from "react-router";
 import { count, formatDuration } from "@/analysis/format";
 import { api, unwrap } from "@/api/client";
 import { isLive, studyPath, useProgress, useStudy } from "@/api/studies";
@@ -8,6 +8,7 @@ import type { StudyDetail } from "@/api/types";
 import { useAction } from "@/api/useAction";
 import { CountsBar, countsText } from "@/ui/CountsBar";
 import classes from "@/ui/links.module.css";
+import { resultsAddress, useRememberedResults } from "@/ui/lastView";
 import { Page } from "@/ui/Page";
 import { Loaded } from "@/ui/states";
 import { StudyBadges } from "./StudyBadges";
@@ -53,6 +54,8 @@ function Study({ study }: { study: StudyDetail }) {
   const { id, counts, left_out } = study;
   const { estimated_seconds: left, notice } = useProgress(study).data ?? {};
   const onResults = useMatch("/studies/:id") !== null;
+  const { search } = useLocation();
+  useRememberedResults(id, onResults);
   const notes = study.notes && (
     <Spoiler
       maxHeight={42}
@@ -73,9 +76,19 @@ function Study({ study }: { study: StudyDetail }) {
     >
       <Group justify="space-between" className={classes.tabs}>
         <Group component="nav" aria-label="Study" gap={0}>
-          <NavLink className={classes.tab} to={`/studies/${id}`} end>
+          <NavLink className={classes.tab} to={onResults ? { search } : resultsAddress(id)} end>
             Results
           </NavLink>
+          {study.definition.paper && (
+            <NavLink className={classes.tab} to={`/studies/${id}/published`}>
+              Published
+            </NavLink>
+          )}
+          {study.imported && (
+            <NavLink className={classes.tab} to={`/studies/${id}/differences`}>
+              Differences
+            </NavLink>
+          )}
           <NavLink className={classes.tab} to={`/studies/${id}/progress`}>
             Progress
           </NavLink>

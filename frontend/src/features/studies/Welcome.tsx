@@ -1,17 +1,15 @@
-import { Button, Card, Group, SimpleGrid, Stack, Text, Title } from "@mantine/core";
+import { Button, Card, Group, Stack, Text, Title } from "@mantine/core";
 import { IconFlask, IconPlayerPlay } from "@tabler/icons-react";
-import { Link, useNavigate } from "react-router";
+import { Link } from "react-router";
 import { useExamples } from "@/api/catalog";
 import { useRights } from "@/api/session";
-import { createStudy } from "@/api/studies";
-import { useAction } from "@/api/useAction";
 import { Empty, Loaded } from "@/ui/states";
+import { ExampleCards, useRunStudy } from "./Examples";
 
 /** What an empty dashboard shows. */
 export function Welcome() {
-  const navigate = useNavigate();
   const examples = useExamples();
-  const run = useAction(createStudy, [], { then: ({ id }) => navigate(`/studies/${id}`) });
+  const run = useRunStudy();
   if (!useRights().canSubmit) {
     return (
       <Empty icon={IconFlask} title="Nothing is shared yet">
@@ -55,27 +53,7 @@ export function Welcome() {
             </Stack>
           </Card>
           {others.length > 0 && <Title order={2}>More examples</Title>}
-          <SimpleGrid cols={{ base: 1, sm: 2, lg: 3 }}>
-            {others.map(({ name, definition }) => (
-              <Card key={name}>
-                <Title order={3}>{definition.name}</Title>
-                <Text size="sm" c="dimmed" flex={1} my={6}>
-                  {definition.notes}
-                </Text>
-                <Group>
-                  <Button
-                    size="xs"
-                    variant="light"
-                    component={Link}
-                    to={`/new?example=${encodeURIComponent(name)}`}
-                    aria-label={`Open ${definition.name}`}
-                  >
-                    Open
-                  </Button>
-                </Group>
-              </Card>
-            ))}
-          </SimpleGrid>
+          <ExampleCards examples={others} />
         </Stack>
       )}
     </Loaded>

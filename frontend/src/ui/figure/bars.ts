@@ -1,12 +1,12 @@
 import type { BarSeriesOption, EChartsOption, LineSeriesOption } from "echarts";
 import { type BarFigure, type Mark, stackTotals, valueLabel } from "@/analysis/figure";
-import { type Canvas, decades, type Drawing, FADED, frame, textWidth } from "./frame";
+import { type Canvas, logRange, type Drawing, FADED, frame, textWidth } from "./frame";
 import { usualHeight, valueAxis, wrap } from "./frame";
 import { cycle, seriesStyle } from "./look";
 import { BAR_SPACING, whiskers } from "./whiskers";
 
 const hatch = (rotation: number) => ({ dashArrayX: [1, 0], dashArrayY: [2, 5], rotation });
-const HATCHES = [null, hatch(Math.PI / 4), null, hatch(-Math.PI / 4), hatch(0)];
+const HATCH_ANGLES = [-Math.PI / 4, Math.PI / 4, 0];
 
 /** Upright while every label has room; on its side, and as tall as it needs, when not. */
 function layout(figure: BarFigure, canvas: Canvas) {
@@ -47,14 +47,17 @@ export function drawBars(figure: BarFigure, canvas: Canvas): Drawing {
     }) as const;
 
   const bars = figure.series.map((series, index): BarSeriesOption => {
-    const pattern = look.print || index >= look.palette.length ? cycle(HATCHES, index) : null;
+    const style = series.style ?? index;
+    // Once the colours run out, hatching is all that tells two series apart.
+    const hatched = style >= look.palette.length || (look.print && style % 2 === 1);
+    const pattern = hatched ? hatch(cycle(HATCH_ANGLES, style)) : null;
     return {
       type: "bar",
       name: series.name,
       stack: figure.stacked ? "total" : undefined,
       ...BAR_SPACING,
       itemStyle: {
-        color: seriesStyle(look, index).color,
+        color: seriesStyle(look, style).color,
         borderColor: look.print ? look.text : look.background,
         borderWidth: look.print || figure.stacked ? 0.6 : 0,
         borderRadius: look.print || figure.stacked ? 0 : 2,
@@ -89,7 +92,7 @@ export function drawBars(figure: BarFigure, canvas: Canvas): Drawing {
   }
 
   const reach = tops.flatMap((mark) => [mark.y, ...(mark.spread ?? [])]);
-  const range = figure.value.log ? decades(reach) : undefined;
+  const range = figure.value.log ? logRange(reach) : undefined;
   const value = {
     ...valueAxis(figure.value, look),
     ...(range && { ...range, startValue: range.min }),

@@ -18,7 +18,6 @@ export interface Drawing {
 
 export const FADED = 0.22;
 const LEGEND_GAP = 14;
-const LEGEND_ICON = 22;
 
 export function textWidth(text: string, look: Look): number {
   return format.getTextRect(text, `${look.fontSize}px ${look.font}`).width;
@@ -37,15 +36,15 @@ export function wrap(text: string, width: number, look: Look): string[] {
 }
 
 export function usualHeight({ look, width }: Canvas): number {
-  return look.print ? Math.min(width * 0.62, 380) : Math.max(320, Math.min(width * 0.3, 460));
+  return look.print ? Math.min(width * 0.62, 380) : Math.max(330, Math.min(width * 0.32, 480));
 }
 
 /** The legend, and the height that its wrapped rows take above the plot. */
-export function frame(names: string[], { look, width }: Canvas) {
+export function frame(names: string[], { look, width }: Canvas, iconWidth = 22) {
   const shown = names.length > 1;
   let [rows, used] = [shown ? 1 : 0, 0];
   for (const name of shown ? names : []) {
-    const entry = LEGEND_ICON + 5 + textWidth(name, look) + LEGEND_GAP;
+    const entry = iconWidth + 5 + textWidth(name, look) + LEGEND_GAP;
     if (used > 0 && used + entry > width - 8) [rows, used] = [rows + 1, 0];
     used += entry;
   }
@@ -61,7 +60,7 @@ export function frame(names: string[], { look, width }: Canvas) {
       left: 4,
       padding: 0,
       itemGap: LEGEND_GAP,
-      itemWidth: LEGEND_ICON,
+      itemWidth: iconWidth,
       itemHeight: look.fontSize - 1,
       // Hiding a series here would make the screen differ from its exports. Filters do that job.
       selectedMode: false,
@@ -86,10 +85,15 @@ function tick(value: number): string {
   return size >= 1e4 ? `${short(value / 1e3)}k` : size >= 1e3 ? formatNumber(value) : short(value);
 }
 
-/** Whole decades around the values. The lowest lies below them all, so every bar has a length. */
-export function decades(values: Iterable<number>): { min: number; max: number } {
+/** The nearest of 1, 2, 5, 10 and so on outside the values, so that every bar has a length. */
+export function logRange(values: Iterable<number>): { min: number; max: number } {
   const [low, high] = extent(values);
-  return { min: 10 ** (Math.ceil(Math.log10(low)) - 1), max: 10 ** Math.ceil(Math.log10(high)) };
+  const around = (value: number) =>
+    [0.5, 1, 2, 5, 10].map((step) => step * 10 ** Math.floor(Math.log10(value)));
+  return {
+    min: around(low).findLast((end) => end < low) ?? low,
+    max: around(high).find((end) => end > high) ?? high,
+  };
 }
 
 export function valueAxis(axis: Axis, look: Look) {

@@ -28,8 +28,8 @@ export function drawParallel(figure: ParallelFigure, canvas: Canvas): Drawing {
     inactiveOpacity: 0.04,
     activeOpacity: 1,
     lineStyle: {
-      color: seriesStyle(look, index).color,
-      type: look.print ? seriesStyle(look, index).dash : "solid",
+      color: seriesStyle(look, group.style ?? index).color,
+      type: look.print ? seriesStyle(look, group.style ?? index).dash : "solid",
       width: lines > 1000 ? 1 : 1.6,
       opacity: selected.size ? 0.06 : opacity,
     },

@@ -1,6 +1,6 @@
 import type { LineSeriesOption, ScatterSeriesOption } from "echarts";
 import { frontPath, type Mark, type PlaneFigure } from "@/analysis/figure";
-import { type Canvas, type Drawing, FADED, frame, usualHeight, valueAxis } from "./frame";
+import { type Canvas, type Drawing, FADED, frame, logRange, usualHeight, valueAxis } from "./frame";
 import { seriesStyle } from "./look";
 
 /** Above this many marks, each series is drawn as one path instead of a shape per mark. */
@@ -16,11 +16,15 @@ export function drawPlane(figure: PlaneFigure, canvas: Canvas): Drawing {
   const size = crowded ? 5 : figure.kind === "scatter" ? 11 : 8;
   const opacity = selected.size ? FADED : crowded ? 0.75 : 1;
   const names = figure.series.map(({ name }) => name);
-  const { base, grid, top } = frame(figure.fronts.length ? [...names, FRONT] : names, canvas);
+  const { base, grid, top } = frame(
+    figure.fronts.length ? [...names, FRONT] : names,
+    canvas,
+    figure.kind === "scatter" ? 12 : undefined,
+  );
   const dots = { type: "scatter", large: crowded, largeThreshold: 0, progressive: 0 } as const;
 
-  const series = figure.series.flatMap(({ name, marks }, index) => {
-    const { color, symbol, dash } = seriesStyle(look, index);
+  const series = figure.series.flatMap(({ name, style, marks }, index) => {
+    const { color, symbol, dash } = seriesStyle(look, style ?? index);
     const itemStyle = { color, opacity, borderColor: look.text, borderWidth: look.print ? 0.6 : 0 };
     const common = { name, symbol, symbolSize: size, itemStyle, data: marks.map(datum) };
     const main: ScatterSeriesOption | LineSeriesOption =
@@ -92,8 +96,16 @@ export function drawPlane(figure: PlaneFigure, canvas: Canvas): Drawing {
     option: {
       ...base,
       grid,
-      xAxis: { ...valueAxis(figure.x, look), ...x },
-      yAxis: { ...valueAxis(figure.y, look), ...(figure.kind === "scatter" && padded) },
+      xAxis: {
+        ...valueAxis(figure.x, look),
+        ...x,
+        ...(figure.x.log && logRange(all.map((mark) => mark.x))),
+      },
+      yAxis: {
+        ...valueAxis(figure.y, look),
+        ...(figure.kind === "scatter" && padded),
+        ...(figure.y.log && logRange(all.map((mark) => mark.y))),
+      },
       series,
     } as Drawing["option"],
   };

@@ -1,0 +1,110 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { explore, metric, points } from "@/testing/points";
+import { sortPoints } from "../filter";
+import { mixingWarnings } from "../mixing";
+import { groupedBars } from "./bars";
+import { lengthCurves, paretoScatter } from "./planes";
+
+const [cycles, area] = [metric("cycles"), metric("area_kge")];
+
+test("every point gets a bar of its own, whatever the study's shape", () => {
+  const inputs = fc.record({
+    extensions: fc.constantFrom("", "zbkb", "xascon"),
+    workload: fc.constantFrom("zigbee", "ipv6"),
+    parameters: fc.constantFrom("", "RegFile=latch", "ICache=true RV32M=slow"),
+  });
+  const property = fc.property(
+    fc.array(inputs, { minLength: 1, maxLength: 20 }),
+    fc.constantFrom(null, "workload"),
+    (rows, colour) => {
+      const all = points(...rows.map((row, index) => [row, { cycles: index + 1 }]));
+      const { series } = groupedBars(explore(all).scene, cycles, false, colour);
+      const marks = series.flatMap((each, lane) =>
+        each.marks.map((mark) => ({ ...mark, place: `${lane} ${mark.x}` })),
+      );
+      expect(marks.map(({ id, y }) => [id, y]).sort()).toEqual(
+        all.map(({ id }) => [id, id]).sort(),
+      );
+      expect(new Set(marks.map(({ place }) => place)).size).toBe(all.length);
+    },
+  );
+  fc.assert(property, { seed: 1 });
+});
+
+test("a missing value is explained, not drawn as zero, and sorts last either way", () => {
+  const all = points(
+    [{ core: "micro" }, {}, { missing: { cycles: "the simulate step failed" } }],
+    [{}, { cycles: 5 }],
+    [{ core: "maxperf" }, { cycles: 0 }],
+  );
+  const { series, notes } = groupedBars(explore(all).scene, cycles, true, null);
+  expect(series.flatMap(({ marks }) => marks.map(({ id }) => id))).toEqual([2]);
+  expect(notes).toEqual([
+    "1 point not drawn. cycles: the simulate step failed.",
+    "1 point not drawn. cycles: not above 0 on a log axis.",
+  ]);
+  expect(
+    [false, true].map((descending) => sortPoints(all, cycles, descending).map(({ id }) => id)),
+  ).toEqual([
+    [3, 2, 1],
+    [2, 3, 1],
+  ]);
+});
+
+test("a series keeps its colour when others are filtered out", () => {
+  const all = points(
+    ...["", "zbkb", "xascon"].map((extensions) => [{ extensions }, { cycles: 1 }]),
+  );
+  const { series } = groupedBars(
+    { ...explore(all).scene, points: [all[2], all[0]] },
+    cycles,
+    false,
+    "extensions",
+  );
+  expect(series.map(({ name, style }) => [name, style])).toEqual([
+    ["no extension", 0],
+    ["xascon", 2],
+  ]);
+});
+
+test("a short message does not push a long one off the front", () => {
+  const all = points(
+    [{}, { cycles: 10, area_kge: 30 }],
+    [{ workload: "ipv6" }, { cycles: 90, area_kge: 30 }],
+  );
+  const fronts = (oneFront) =>
+    paretoScatter(explore(all).scene, {
+      x: area,
+      y: cycles,
+      objectives: [area, cycles],
+      oneFront,
+    }).fronts.map((front) => front.map(({ id }) => id));
+  expect([fronts(false), fronts(true)]).toEqual([[[1], [2]], [[1]]]);
+});
+
+test("a curve joins message lengths, and nothing else that differs", () => {
+  const rows = [64, 16].flatMap((bytes) =>
+    ["", ", all zero"].map((fill) => [
+      { workload: `${bytes} B${fill}`, message_bytes: bytes },
+      { cycles: 1 },
+    ]),
+  );
+  const { series } = lengthCurves(explore(points(...rows)).scene, cycles, true, false);
+  expect(series.map(({ marks }) => marks.map(({ id }) => id))).toEqual([
+    [3, 1],
+    [4, 2],
+  ]);
+});
+
+test("unchecked points are flagged, and mixed methods are warned of", () => {
+  const all = points(
+    [{}, { cycles: 1, area_um2: 1 }, { verification: "unverified" }],
+    [{}, { cycles: 1, area_um2: 1 }, { method: "routed" }],
+  );
+  expect(groupedBars(explore(all).scene, cycles, false, null).notes).toEqual([
+    "† Flagged: unverified.",
+  ]);
+  expect(mixingWarnings(all)).toEqual([expect.stringContaining("mix methods")]);
+  expect(mixingWarnings(all.slice(1))).toEqual([]);
+});
