@@ -8,23 +8,16 @@ module ascon_round (
   localparam int First [5] = '{19, 61, 1, 10, 7};
   localparam int Second[5] = '{28, 39, 6, 17, 41};
 
-  // The S-box's algebraic normal form, factored around three shared sums. That takes ten XORs, one
-  // fewer than the specification's circuit.
-  logic [63:0]      x0, x1, x2, x3, x4, d04, d12, d34;
-  logic [4:0][63:0] s;
+  // The S-box is Keccak's chi between two affine layers.
+  logic [4:0][63:0] a, chi, s;
+  logic [63:0]      x2;
 
-  assign {x4, x3, x2, x1, x0} = {x_i[4:3], x_i[2] ^ 64'(constant_i), x_i[1:0]};
-
-  assign d04  = x0 ^ x4;
-  assign d12  = x1 ^ x2;
-  assign d34  = x3 ^ x4;
-  assign s[0] = d34 ^ (x1 | (x2 ^ d04));
-  assign s[1] = d04 ^ (d12 | (x1 ^ x3));
-  assign s[2] = d12 ^ (x3 | ~x4);
-  assign s[3] = d12 ^ (x0 | d34);
-  assign s[4] = d34 ^ (x1 & ~d04);
+  assign x2 = x_i[2] ^ 64'(constant_i);
+  assign a  = {x_i[4] ^ x_i[3], x_i[3], x2 ^ x_i[1], x_i[1], x_i[0] ^ x_i[4]};
+  assign s  = {chi[4], chi[3] ^ chi[2], ~chi[2], chi[1] ^ chi[0], chi[0] ^ chi[4]};
 
   for (genvar i = 0; i < 5; i++) begin : g_lane
+    assign chi[i] = a[i] ^ (~a[(i+1)%5] & a[(i+2)%5]);
     assign x_o[i] = s[i] ^ {s[i][First[i]-1:0], s[i][63:First[i]]}
                          ^ {s[i][Second[i]-1:0], s[i][63:Second[i]]};
   end

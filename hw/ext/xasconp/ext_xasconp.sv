@@ -43,7 +43,8 @@ module ext_xasconp import dse_ext_pkg::*; #(
     return {word[7:0], word[15:8], word[23:16], word[31:24]};
   endfunction
 
-  // The byte-order multiplexer also holds the datapath still while the instruction is another's.
+  // The byte-order multiplexer also holds the datapath still while the instruction is another's:
+  // at all ones, which maps to smaller gates than all zeros.
   logic             take_plain, take_swapped;
   logic [4:0][63:0] first, last;
 
@@ -53,8 +54,8 @@ module ext_xasconp import dse_ext_pkg::*; #(
   for (genvar i = 0; i < 10; i++) begin : g_word
     localparam int Low = i % 2 == 0 ? 32 : 0;
 
-    assign first[i/2][Low+:32] = ({32{take_plain}} & wide_rdata_i[i]) |
-                                 ({32{take_swapped}} & swapped(wide_rdata_i[i]));
+    assign first[i/2][Low+:32] = ({32{~take_plain}} | wide_rdata_i[i]) &
+                                 ({32{~take_swapped}} | swapped(wide_rdata_i[i]));
     assign wide_wdata_o[i]     = take_swapped ? swapped(last[i/2][Low+:32]) : last[i/2][Low+:32];
   end
 
