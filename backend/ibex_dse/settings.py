@@ -22,6 +22,8 @@ class Settings(BaseSettings):
     technology_mirror: str | None = None
     """A URL or folder that holds `NAME/FILE`, for installing technologies without their repositories."""
     library_max_mb: int = Field(default=512, gt=0)
+    require_sandbox: bool = False
+    """Refuse uploads where they cannot be confined. A lab's workers always do."""
     step_timeout_seconds: float = Field(default=3600, gt=0)
     step_memory_mb: int = Field(default=8192, gt=0)
 

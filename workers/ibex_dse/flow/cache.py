@@ -9,8 +9,8 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from ibex_dse.domain.cache_layout import MANIFEST, CacheLayout
 from ibex_dse.domain.step import Step
@@ -30,15 +30,19 @@ def load(layout: CacheLayout, key: str) -> Built | None:
         return None
     with suppress(OSError):
         os.utime(folder / MANIFEST)
-    return Built(folder, entry["step"]["spec"], entry["result"], entry["seconds"])
+    return Built(
+        folder, entry["step"]["spec"], entry["result"], entry["seconds"], entry.get("untrusted", False)
+    )
 
 
-def publish(layout: CacheLayout, step: Step, folder: Path, result: dict[str, Any], seconds: float) -> Built:
-    """Moves `folder` into the cache. The caller holds the key's lock."""
+def publish(layout: CacheLayout, step: Step, built: Built) -> Built:
+    """Moves the folder of `built` into the cache. The caller holds the key's lock."""
+    folder = built.folder
     entry = {
         "step": step.model_dump(mode="json"),
-        "result": result,
-        "seconds": seconds,
+        "result": built.result_data,
+        "seconds": built.seconds,
+        "untrusted": built.untrusted,
         "files": _checksums(folder),
     }
     (folder / MANIFEST).write_text(json.dumps(entry | {"checksum": digest(entry)}))
@@ -46,7 +50,7 @@ def publish(layout: CacheLayout, step: Step, folder: Path, result: dict[str, Any
     target.parent.mkdir(parents=True, exist_ok=True)
     shutil.rmtree(target, ignore_errors=True)
     folder.rename(target)
-    return Built(target, step.spec, result, seconds)
+    return replace(built, folder=target)
 
 
 @contextmanager

@@ -5,7 +5,7 @@ import signal
 import subprocess
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -50,8 +50,12 @@ def run_process(
     stdout: IO[bytes],
     stderr: IO[bytes],
     limits: Limits,
+    watch: Callable[[int], None] | None = None,
 ) -> int:
-    """The exit status, which is negative if a signal ended the tool."""
+    """The exit status, which is negative if a signal ended the tool.
+
+    While the tool runs, `watch` is told the number of its processes, and may raise to stop it.
+    """
     limits.check()
     with _process_group() as group:
         try:
@@ -67,7 +71,7 @@ def run_process(
         except FileNotFoundError:
             raise StepError(f"{argv[0]} is not installed: run `ibex-dse doctor`") from None
         try:
-            return _wait(tool, limits)
+            return _wait(tool, limits, watch)
         finally:
             tool.kill()
             tool.wait()
@@ -86,20 +90,24 @@ def _process_group() -> Iterator[int]:
                 os.killpg(leader.pid, signal.SIGKILL)
 
 
-def _wait(tool: subprocess.Popen[bytes], limits: Limits) -> int:
+def _wait(tool: subprocess.Popen[bytes], limits: Limits, watch: Callable[[int], None] | None) -> int:
     while True:
         with suppress(subprocess.TimeoutExpired):
             return tool.wait(_POLL_SECONDS)
         limits.check()
-        if _resident_mb(tool.pid) > limits.memory_mb:
+        resident = _resident_bytes(tool.pid)
+        if watch:
+            watch(len(resident))
+        if sum(resident) / 2**20 > limits.memory_mb:
             raise StepError(f"stopped at the memory limit of {limits.memory_mb} MB (IBEX_DSE_STEP_MEMORY_MB)")
 
 
-def _resident_mb(pid: int) -> float:
-    total = 0
+def _resident_bytes(pid: int) -> list[int]:
+    """Of the tool and of each process that it started."""
+    sizes = []
     with suppress(psutil.Error):
         tool = psutil.Process(pid)
         for process in (tool, *tool.children(recursive=True)):
             with suppress(psutil.Error):
-                total += process.memory_info().rss
-    return total / 2**20
+                sizes.append(process.memory_info().rss)
+    return sizes

@@ -6,12 +6,14 @@ import threading
 import time
 import traceback
 from contextlib import ExitStack, suppress
+from pathlib import Path
 
 from ibex_dse.domain.cache_layout import CacheLayout
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.step import Outcome, Step
 from ibex_dse.flow import cache, toolchain
 from ibex_dse.flow.process import Cancelled, Limits
+from ibex_dse.flow.sandbox import Sandbox, names_an_upload, sandbox_problem
 from ibex_dse.flow.step import Built, Context, ToolKilled
 from ibex_dse.settings import Settings
 
@@ -65,10 +67,15 @@ def _build(step: Step, settings: Settings, layout: CacheLayout, limits: Limits) 
         log.unlink(missing_ok=True)
         log_file = stack.enter_context(log.open("a+b", buffering=0))
         folder, scratch = stack.enter_context(cache.workspace(layout, step.key))
-        context = Context(folder, scratch, needs, settings, limits, log_file)
+        untrusted = names_an_upload(step.spec) or any(each.untrusted for each in needs.values())
+        readable = (*definition.files, *(each.folder for each in needs.values()))
+        sandbox = _sandbox(settings, (folder, scratch), readable) if untrusted else None
+        context = Context(folder, scratch, needs, settings, limits, log_file, sandbox)
         context.log(
             f"# {step.kind}: " + ", ".join(f"{tool} {version}" for tool, version in step.tools.items())
         )
+        if untrusted:
+            context.log("# Tools run in the sandbox." if sandbox else f"# No sandbox: {sandbox_problem()}")
         try:
             result = definition.run(definition.spec.model_validate(step.spec), context)
         except StepError:
@@ -77,7 +84,17 @@ def _build(step: Step, settings: Settings, layout: CacheLayout, limits: Limits) 
         # A tool may end well although its output was cut short.
         _raise_if_full(context)
         seconds = round(time.monotonic() - limits.started, 3)
-        return cache.publish(layout, step, folder, result.model_dump(mode="json"), seconds)
+        built = Built(folder, step.spec, result.model_dump(mode="json"), seconds, untrusted)
+        return cache.publish(layout, step, built)
+
+
+def _sandbox(settings: Settings, writable: tuple[Path, ...], readable: tuple[Path, ...]) -> Sandbox | None:
+    """One user's own code may run on their own machine without it; on a shared server, nobody's may."""
+    if problem := sandbox_problem():
+        if settings.require_sandbox or settings.database_url:
+            raise StepError(f"uploads cannot run on this worker: {problem}")
+        return None
+    return Sandbox(writable, readable, hidden=(settings.root, settings.cache))
 
 
 def _raise_if_full(context: Context) -> None:

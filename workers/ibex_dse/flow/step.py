@@ -16,6 +16,7 @@ from ibex_dse import assets
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.values import Frozen, Source
 from ibex_dse.flow.process import Limits, run_process
+from ibex_dse.flow.sandbox import MAX_LOG_BYTES, MAX_PROCESSES, Sandbox
 from ibex_dse.flow.tools import Tool
 from ibex_dse.settings import Settings
 
@@ -35,6 +36,8 @@ class Built:
     spec_data: dict[str, Any]
     result_data: dict[str, Any]
     seconds: float
+    untrusted: bool = False
+    """Made from an upload, directly or through a step that it needed."""
 
     def spec(self, shape: type[S]) -> S:
         return shape.model_validate(self.spec_data)
@@ -60,6 +63,7 @@ class Context:
     settings: Settings
     limits: Limits
     log_file: IO[bytes]
+    sandbox: Sandbox | None = None
 
     def log(self, text: str) -> None:
         self.log_file.write(f"{text.rstrip()}\n".encode())
@@ -101,9 +105,7 @@ class Context:
         bare |= {"HOME": str(self.scratch), "TMPDIR": str(self.scratch), "LC_ALL": "C.UTF-8"}
         with ExitStack() as stack:
             out = stack.enter_context(stdout.open("wb")) if stdout else self.log_file
-            status = run_process(
-                words, cwd or self.scratch, {**bare, **(env or {})}, out, self.log_file, self.limits
-            )
+            status = self._start(words, cwd or self.scratch, {**bare, **(env or {})}, out)
         end = self.log_file.seek(0, os.SEEK_END)
         self.log_file.seek(max(start, end - _TAIL_BYTES))
         finished = Finished(status, self.log_file.read().decode(errors="replace"))
@@ -113,6 +115,26 @@ class Context:
         if check and status != 0:
             raise StepError(f"{name} failed: {_cause(finished).replace(f'{self.scratch}/', '')}")
         return finished
+
+    def _start(self, argv: list[str], cwd: Path, env: Mapping[str, str], out: IO[bytes]) -> int:
+        sandbox = self.sandbox
+        if sandbox is None:
+            return run_process(argv, cwd, env, out, self.log_file, self.limits)
+
+        def watch(processes: int, ended: bool = False) -> None:
+            if processes > MAX_PROCESSES:
+                raise StepError(f"stopped at the limit of {MAX_PROCESSES} processes")
+            if self.log_file.seek(0, os.SEEK_END) > MAX_LOG_BYTES:
+                raise StepError(f"stopped at the output limit of {MAX_LOG_BYTES // 2**20} MB of log")
+            sandbox.check_output(ended=ended)
+
+        try:
+            status = run_process(sandbox.command(argv, cwd), cwd, env, out, self.log_file, self.limits, watch)
+            watch(0, ended=True)
+        finally:
+            self.log_file.truncate(min(self.log_file.seek(0, os.SEEK_END), MAX_LOG_BYTES))
+        # Bubblewrap reports a signal as a shell does.
+        return 128 - status if 128 < status < 128 + signal.NSIG else status
 
 
 class ToolKilled(StepError):

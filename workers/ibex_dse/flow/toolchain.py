@@ -20,7 +20,8 @@ _log = logging.getLogger(__name__)
 
 # These run steps or name things, and have no say in a result.
 _PLUMBING = {
-    f"ibex_dse.flow.{name}" for name in ("cache", "process", "runner", "step", "toolchain", "tools")
+    f"ibex_dse.flow.{name}"
+    for name in ("cache", "process", "runner", "sandbox", "step", "toolchain", "tools")
 } | {
     f"ibex_dse.{name}"
     for name in ("assets", "settings", "domain.errors", "domain.names", "domain.report", "domain.study")

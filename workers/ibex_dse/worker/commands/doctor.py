@@ -9,6 +9,7 @@ import typer
 from ibex_dse import assets
 from ibex_dse.catalog.catalog import load_catalog
 from ibex_dse.flow import toolchain
+from ibex_dse.flow.sandbox import sandbox_problem
 from ibex_dse.flow.tools import Tool, program, version
 from ibex_dse.settings import Settings
 
@@ -54,6 +55,8 @@ def _files(settings: Settings) -> Iterator[_Finding]:
             settings.default_technology, None, "IBEX_DSE_DEFAULT_TECHNOLOGY names no known technology"
         )
     yield from (_Finding("manifest", None, problem) for problem in catalog.problems)
+    problem = sandbox_problem()
+    yield _Finding("sandbox", None if problem else "works", f"{problem}  (confines uploads)", needed=False)
     built = assets.asset("frontend/dist/index.html").is_file()
     yield _Finding("dashboard", "built" if built else None, "make setup")
     nearest = next(path for path in (settings.root, *settings.root.parents) if path.exists())
