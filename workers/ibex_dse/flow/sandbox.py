@@ -91,7 +91,7 @@ def sandbox_problem() -> str | None:
     if not shutil.which("bwrap"):
         return "bubblewrap is not installed (sudo apt-get install bubblewrap)"
     with tempfile.TemporaryDirectory() as inside, tempfile.NamedTemporaryFile() as outside:
-        trial = ["/bin/sh", "-c", 'echo > written && test ! -e "$0"', outside.name]
+        trial = ["sh", "-c", 'echo > written && test ! -e "$0"', outside.name]
         command = Sandbox((Path(inside),)).command(trial, Path(inside))
         done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL)
     if done.returncode:
@@ -110,7 +110,8 @@ def _installation(program: str) -> list[Path]:
     found = shutil.which(program) if "/" not in program else None
     if found is None:
         return []
-    folder = Path(found).resolve().parent
+    named, folder = Path(found), Path(found).resolve().parent
     prefix = folder.parent if folder.name == "bin" else folder
-    private = (Path.home(), Path.home() / ".local")
-    return [Path(found)] if any(each.is_relative_to(prefix) for each in private) else [Path(found), prefix]
+    private = any(each.is_relative_to(prefix) for each in (Path.home(), Path.home() / ".local"))
+    wanted = [named] if private else [prefix] if named.is_relative_to(prefix) else [prefix, named]
+    return [path for path in wanted if not any(map(path.is_relative_to, _SYSTEM))]
