@@ -248,7 +248,7 @@ test("the finder answers a question in words", async ({ page, ascon }) => {
   const limit = (ascon.find("small+zbkb+xascon", "ipv6").metrics.area_kge - 0.01).toFixed(3);
   await ask(`least energy under ${limit} kGE and 8 KB`);
   const within = ascon.points.filter(
-    ({ metrics }) => metrics.area_kge <= limit && metrics.memory_bytes <= 8000,
+    ({ metrics }) => metrics.area_kge <= limit && metrics.memory_bytes <= 8192,
   );
   await expect.poll(() => rowIds(page)).toEqual(ids(within));
   const answers = page.getByRole("table", { name: "Answers" });

@@ -31,7 +31,7 @@ test("a paper's study shows our figures beside the published ones", async ({ pag
   const table = tables.find(({ rows }) => rows.some(measured));
   const row = table.rows.findLast(measured);
   await expect(page.getByText(citation)).toBeVisible();
-  await choose(page, "Table", table.title);
+  await choose(page, "Table", `${table.name}: ${table.title}`);
   await choose(page, "Row", row.name);
   const side = (key, series) =>
     row.figures.flatMap((cell, id) =>

@@ -4,7 +4,7 @@ import { decodeLimit, encodeLimit, findBest } from "./constraints";
 import { readQuestion } from "./question";
 
 test.each([
-  ["least energy under 35 kGE and 2 KB", "energy_nj", ["area_kge<=35", "memory_bytes<=2000"]],
+  ["least energy under 35 kGE and 2 KB", "energy_nj", ["area_kge<=35", "memory_bytes<=2048"]],
   ["Fastest below 2 KiB of code, 1.5 µJ?", "cycles", ["code_bytes<=2048", "energy_nj<=1500"]],
   [
     "smallest with at least 100 MHz and under 50,000 cycles",

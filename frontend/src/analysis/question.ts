@@ -9,7 +9,7 @@ export interface Question {
 // prettier-ignore
 const UNITS: Record<string, [key: string, scale: number]> = {
   kge: ["area_kge", 1], ge: ["area_kge", 1e-3], um2: ["area_um2", 1], mm2: ["area_um2", 1e6],
-  b: ["memory_bytes", 1], bytes: ["memory_bytes", 1], kb: ["memory_bytes", 1000], kib: ["memory_bytes", 1024],
+  b: ["memory_bytes", 1], bytes: ["memory_bytes", 1], kb: ["memory_bytes", 1024], kib: ["memory_bytes", 1024],
   pj: ["energy_nj", 1e-3], nj: ["energy_nj", 1], uj: ["energy_nj", 1e3], mj: ["energy_nj", 1e6],
   uw: ["power_mw", 1e-3], mw: ["power_mw", 1], us: ["time_us", 1], ms: ["time_us", 1e3],
   mhz: ["fmax_mhz", 1], mbps: ["throughput_mbps", 1], cycles: ["cycles", 1], cpb: ["cycles_per_byte", 1],

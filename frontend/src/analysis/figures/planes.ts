@@ -87,6 +87,9 @@ export function lengthCurves(scene: Scene, y: Quantity, logX: boolean, logY: boo
   ]);
   const rest = scene.keys.filter((key) => key !== "message_bytes" && key !== "workload");
   const lines = seriesBy(scene, drawn, telling(drawn, rest, ["message_bytes"]));
+  if (lines.some(({ members }) => valuesOf(members, "ad_bytes").length > 1)) {
+    notes.push("The associated data also changes along the lines.");
+  }
   if (lines.length > MOST_LINES) {
     notes.push(`The first ${MOST_LINES} of ${count(lines.length, "line")}. Filter to see others.`);
   }

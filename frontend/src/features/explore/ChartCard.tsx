@@ -70,7 +70,8 @@ export function ChartCard({ view, title }: { view: Exploration; title: string })
     <Card component="section" aria-label="Chart">
       <Group justify="space-between" mb="sm">
         <SegmentedControl
-          size="xs"
+          size="sm"
+          withItemsBorders={false}
           aria-label="Kind of chart"
           data={Object.entries(CHARTS).map(([value, label]) => ({ value, label }))}
           value={choice.chart}

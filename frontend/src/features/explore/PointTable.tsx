@@ -33,7 +33,9 @@ function Heading({ header, column }: { header: Header<Point, unknown>; column: C
         title={quantity?.help}
         onClick={header.column.getToggleSortingHandler()}
       >
-        {column.title.replace("-", "\u2060-\u2060")}
+        <span style={{ whiteSpace: column.title.includes(" ") ? "normal" : "nowrap" }}>
+          {column.title}
+        </span>
         {sorted && <span aria-hidden>{sorted === "asc" ? " ↑" : " ↓"}</span>}
         {quantity?.unit && <small> {quantity.unit}</small>}
       </UnstyledButton>

@@ -88,7 +88,7 @@ function Chart({ tables }: { tables: Compared[] }) {
           size="xs"
           w={420}
           label="Table"
-          data={tables.map(({ name, title }) => ({ value: name, label: title }))}
+          data={tables.map(({ name, title }) => ({ value: name, label: `${name}: ${title}` }))}
           value={table.name}
           onChange={(name) => change({ table: name, row: null })}
         />
@@ -147,9 +147,9 @@ function Figures({ cell: { ours, published, ratio, missing, flags } }: { cell: C
   );
 }
 
-function ComparedTable({ table: { title, why, columns, rows } }: { table: Compared }) {
+function ComparedTable({ table: { name, title, why, columns, rows } }: { table: Compared }) {
   return (
-    <Section title={title} help={why}>
+    <Section title={`${name}: ${title}`} help={why}>
       <Table.ScrollContainer
         minWidth={0}
         type="native"

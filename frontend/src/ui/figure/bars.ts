@@ -43,6 +43,7 @@ export function drawBars(figure: BarFigure, canvas: Canvas): Drawing {
       position: side(mark.y),
       formatter: () => valueLabel(figure, mark),
       color: look.text,
+      backgroundColor: look.background,
       fontSize: look.fontSize - 1,
     }) as const;
 

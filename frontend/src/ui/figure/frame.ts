@@ -64,6 +64,7 @@ export function frame(names: string[], { look, width }: Canvas, iconWidth = 22) 
       itemHeight: look.fontSize - 1,
       // Hiding a series here would make the screen differ from its exports. Filters do that job.
       selectedMode: false,
+      itemStyle: { borderWidth: look.print ? 0.6 : "auto" },
       textStyle: { color: look.text, fontSize: look.fontSize },
     },
   };

@@ -66,7 +66,7 @@ export const PRINT: Look = {
   print: true,
 };
 
-const SYMBOLS = ["circle", "rect", "triangle", "diamond", "arrow"];
+const SYMBOLS = ["circle", "rect", "triangle", "diamond", "path://M0 0h10L5 10z"];
 const DASHES = [[], [7, 3], [2, 3], [9, 3, 2, 3], [12, 5]];
 
 export function cycle<T>(items: readonly T[], index: number): T {

@@ -45,7 +45,7 @@ export function drawParallel(figure: ParallelFigure, canvas: Canvas): Drawing {
   const axisLabel = {
     color: look.text,
     fontSize: look.fontSize - 1,
-    backgroundColor: `${look.background}d0`,
+    backgroundColor: `${look.background}e6`,
     padding: [1, 2],
   };
   return {
@@ -62,6 +62,7 @@ export function drawParallel(figure: ParallelFigure, canvas: Canvas): Drawing {
         dim,
         id: `axis-${dim}`,
         name: titles[dim]?.join("\n"),
+        z: 20,
         nameGap: 14,
         nameTextStyle: { color: look.text, fontSize: look.fontSize },
         axisLine: { lineStyle: { color: look.faint } },
