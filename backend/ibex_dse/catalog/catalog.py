@@ -1,90 +1,15 @@
 """Every name that a study may use."""
 
-import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache
-from pathlib import Path
-
-from ibex_dse import assets
-from ibex_dse.catalog import manifests
-from ibex_dse.catalog.sources import SourceReader
+from ibex_dse.catalog.built_in import Catalog, built_in
 from ibex_dse.catalog.technologies import load_technologies
-from ibex_dse.domain.algorithm import Algorithm
-from ibex_dse.domain.core import CoreParameter, Preset
-from ibex_dse.domain.extension import Extension
-from ibex_dse.domain.metrics import METRICS, Metric
-from ibex_dse.domain.technology import Technology
-from ibex_dse.domain.values import Frozen
-from ibex_dse.domain.workload import WORKLOAD_PRESETS, WorkloadPreset
+from ibex_dse.catalog.uploads.store import load_uploads
+from ibex_dse.catalog.uploads.versions import with_uploads
 from ibex_dse.settings import Settings
 
-_log = logging.getLogger(__name__)
-
-
-class Catalog(Frozen):
-    presets: dict[str, Preset]
-    parameters: dict[str, CoreParameter]
-    extensions: dict[str, Extension]
-    algorithms: dict[str, Algorithm]
-    workloads: dict[str, WorkloadPreset]
-    technologies: dict[str, Technology]
-    default_technology: str
-    metrics: dict[str, Metric]
-    problems: tuple[str, ...]
-    """Manifests that could not be read. One bad folder does not take the others with it."""
+__all__ = ["Catalog", "load_catalog"]
 
 
 def load_catalog(settings: Settings) -> Catalog:
-    """What ships with the product is read once; technologies are read anew, since users add them."""
+    """Technologies and uploads are read anew each time, since users add them."""
     added = {"technologies": load_technologies(settings), "default_technology": settings.default_technology}
-    return _built_in().model_copy(update=added)
-
-
-@cache
-def _built_in() -> Catalog:
-    reader = SourceReader()
-    problems: list[str] = []
-    core = manifests.read_toml(assets.asset("hw/core.toml"))
-    return Catalog(
-        presets=core["presets"],
-        parameters=core["parameters"],
-        extensions=_extensions(reader, problems),
-        algorithms=_algorithms(reader, problems),
-        workloads=WORKLOAD_PRESETS,
-        technologies={},
-        default_technology="",
-        metrics=METRICS,
-        problems=tuple(problems),
-    )
-
-
-def _extensions(reader: SourceReader, problems: list[str]) -> dict[str, Extension]:
-    found = []
-    for manifest in assets.asset("hw/ext").glob("*/extension.toml"):
-        with _noting(manifest, problems):
-            found.append(manifests.read_extension(manifest, reader))
-    # Standard extensions come first, as in an ISA string.
-    return {each.name: each for each in sorted(found, key=lambda e: ("zx".find(e.name[0]) % 3, e.name))}
-
-
-def _algorithms(reader: SourceReader, problems: list[str]) -> dict[str, Algorithm]:
-    found = []
-    for family in sorted(assets.asset("firmware/algorithms").glob("*/algorithm.toml")):
-        implementations = []
-        for manifest in family.parent.glob("*/implementation.toml"):
-            with _noting(manifest, problems):
-                implementations.append(manifests.read_implementation(manifest, reader))
-        with _noting(family, problems):
-            found += manifests.read_family(family, implementations)
-    return {each.name: each for each in found}
-
-
-@contextmanager
-def _noting(manifest: Path, problems: list[str]) -> Iterator[None]:
-    try:
-        yield
-    except (KeyError, ValueError, OSError) as error:
-        cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)
-        problems.append(f"{manifest.relative_to(assets.ROOT)}: {cause}")
-        _log.warning("Left out of the catalog: %s", problems[-1])
+    return with_uploads(built_in().model_copy(update=added), load_uploads(settings))

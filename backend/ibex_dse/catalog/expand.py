@@ -10,6 +10,7 @@ from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.catalog.cores import make_core, settable, why_unbuildable, why_unrunnable
 from ibex_dse.catalog.papers.manifest import load_papers
 from ibex_dse.catalog.targets import count_targets, targets
+from ibex_dse.catalog.uploads.versions import unpin, uploads_behind
 from ibex_dse.catalog.workloads import as_request, count_workloads, workloads
 from ibex_dse.domain.algorithm import Algorithm, Implementation
 from ibex_dse.domain.core import Core
@@ -43,7 +44,7 @@ def expand(catalog: Catalog, study: Study) -> Expansion:
     for index, sweep in enumerate(study.sweep):
         reasons: dict[tuple[str, str], None] = {}
         try:
-            found = {point.model_dump_json(): point for point in _points(catalog, sweep, reasons)}
+            found = {point.model_dump_json(): point for point in _points(*unpin(catalog, sweep), reasons)}
             if not found:
                 raise InputError("; ".join(f"{what} {why}" for what, why in list(reasons)[:3]))
         except InputError as error:
@@ -98,7 +99,9 @@ def _points(catalog: Catalog, sweep: Sweep, reasons: dict[tuple[str, str], None]
                 for build in _builds(sweep, core, implementation)
             ]
             for (label, workload), build, place in product(calls, builds, places):
+                names = (*build["core"].extensions, algorithm.name, build["implementation"])
                 yield Point(
+                    uploads=uploads_behind(catalog, names),
                     algorithm=algorithm.name,
                     operation=operation,
                     per_byte=algorithm.operations[operation].per_byte,
@@ -188,6 +191,8 @@ def _implementations(
     }
     runnable = [offered[name] for name, why in verdicts.items() if not why]
     if sweep.implementation is None and runnable:
+        # An upload is the default only where it is what the core's own extension is for.
+        runnable.sort(key=lambda each: not any(name in catalog.current for name in each.extensions))
         wanted = (each for each in runnable if all(find(option, each.options) for option in sweep.options))
         return [next(wanted, runnable[0])]
     reasons |= {

@@ -35,5 +35,7 @@ class Point(Frozen):
     sram_um2_per_bit: float | None = None
     memory_energy: MemoryEnergy | None = None
     measure: tuple[Measure, ...]
+    uploads: tuple[str, ...] = ()
+    """The version of each upload that the names above stand for."""
     unmeasured: dict[Measure, str] = {}
     """Why each kind of measurement that is not in `measure` is absent."""

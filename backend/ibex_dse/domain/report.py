@@ -68,4 +68,6 @@ class PointReport(Frozen):
     spread: dict[str, tuple[float, float]] = {}
     """The lowest and highest value of each metric that is a mean over repeated syntheses."""
     critical_path: tuple[PathStage, ...] = ()
+    uploads: tuple[str, ...] = ()
+    """Each upload that the point used, as `name@version`."""
     tools: dict[str, str]

@@ -8,9 +8,13 @@ from ibex_dse.domain.workload import BYTE_INPUTS, SIZES, WORKLOAD_PRESETS
 
 
 def repeat_command(point: Point) -> str:
-    words = ["ibex-dse", "eval", "--algorithm", point.algorithm, "--impl", point.implementation]
+    versions = {upload.partition("@")[0]: upload for upload in point.uploads}
+    algorithm, implementation, *extensions = (
+        versions.get(name, name) for name in (point.algorithm, point.implementation, *point.core.extensions)
+    )
+    words = ["ibex-dse", "eval", "--algorithm", algorithm, "--impl", implementation]
     words += ["--operation", point.operation, "--core", point.core.preset]
-    words += ["--ext", ",".join(point.core.extensions)] if point.core.extensions else []
+    words += ["--ext", ",".join(extensions)] if extensions else []
     for flag, values in (("--set", point.core.overrides), ("--option", point.options)):
         words += [word for name, value in values.items() for word in (flag, f"{name}={spell(value)}")]
     words += ["--optimisation", point.optimisation, "--compressed" if point.compressed else "--no-compressed"]

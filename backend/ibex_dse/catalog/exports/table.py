@@ -19,7 +19,7 @@ INPUT_COLUMNS = (
     "compressed", "operation", "workload", "ad_bytes", "message_bytes", "key_bytes", "nonce_bytes",
     "tweak_bytes", "tag_bytes", "output_bytes", "rounds", "fill", "seed", "alignment", "timing_check",
     "technology", "clock_mhz", "strategy", "clock_gating", "repeats", "sram_kib", "memory_energy",
-    "memory_read_fj_per_bit", "memory_write_fj_per_bit",
+    "memory_read_fj_per_bit", "memory_write_fj_per_bit", "uploads",
 )
 # fmt: on
 _TOOLS = ("ibex", "verilator", "gcc", "yosys", "opensta")
@@ -40,6 +40,7 @@ def inputs(report: PointReport) -> dict[str, Cell]:
     memory = report.memory_energy
     flattened: dict[str, Cell] = {
         "extensions": "+".join(report.extensions),
+        "uploads": " ".join(report.uploads),
         "parameters": _pairs(report.parameters),
         "options": _pairs(report.options),
         "memory_energy": memory.name if memory else None,

@@ -6,6 +6,7 @@ from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.catalog.plan import derived, energy, simulation, synthesis
 from ibex_dse.catalog.plan.builder import PlanBuilder
 from ibex_dse.catalog.plan.sheet import Sheet
+from ibex_dse.catalog.uploads.versions import pinned_to
 from ibex_dse.domain.metrics import METRICS
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.report import PointReport
@@ -16,6 +17,7 @@ _QUEUED = Outcome(status="queued")
 
 
 def plan(catalog: Catalog, point: Point, toolchain: Toolchain) -> Plan:
+    catalog = pinned_to(catalog, point.uploads)
     builder = PlanBuilder(toolchain)
     simulation.plan(builder, catalog, point)
     if "area" in point.measure:
@@ -68,6 +70,7 @@ def report(point: Point, steps: Plan, outcomes: Mapping[str, Outcome]) -> PointR
         breakdowns=sheet.breakdowns,
         spread=sheet.spread,
         critical_path=sheet.critical_path,
+        uploads=point.uploads,
         tools={tool: version for step in steps.values() for tool, version in step.tools.items()},
     )
 

@@ -9,6 +9,7 @@ from typer import Option
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.study_file import decode_text, validate_study
 from ibex_dse.worker.commands.output import CsvOption, JobsOption, JsonOption, check_destination, finish
+from ibex_dse.worker.commands.own import ExtensionOption, FirmwareOption, take_extensions, take_firmware
 from ibex_dse.worker.commands.progress import measure
 
 _CORE, _FIRMWARE, _WORKLOAD, _SILICON = "Core", "Firmware", "Workload", "Technology"
@@ -27,7 +28,7 @@ def _size(text: str) -> Any:
 
 
 def evaluate(
-    algorithm: Annotated[str, _option(_FIRMWARE, "See `ibex-dse catalog`.")],
+    algorithm: Annotated[str | None, _option(_FIRMWARE, "See `ibex-dse catalog`.")] = None,
     impl: Annotated[str | None, _option(_FIRMWARE, "A name, or all. Default: the first that runs.")] = None,
     option: Annotated[list[str] | None, _option(_FIRMWARE, "Its own options.", metavar="NAME=VALUE")] = None,
     optimisation: Annotated[str | None, _option(_FIRMWARE, "O0, O1, O2, O3 or Os.")] = None,
@@ -64,12 +65,20 @@ def evaluate(
     sram_kib: Annotated[str | None, _option(_SILICON, "Size of each memory. Default: 16.")] = None,
     memory_energy: Annotated[str | None, _option(_SILICON, "A name, or READ,WRITE in fJ per bit.")] = None,
     what: Annotated[str | None, _option(_SILICON, "Default: cycles,area,energy.", "--measure")] = None,
+    firmware: FirmwareOption = None,
+    extension: ExtensionOption = None,
     as_json: JsonOption = False,
     csv: CsvOption = None,
     jobs: JobsOption = None,
 ) -> None:
     """Measure one point, with no server. Values with commas between them sweep an axis."""
     check_destination(as_json, csv)
+    ext = [*(ext or ()), *(upload.id for upload in take_extensions(extension))]
+    if upload := take_firmware(firmware, algorithm):
+        algorithm = upload.claims if upload.implementation else upload.id
+        impl = f"{upload.id},{impl}" if impl else upload.id
+    if not algorithm:
+        raise InputError("name an algorithm from `ibex-dse catalog`, or give --firmware", "--algorithm")
     sizes = _axes(
         ad_bytes=ad_bytes,
         message_bytes=message_bytes,
@@ -98,7 +107,7 @@ def evaluate(
         measure=what,
     )
     sweep |= {
-        "extensions": [",".join(ext or [])],
+        "extensions": [",".join(ext)],
         "set": _assignments(changes, "--set"),
         "options": _assignments(option, "--option"),
         "workload": [

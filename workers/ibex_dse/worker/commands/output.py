@@ -28,7 +28,7 @@ _HEADLINE = ("cycles", "coremark_per_mhz", "memory_bytes", "area_kge", "luts", "
 _ALWAYS_SHOWN = ("label", "implementation", "workload")
 _SHOWN_IF_VARIED = (
     *("algorithm", "operation", "options", "optimisation", "compressed", "alignment", "technology"),
-    *("clock_mhz", "strategy", "clock_gating", "repeats", "sram_kib", "memory_energy"),
+    *("uploads", "clock_mhz", "strategy", "clock_gating", "repeats", "sram_kib", "memory_energy"),
 )
 _HEX_SHOWN = 256
 

@@ -13,6 +13,8 @@ from ibex_dse.catalog.examples import example_for
 from ibex_dse.catalog.papers.comparison import compare
 from ibex_dse.catalog.papers.manifest import load_papers
 from ibex_dse.catalog.papers.markdown import to_markdown
+from ibex_dse.catalog.uploads import store
+from ibex_dse.catalog.uploads.local import unpack
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.names import resolve
 from ibex_dse.domain.study import Study
@@ -44,6 +46,8 @@ def reproduce(
     if archive and (tech or repeats > 1):
         raise InputError("an archive runs as it was written", "--tech" if tech else "--repeats")
     study = archive.study if archive else _paper_study(resolve(name, papers, "paper"), tech, repeats)
+    for upload, files in unpack(archive.uploads) if archive else ():
+        store.add(Settings(), upload, files)
     reports = measure(study, jobs)
     if archive:
         found = differences(archive.reports, reports)

@@ -8,6 +8,7 @@ import typer
 
 from ibex_dse.catalog.archive.format import Archive, write_archive
 from ibex_dse.catalog.examples import load_examples
+from ibex_dse.catalog.uploads.local import pack
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.study import Study
 from ibex_dse.domain.study_file import parse_study
@@ -55,7 +56,12 @@ def run(
     reports = measure_on(server, study) if server else measure(study, jobs)
     if archive:
         with writing(archive, "--archive"), archive.open("wb") as target:
-            write_archive(Archive(study, reports, uploads={}), target)
+            write_archive(
+                Archive(
+                    study, reports, pack(Settings(), (each for report in reports for each in report.uploads))
+                ),
+                target,
+            )
     finish(study.name, reports, as_json, csv)
 
 

@@ -1,0 +1,13 @@
+"""Reads an uploaded extension."""
+
+from collections.abc import Mapping
+
+from ibex_dse.catalog.built_in import Catalog
+from ibex_dse.catalog.uploads.files import Files
+from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.upload import Offer
+from ibex_dse.domain.values import Source
+
+
+def read_extension(catalog: Catalog, name: str, files: Files, sources: Mapping[str, Source]) -> Offer:
+    raise InputError("this version takes no uploaded extensions")
