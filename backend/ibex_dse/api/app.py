@@ -53,6 +53,9 @@ def create_api() -> FastAPI:
 def create_app(service: Service, *, accounts: bool) -> FastAPI:
     app = create_api()
     app.state.service, app.state.accounts = service, accounts
+    # Where monitors look unless told otherwise.
+    app.get("/health", include_in_schema=False)(queue.get_health)
+    app.get("/metrics", include_in_schema=False)(queue.get_metrics)
     app.router.default = Dashboard(assets.asset("frontend/dist"))
     app.add_middleware(GZipMiddleware, compresslevel=1)
     app.add_middleware(

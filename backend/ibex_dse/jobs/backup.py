@@ -47,13 +47,15 @@ def create(settings: ServiceSettings, database: Database, target: Path, *, with_
 
 def restore(settings: ServiceSettings, database: Database, source: Path) -> None:
     """Into an empty database only. A damaged archive changes nothing."""
-    settings.root.mkdir(parents=True, exist_ok=True)
+    settings.root.mkdir(0o700, parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=settings.root, prefix=".restore-") as scratch:
         with database.read() as session:
             _require_empty(session.connection())
         unpacked = Path(scratch)
         revision = _unpack(source, unpacked)
         schema.require_known(revision)
+        for name, folder in _folders(settings).items():
+            _merge(unpacked / name, folder)
         with database.write() as session:
             connection = session.connection()
             _require_empty(connection)
@@ -63,12 +65,12 @@ def restore(settings: ServiceSettings, database: Database, source: Path) -> None
                 with (unpacked / "tables" / f"{table.name}.jsonl").open("rb") as rows:
                     dump.load(connection, table, rows)
             schema.upgrade(connection)
-            for name, folder in _folders(settings).items():
-                _merge(unpacked / name, folder)
 
 
 def _add_rows(archive: tarfile.TarFile, connection: Connection, scratch: Path) -> None:
-    manifest = {"version": version("ibex-dse"), "schema": schema.current_revision(connection)}
+    if (revision := schema.current_revision(connection)) is None:
+        raise InputError("There is nothing to back up. Check IBEX_DSE_HOME and IBEX_DSE_DATABASE_URL.")
+    manifest = {"version": version("ibex-dse"), "schema": revision}
     _add(archive, _MANIFEST, BytesIO(json.dumps(manifest).encode()))
     for table in dump.tables(connection):
         with tempfile.TemporaryFile(dir=scratch) as rows:

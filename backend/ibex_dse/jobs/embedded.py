@@ -118,7 +118,7 @@ def _redis_command(folder: Path) -> list[str]:
 @contextmanager
 def _only_server(home: Path) -> Iterator[TextIO]:
     """Locks the home. The lock file names the Redis folder, so that a killed server's is cleared away."""
-    home.mkdir(parents=True, exist_ok=True)
+    home.mkdir(0o700, parents=True, exist_ok=True)
     with (home / "serve.lock").open("a+") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -33,7 +33,7 @@ class ServiceSettings(Settings):
     def open_database(self) -> Database:
         if self.database_url:
             return Database(self.database_url)
-        self.root.mkdir(parents=True, exist_ok=True)
+        self.root.mkdir(0o700, parents=True, exist_ok=True)
         return Database(URL.create("sqlite", database=str(self.root / "ibex-dse.sqlite")))
 
 
