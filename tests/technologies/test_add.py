@@ -129,13 +129,14 @@ def test_a_damaged_manifest_takes_no_other_technology_with_it(home):
     assert {"lab", "osu018"} & set(load_technologies(home)) == {"osu018"}
 
 
-def test_the_command_line(home):
+def test_the_command_line(home, tmp_path):
     def tech(*words):
         done = CliRunner().invoke(app, words, env={"IBEX_DSE_HOME": str(home.home), "COLUMNS": "200"})
         assert done.exit_code == 0, done.exception
         return done.stdout
 
-    said = tech("add", "lab", "--liberty", str(OSU_LIBERTY), "--node-nm", "180", "--cell", "buffer=BUFX2")
+    files = map(str, split_in_two(tmp_path))
+    said = tech("add", "lab", "--liberty", *files, "--node-nm", "180", "--cell", "buffer=BUFX2")
     assert "One gate equivalent is NAND2X1, 24 µm²" in said
     assert "No area is given for LATCH" in said
     assert "BUFX2" in tech("show", "lab")

@@ -1,13 +1,14 @@
 """`ibex-dse tech`: install, add, list and remove technologies."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from pydantic import TypeAdapter, ValidationError
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 from rich.table import Table
+from typer.core import TyperCommand
 
 from ibex_dse.catalog.technologies import add, install, load_technologies, store
 from ibex_dse.domain.errors import InputError
@@ -72,12 +73,23 @@ def _install(name: str, source: str | None) -> Technology:
         )
 
 
-@app.command("add")
+class _TakesFileLists(TyperCommand):
+    """After NAME, `--liberty a.lib b.lib` means `--liberty a.lib --liberty b.lib`, so that globs work."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        spelled: list[str] = []
+        for word in args:
+            repeats = len(spelled) > 2 and spelled[-2] in ("--liberty", "--power-liberty", "--lef")
+            if repeats and not word.startswith("-") and not spelled[0].startswith("-"):
+                spelled.append(spelled[-2])
+            spelled.append(word)
+        return super().parse_args(ctx, spelled)
+
+
+@app.command("add", cls=_TakesFileLists)
 def add_technology(
     name: Name,
-    liberty: Annotated[
-        list[Path], typer.Option(help="A Liberty file, plain or gzipped. Repeat for each file of the corner.")
-    ],
+    liberty: Annotated[list[Path], typer.Option(help="The Liberty files of one corner, plain or gzipped.")],
     power_liberty: Annotated[
         list[Path] | None, typer.Option(help="The same cells at another corner, for energy.")
     ] = None,
@@ -133,7 +145,8 @@ def remove(name: Name) -> None:
 def _describe(technology: Technology) -> None:
     memory, library = technology.memory_energy, technology.library
     rows = {
-        technology.name: f"{technology.title}. {technology.help}",
+        technology.name: technology.title,
+        "": technology.help,
         "credit": technology.credit,
         "to get it": technology.remedy,
         "clock": f"{spell(technology.clock_mhz)} MHz",
