@@ -6,6 +6,9 @@ NPM := npm --prefix frontend run --silent
 TEST_CACHE := IBEX_DSE_CACHE_DIR="$${IBEX_DSE_CACHE_DIR:-$$PWD/.cache/steps}"
 C_SOURCES = $$(find firmware hw tests -name '*.[ch]' -o -name '*.cpp' -o -name '*.hpp')
 
+# Tests start hundreds of Python processes, and each would compile its imports anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run setup setup-test test quick lint types format bench wheel
 .NOTPARALLEL:
 
@@ -42,6 +45,13 @@ types: setup
 format: setup-test
 	$(BIN)/ruff format .
 	clang-format -i $(C_SOURCES)
+
+# Each prints ratios measured within its own run, and wants an idle machine.
+bench: setup-test
+	for name in rtl_speed energy_speed whole_study large_study lab_workers; do \
+	  echo "== $$name"; $(BIN)/python -m benchmarks.$$name || exit; \
+	done
+	$(TEST_CACHE) $(NPM) bench
 
 wheel: setup
 	$(BIN)/python -m build --wheel --no-isolation

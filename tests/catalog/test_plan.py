@@ -1,5 +1,6 @@
 import pytest
 
+from ibex_dse.assets import asset
 from ibex_dse.catalog.expand import expand
 from ibex_dse.catalog.plan.point import plan, report
 from ibex_dse.domain.metrics import METRICS
@@ -87,3 +88,8 @@ def test_an_empty_message_has_no_cycles_per_byte(evaluate):
     (done,) = evaluate(algorithm="ascon-128", workload={"message_bytes": 0}, measure="cycles")
     assert done.report.metrics["cycles_per_byte"] is None
     assert done.report.missing["cycles_per_byte"] == "the message is empty"
+
+
+def test_the_docs_list_every_metric():
+    page = asset("docs/metrics.md").read_text()
+    assert [name for name, each in METRICS.items() if f"`{name}` | {each.unit} |" not in page] == []
