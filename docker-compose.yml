@@ -74,6 +74,13 @@ services:
     command: [worker, --slots, "${WORKER_SLOTS:-2}"]
     restart: unless-stopped
     stop_grace_period: 30s
+    # Bubblewrap confines uploads in namespaces of its own and mounts a new /proc, which Docker's defaults
+    # forbid. Without these three the workers still run, and the server turns uploads off.
+    security_opt:
+      - no-new-privileges:true
+      - seccomp=unconfined
+      - apparmor=unconfined
+      - systempaths=unconfined
     depends_on: *once-migrated
     environment:
       <<: *settings

@@ -34,9 +34,9 @@ def free_port() -> int:
 
 class Postgres:
     def __init__(self) -> None:
-        found = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")) or [shutil.which("initdb")]
-        assert found[-1], "PostgreSQL is not installed: run `make setup-test`"
-        self._programs = Path(found[-1]).parent
+        found = max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None) or shutil.which("initdb")
+        assert found, "PostgreSQL is not installed: run `make setup-test`"
+        self._programs = Path(found).parent
         self._folder = Path(tempfile.mkdtemp(prefix="ibex-dse-postgres-", dir="/tmp"))
         self._launch = ["setpriv", "--pdeathsig", "QUIT"]
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root

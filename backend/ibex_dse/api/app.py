@@ -13,8 +13,9 @@ from ibex_dse.api.context import PREFIX
 from ibex_dse.api.dashboard import Dashboard
 from ibex_dse.api.guard import Guard
 from ibex_dse.api.routes import accounts as account_routes
-from ibex_dse.api.routes import catalog, exports, points, queue, reproduction, studies, technologies
+from ibex_dse.api.routes import catalog, exports, points, queue, reproduction, studies, technologies, uploads
 from ibex_dse.api.study_body import add_study_schema
+from ibex_dse.catalog.uploads.files import MAX_BYTES
 from ibex_dse.jobs.service import Service
 from ibex_dse.jobs.studies.reproduction import MAX_ARCHIVE_BYTES
 
@@ -39,7 +40,17 @@ def create_api() -> FastAPI:
         redirect_slashes=False,
     )
     errors.install(app)
-    for module in (studies, exports, reproduction, points, catalog, technologies, queue, account_routes):
+    for module in (
+        studies,
+        exports,
+        reproduction,
+        points,
+        catalog,
+        technologies,
+        uploads,
+        queue,
+        account_routes,
+    ):
         app.include_router(module.router, prefix=PREFIX, responses=errors.DOCUMENTED)
     generate = app.openapi
 
@@ -65,6 +76,7 @@ def create_app(service: Service, *, accounts: bool) -> FastAPI:
         uploads={
             f"{PREFIX}/technologies": service.settings.max_upload_size,
             f"{PREFIX}/studies/import": MAX_ARCHIVE_BYTES,
+            f"{PREFIX}/uploads": MAX_BYTES + 2**20,  # with room for the files' headers
         },
     )
     return app

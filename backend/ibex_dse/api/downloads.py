@@ -3,22 +3,31 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import Any
 from urllib.parse import quote
 
-from fastapi.responses import StreamingResponse
+from fastapi.responses import Response, StreamingResponse
 
 _LINES_AT_ONCE = 100
 
+ZIP: dict[int | str, dict[str, Any]] = {
+    200: {"content": {"application/zip": {"schema": {"type": "string", "format": "binary"}}}}
+}
 
-def attachment(name: str, ending: str) -> dict[str, str]:
+
+def _attachment(name: str, ending: str) -> dict[str, str]:
     """The header that names the file after a study, whatever that is called."""
     file = ("-".join(re.findall(r"\w+", name))[:80] or "study") + ending
     plain = file.encode("ascii", "replace").decode().replace("?", "_")
     return {"Content-Disposition": f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(file)}"}
 
 
+def zip_download(content: bytes, name: str) -> Response:
+    return Response(content, media_type="application/zip", headers=_attachment(name, ".zip"))
+
+
 def download(lines: Iterable[str], media_type: str, name: str, ending: str) -> StreamingResponse:
-    return StreamingResponse(_chunks(iter(lines)), media_type=media_type, headers=attachment(name, ending))
+    return StreamingResponse(_chunks(iter(lines)), media_type=media_type, headers=_attachment(name, ending))
 
 
 def _chunks(lines: Iterator[str]) -> Iterator[str]:

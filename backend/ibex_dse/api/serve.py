@@ -36,6 +36,7 @@ def _run(host: str, port: int, slots: int | None) -> None:
     accounts = needs_accounts(settings, host)
     if settings.broker_url and not settings.database_url:
         raise ServiceError("IBEX_DSE_BROKER_URL is set without IBEX_DSE_DATABASE_URL. A lab needs both.")
+    settings = settings.model_copy(update={"require_sandbox": accounts or settings.require_sandbox})
     logs.configure(settings)
     for stop in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(stop) != signal.SIG_IGN:

@@ -14,7 +14,7 @@ def backup(
     file: Annotated[Path, typer.Argument(dir_okay=False, help="The .tar.gz to write.")],
     cache: Annotated[bool, typer.Option(help="Include netlists, programs and other cached files.")] = True,
 ) -> None:
-    """Save accounts, studies, results, logs and technologies in one archive. The server may be running."""
+    """Save accounts, studies, results, logs, uploads and technologies. The server may be running."""
     with plain_errors():
         settings = ServiceSettings()
         archives.create(settings, settings.open_database(), file, with_cache=cache)

@@ -59,3 +59,16 @@ class TechnologyRecord(Base):
     created_at: Mapped[float]
 
     owner: Mapped[UserRecord | None] = relationship(lazy="joined")
+
+
+class UploadRecord(Base):
+    """Who owns an upload's name, and with it all its versions, whose files are in the shared folder."""
+
+    __tablename__ = "uploads"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    owner_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
+    shared: Mapped[bool] = mapped_column(default=False)
+    disk_bytes: Mapped[int]
+
+    owner: Mapped[UserRecord | None] = relationship(lazy="joined")

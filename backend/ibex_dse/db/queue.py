@@ -19,6 +19,8 @@ class WorkerRecord(Base):
     memory_bytes: Mapped[int]
     # For each kind of step that it can run, the versions of that kind's tools.
     tools: Mapped[dict[str, Any]]
+    # Why it cannot confine the tools that read uploads.
+    sandbox_problem: Mapped[str | None]
     draining: Mapped[bool] = mapped_column(default=False)
     stopped: Mapped[bool] = mapped_column(default=False)
     started_at: Mapped[float]

@@ -95,6 +95,7 @@ def running(settings: ServiceSettings, slots: int | None) -> Iterator[str]:
             command = [sys.executable, "-Pm", "ibex_dse.worker.service", "--name", WORKER_NAME]
             environment = os.environ | {
                 "IBEX_DSE_BROKER_URL": url,
+                "IBEX_DSE_REQUIRE_SANDBOX": str(settings.require_sandbox),
                 "IBEX_DSE_LOG_FORMAT": settings.log_format or "text",
                 "IBEX_DSE_LOG_LEVEL": settings.log_level or "warning",
             }

@@ -1,11 +1,8 @@
 """Technologies on a server: who may see each, and adding, installing and removing them."""
 
-from collections.abc import Collection
+from sqlalchemy import delete, select, update
 
-from sqlalchemy import ColumnElement, delete, select, true, update
-from sqlalchemy.orm import Session
-
-from ibex_dse.catalog.catalog import Catalog, load_catalog
+from ibex_dse.catalog.catalog import load_catalog
 from ibex_dse.catalog.technologies import add as adding
 from ibex_dse.catalog.technologies import install as installing
 from ibex_dse.catalog.technologies import store
@@ -20,6 +17,7 @@ from ibex_dse.jobs.errors import ConflictError, ForbiddenError, NotFoundError
 from ibex_dse.jobs.service import Service
 from ibex_dse.jobs.studies.records import UNFINISHED
 from ibex_dse.jobs.view import View
+from ibex_dse.jobs.visibility import catalog_for
 
 
 class LabTechnology(Technology):
@@ -35,24 +33,7 @@ class AddedTechnology(View):
     """What was worked out from the files, and what this technology cannot give."""
 
 
-def catalog_for(service: Service, caller: Caller) -> Catalog:
-    """Without the private technologies of others, so that not even a suggestion names one."""
-    catalog = load_catalog(service.settings)
-    with service.database.read() as session:
-        hidden = {each.name for each in session.scalars(select(TechnologyRecord)) if not caller.sees(each)}
-    seen = {name: each for name, each in catalog.technologies.items() if name not in hidden}
-    return catalog.model_copy(update={"technologies": seen})
-
-
-def require_shared(session: Session, names: Collection[str]) -> None:
-    """A study's results, logs and netlists give away its libraries."""
-    private = select(TechnologyRecord.name).where(TechnologyRecord.name.in_(names), ~TechnologyRecord.shared)
-    if name := session.scalar(private.limit(1)):
-        raise ConflictError(f"A shared study cannot use {name}, which is private. Share it first.", "shared")
-
-
 def listing(service: Service, caller: Caller) -> list[LabTechnology]:
-    """One that has no record came from the command line or a download: it is everyone's to use."""
     seen = catalog_for(service, caller).technologies
     with service.database.read() as session:
         records = {each.name: each for each in session.scalars(select(TechnologyRecord))}
@@ -82,15 +63,21 @@ def add(service: Service, caller: Caller, name: str, addition: adding.Addition) 
         if find(name, present) or find(name, dict.fromkeys(session.scalars(others))):
             raise ConflictError(f"The name {name} is taken. Choose another.", "name")
         quotas.require_room(session, caller.user_id, size=size)
-        at = now(session)
-        session.merge(
-            TechnologyRecord(name=name, owner_id=caller.user_id, shared=False, disk_bytes=size, created_at=at)
-        )
+        facts = {
+            "name": name,
+            "owner_id": caller.user_id,
+            "shared": False,
+            "disk_bytes": size,
+            "created_at": now(session),
+        }
+        session.merge(TechnologyRecord(**facts))
     try:
         notes = adding.add(service.settings, name, addition).notes
     except Exception:
-        _forget_if_absent(service, name, TechnologyRecord.created_at == at)
+        _forget_if_absent(service, name)
         raise
+    with service.database.write() as session:
+        session.merge(TechnologyRecord(**facts))  # a second attempt that failed meanwhile has removed it
     return AddedTechnology(technology=get(service, caller, name), notes=notes)
 
 
@@ -124,7 +111,7 @@ def remove(service: Service, caller: Caller, name: str) -> None:
         if session.scalar(waiting.limit(1)):
             raise ConflictError(f"A study that uses {name} has not ended yet.", "name")
     store.remove(service.settings, name)
-    _forget_if_absent(service, name, true())
+    _forget_if_absent(service, name)
 
 
 def _changeable(service: Service, caller: Caller, name: str) -> LabTechnology:
@@ -134,10 +121,10 @@ def _changeable(service: Service, caller: Caller, name: str) -> LabTechnology:
     return technology
 
 
-def _forget_if_absent(service: Service, name: str, condition: ColumnElement[bool]) -> None:
+def _forget_if_absent(service: Service, name: str) -> None:
     with service.database.write() as session:
         if name not in load_catalog(service.settings).technologies:
-            session.execute(delete(TechnologyRecord).where(TechnologyRecord.name == name, condition))
+            session.execute(delete(TechnologyRecord).where(TechnologyRecord.name == name))
 
 
 def _view(technology: Technology, record: TechnologyRecord | None, caller: Caller) -> LabTechnology:

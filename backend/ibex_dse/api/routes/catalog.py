@@ -6,7 +6,7 @@ from ibex_dse.api.context import TheCaller, TheService
 from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.catalog.examples import example_for, load_examples
 from ibex_dse.domain.study import Study
-from ibex_dse.jobs import technologies
+from ibex_dse.jobs import visibility
 from ibex_dse.jobs.view import View
 
 router = APIRouter(tags=["catalog"])
@@ -20,11 +20,11 @@ class Example(View):
 
 @router.get("/catalog")
 def get_catalog(service: TheService, caller: TheCaller) -> Catalog:
-    return technologies.catalog_for(service, caller)
+    return visibility.catalog_for(service, caller)
 
 
 @router.get("/examples")
 def list_examples(service: TheService, caller: TheCaller) -> list[Example]:
     """The first is the one to begin with."""
-    catalog = technologies.catalog_for(service, caller)
+    catalog = visibility.catalog_for(service, caller)
     return [Example(name=name, definition=example_for(catalog, name)) for name in load_examples()]

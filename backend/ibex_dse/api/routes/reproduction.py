@@ -5,16 +5,14 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Response, UploadFile
 
 from ibex_dse.api.context import TheCaller, TheService
-from ibex_dse.api.downloads import attachment
-from ibex_dse.api.uploads import form_body, form_of
+from ibex_dse.api.downloads import ZIP, zip_download
+from ibex_dse.api.forms import form_body, form_of
 from ibex_dse.catalog.archive.differences import Differences
 from ibex_dse.catalog.papers.comparison import Comparison
 from ibex_dse.jobs.studies import reproduction, views
 from ibex_dse.jobs.view import Form
 
 router = APIRouter(prefix="/studies", tags=["reproduction"])
-
-_ZIP = "application/zip"
 
 
 class ArchiveUpload(Form):
@@ -27,16 +25,11 @@ def get_comparison(study_id: str, service: TheService, caller: TheCaller) -> Com
     return reproduction.comparison(service.database, caller, study_id)
 
 
-@router.get(
-    "/{study_id}/archive.zip",
-    response_class=Response,
-    responses={200: {"content": {_ZIP: {"schema": {"type": "string", "format": "binary"}}}}},
-)
+@router.get("/{study_id}/archive.zip", response_class=Response, responses=ZIP)
 def export_archive(study_id: str, service: TheService, caller: TheCaller) -> Response:
-    """The study, its results and tool versions, for another installation to run again."""
+    """The study, its uploads, results and tool versions, for another installation to run again."""
     name = views.get(service.database, caller, study_id).name
-    content = reproduction.archive(service.database, caller, study_id)
-    return Response(content, media_type=_ZIP, headers=attachment(name, ".zip"))
+    return zip_download(reproduction.archive(service, caller, study_id), name)
 
 
 @router.post("/import", status_code=201, openapi_extra=form_body(ArchiveUpload))

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Depends, UploadFile
 from pydantic import Field, ValidationError
 
 from ibex_dse.api.context import TheCaller, TheService
-from ibex_dse.api.uploads import form_body, form_of
+from ibex_dse.api.forms import form_body, form_of
 from ibex_dse.catalog.technologies.add import Addition
 from ibex_dse.domain.study_file import input_error
 from ibex_dse.jobs import technologies

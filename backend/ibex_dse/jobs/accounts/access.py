@@ -5,12 +5,12 @@ from typing import Literal
 
 from sqlalchemy import ColumnElement, or_, true
 
-from ibex_dse.db.accounts import TechnologyRecord
+from ibex_dse.db.accounts import TechnologyRecord, UploadRecord
 from ibex_dse.db.studies import StudyRecord
 from ibex_dse.jobs.errors import ForbiddenError
 
 Role = Literal["admin", "member", "viewer"]
-Owned = StudyRecord | TechnologyRecord
+Owned = StudyRecord | TechnologyRecord | UploadRecord
 
 
 @dataclass(frozen=True)

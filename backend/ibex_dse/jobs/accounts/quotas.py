@@ -3,7 +3,7 @@
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from ibex_dse.db.accounts import TechnologyRecord, UserRecord
+from ibex_dse.db.accounts import TechnologyRecord, UploadRecord, UserRecord
 from ibex_dse.db.queue import DemandRecord, StepRecord
 from ibex_dse.db.studies import ArchiveRecord, StudyRecord
 from ibex_dse.jobs.errors import OverLimitError
@@ -19,12 +19,13 @@ def disk_bytes(session: Session, user_id: int) -> int:
     needed = select(DemandRecord.step_id).join(StudyRecord).where(StudyRecord.owner_id == user_id)
     steps = select(func.sum(StepRecord.disk_bytes)).where(StepRecord.id.in_(needed))
     libraries = select(func.sum(TechnologyRecord.disk_bytes)).where(TechnologyRecord.owner_id == user_id)
+    uploads = select(func.sum(UploadRecord.disk_bytes)).where(UploadRecord.owner_id == user_id)
     archives = (
         select(func.sum(func.length(ArchiveRecord.content)))
         .join(StudyRecord)
         .where(StudyRecord.owner_id == user_id)
     )
-    return sum(int(session.scalar(part) or 0) for part in (steps, libraries, archives))
+    return sum(int(session.scalar(part) or 0) for part in (steps, libraries, uploads, archives))
 
 
 def require_room(session: Session, user_id: int | None, *, points: int = 0, size: int = 0) -> None:

@@ -50,7 +50,7 @@ class User(View):
     max_disk_bytes: int | None
     queued_points: int
     disk_bytes: int
-    """Cached files of the user's studies, and the technologies and archives that they added."""
+    """Cached files of the user's studies, and the technologies, uploads and archives that they added."""
     created_at: datetime
 
 

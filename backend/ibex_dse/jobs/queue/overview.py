@@ -25,6 +25,8 @@ class Worker(View):
     alive: bool
     tools: dict[str, dict[str, str]]
     """For each kind of step that it can run, the versions of the tools."""
+    sandbox_problem: str | None
+    """Why it cannot confine the tools that read uploads."""
     started_at: datetime
     heartbeat_at: datetime
 
@@ -114,6 +116,7 @@ def _worker(record: WorkerRecord, busy: int, alive: bool) -> Worker:
         draining=record.draining,
         alive=alive,
         tools=record.tools,
+        sandbox_problem=record.sandbox_problem,
         started_at=moment(record.started_at),
         heartbeat_at=moment(record.heartbeat_at),
     )

@@ -25,7 +25,15 @@ def fingerprint(kind: str, versions: Mapping[str, str]) -> str:
     return json.dumps([kind, dict(versions)], sort_keys=True)
 
 
-def register(database: Database, name: str, *, slots: int, memory_bytes: int, tools: Toolchain) -> str:
+def register(
+    database: Database,
+    name: str,
+    *,
+    slots: int,
+    memory_bytes: int,
+    tools: Toolchain,
+    sandbox_problem: str | None = None,
+) -> str:
     """Takes the place, and frees the claims, of any earlier worker of that name."""
     with database.write() as session:
         at = now(session)
@@ -40,6 +48,7 @@ def register(database: Database, name: str, *, slots: int, memory_bytes: int, to
             slots=slots,
             memory_bytes=memory_bytes,
             tools={kind: dict(versions) for kind, versions in tools.items()},
+            sandbox_problem=sandbox_problem,
             started_at=at,
             heartbeat_at=at,
         )

@@ -3,13 +3,13 @@
 from typing import Annotated
 
 from pydantic import Field, StringConstraints
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, update
 
 from ibex_dse.db.engine import Database, now
 from ibex_dse.db.queue import DemandRecord
 from ibex_dse.db.studies import PointRecord, StudyRecord
 from ibex_dse.domain.lenient import Storable
-from ibex_dse.jobs import technologies
+from ibex_dse.jobs import visibility
 from ibex_dse.jobs.accounts import quotas
 from ibex_dse.jobs.accounts.access import Caller
 from ibex_dse.jobs.queue import demands
@@ -37,8 +37,7 @@ def change(database: Database, caller: Caller, study_id: str, wanted: StudyChang
             study, wanted.name or study.name, study.notes if wanted.notes is None else wanted.notes
         )
         if wanted.shared:
-            used = select(PointRecord.technology).where(PointRecord.study_id == study_id).distinct()
-            technologies.require_shared(session, set(session.scalars(used)))
+            visibility.require_shareable(session, study_id)
         if wanted.shared is not None:
             study.shared = wanted.shared
         study.updated_at = now(session)

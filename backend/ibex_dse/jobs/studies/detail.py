@@ -7,14 +7,15 @@ from pydantic import Field
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from ibex_dse.catalog.catalog import load_catalog
 from ibex_dse.catalog.exports.command import repeat_command
 from ibex_dse.catalog.exports.table import Cell, inputs
 from ibex_dse.catalog.plan.builder import PlanBuilder
 from ibex_dse.catalog.plan.simulation import plan_trace
+from ibex_dse.catalog.uploads.versions import pinned_to
 from ibex_dse.db.queue import DemandRecord, PointStepRecord, StepRecord
 from ibex_dse.db.studies import PointRecord, StudyRecord
 from ibex_dse.domain.point import Point
+from ibex_dse.jobs import visibility
 from ibex_dse.jobs.accounts import quotas
 from ibex_dse.jobs.accounts.access import Caller
 from ibex_dse.jobs.errors import ConflictError
@@ -92,14 +93,15 @@ def get(service: Service, caller: Caller, point_id: int) -> PointDetail:
 
 def request_trace(service: Service, caller: Caller, point_id: int, wanted: TraceRequest) -> None:
     """Adds the steps that write a waveform and an instruction trace, in place of any earlier ones."""
-    catalog = load_catalog(service.settings)
+    catalog = visibility.catalog_for(service, caller)
     with service.database.write() as session:
         study = _changeable_study(session, caller, point_id)
         builder = PlanBuilder(workers.toolchain(workers.working(session)))
         if not workers.working(session):
             raise ConflictError("No worker is taking steps.")
         try:
-            plan_trace(builder, catalog, _definition(session, point_id), wanted.first_cycle, wanted.cycles)
+            point = _definition(session, point_id)
+            plan_trace(builder, pinned_to(catalog, point.uploads), point, wanted.first_cycle, wanted.cycles)
         except KeyError as error:
             raise ConflictError(f"{error} is no longer in the catalog.") from None
         earlier = (PointStepRecord.point_id == point_id) & PointStepRecord.role.startswith(reports.EXTRA)

@@ -13,7 +13,7 @@ from ibex_dse.db.studies import PointRecord, StudyRecord
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.step import Plan, Step, Toolchain
-from ibex_dse.jobs import technologies
+from ibex_dse.jobs import visibility
 from ibex_dse.jobs.accounts.access import LOCAL, Caller
 from ibex_dse.jobs.queue import demands, workers
 from ibex_dse.jobs.queue.demands import UNSYNCED
@@ -40,8 +40,8 @@ def plan_some(service: Service, study_id: str) -> bool:
         if not points or not working:
             return False
         owner = session.get_one(StudyRecord, study_id).owner
-    # The owner's view of the catalog: a technology may have become private since the study was submitted.
-    catalog = technologies.catalog_for(service, Caller(owner.id, owner.name, owner.role) if owner else LOCAL)
+    # The owner's view of the catalog: something that it names may have become private since.
+    catalog = visibility.catalog_for(service, Caller(owner.id, owner.name, owner.role) if owner else LOCAL)
     toolchain = workers.toolchain(working)
     planned = {
         row.id: plan_or_cause(catalog, Point.model_validate_json(row.definition), toolchain) for row in points

@@ -189,7 +189,7 @@ _COLUMNS = (
 )
 
 
-def _stored(row: Row[Any]) -> StoredPoint:
+def _stored(row: Row[*tuple[Any, ...]]) -> StoredPoint:
     data = json.loads(row.report) if row.report else dict(reports.blank(row.definition, row.status))
     return StoredPoint.model_validate(data | {"id": row.id, "study_id": row.study_id, "status": row.status})
 

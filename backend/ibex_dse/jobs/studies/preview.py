@@ -13,7 +13,7 @@ from ibex_dse.db.studies import StudyRecord
 from ibex_dse.domain.cache_layout import CacheLayout
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.study import Study
-from ibex_dse.jobs import technologies
+from ibex_dse.jobs import visibility
 from ibex_dse.jobs.accounts.access import Caller
 from ibex_dse.jobs.queue import workers
 from ibex_dse.jobs.queue.demands import unindexed
@@ -45,7 +45,7 @@ class Preview(View):
 
 
 def preview(service: Service, caller: Caller, study: Study) -> Preview:
-    catalog = technologies.catalog_for(service, caller)
+    catalog = visibility.catalog_for(service, caller)
     expansion = expand(catalog, study)
     sample = random.Random(0).sample(expansion.points, min(len(expansion.points), _PLANNED_AT_MOST))
     scale = len(expansion.points) / len(sample)

@@ -17,7 +17,7 @@ from ibex_dse.db.queue import DemandRecord, PointStepRecord, StepRecord
 from ibex_dse.db.studies import PointRecord, StudyRecord
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.report import PointReport
-from ibex_dse.domain.step import Outcome, Plan, Step
+from ibex_dse.domain.step import Outcome, Plan, Status, Step
 from ibex_dse.jobs.queue.demands import OPEN, unindexed
 from ibex_dse.jobs.studies import records
 
@@ -170,7 +170,7 @@ def _steps_by_point(session: Session, point_ids: Collection[int]) -> dict[int, d
     for link in links:
         step, result, seconds = steps[link.step_id]
         # A step that is built again for its files keeps its result meanwhile.
-        status = (
+        status: Status = (
             "done"
             if result is not None and link.status in OPEN
             else _AS_OUTCOME.get(link.status, link.status)
@@ -182,4 +182,4 @@ def _steps_by_point(session: Session, point_ids: Collection[int]) -> dict[int, d
     return found
 
 
-_AS_OUTCOME = {"waiting": "queued", "skipped": "cancelled"}
+_AS_OUTCOME: dict[str, Status] = {"waiting": "queued", "skipped": "cancelled"}

@@ -8,8 +8,10 @@ from ibex_dse.catalog.archive.differences import Differences, differences
 from ibex_dse.catalog.archive.format import Archive, read_archive, write_archive
 from ibex_dse.catalog.papers.comparison import Comparison, compare
 from ibex_dse.catalog.papers.manifest import load_papers
+from ibex_dse.catalog.uploads.local import unpack
 from ibex_dse.db.engine import Database
 from ibex_dse.db.studies import ArchiveRecord
+from ibex_dse.jobs import uploads, visibility
 from ibex_dse.jobs.accounts.access import Caller
 from ibex_dse.jobs.errors import NotFoundError, TooLargeError
 from ibex_dse.jobs.service import Service
@@ -27,9 +29,11 @@ def comparison(database: Database, caller: Caller, study_id: str) -> Comparison:
     return compare(paper, points.stream_study(database, study_id))
 
 
-def archive(database: Database, caller: Caller, study_id: str) -> bytes:
-    study, target = views.get(database, caller, study_id).definition, BytesIO()
-    write_archive(Archive(study, list(points.stream_study(database, study_id)), uploads={}), target)
+def archive(service: Service, caller: Caller, study_id: str) -> bytes:
+    study, target = views.get(service.database, caller, study_id).definition, BytesIO()
+    reports = list(points.stream_study(service.database, study_id))
+    used = uploads.packed(service, caller, {upload for report in reports for upload in report.uploads})
+    write_archive(Archive(study, reports, used), target)
     return target.getvalue()
 
 
@@ -39,7 +43,12 @@ def import_archive(service: Service, caller: Caller, content: bytes) -> str:
     with suppress(zipfile.BadZipFile), zipfile.ZipFile(BytesIO(content)) as zipped:
         if sum(member.file_size for member in zipped.infolist()) > _MAX_UNPACKED_BYTES:
             raise TooLargeError("The archive unpacks to over 256 MiB. Use `ibex-dse reproduce`.", "file")
-    return submit.create(service, caller, read_archive(BytesIO(content)).study, archive=content)
+    found = read_archive(BytesIO(content))
+    current = visibility.catalog_for(service, caller).current
+    for upload, files in unpack(found.uploads):
+        if current.get(upload.name) != upload.id:
+            uploads.keep(service, caller, upload, files)
+    return submit.create(service, caller, found.study, archive=content)
 
 
 def from_archive(database: Database, caller: Caller, study_id: str) -> Differences:

@@ -59,14 +59,14 @@ class LogPart(View):
     """Nothing more will come."""
 
 
-def with_demands(*more: Any) -> Select[Any]:
+def with_demands(*more: Any) -> Select[*tuple[Any, ...]]:
     """The columns that `view` reads, for each demand."""
     step, demand = StepRecord, DemandRecord
     columns = (step.key, step.kind, step.title, step.attempts, step.worker, step.started_at, step.seconds)
     return select(*columns, demand.status, demand.cached, demand.error, *more).join_from(demand, step)
 
 
-def view(row: Row[Any]) -> StepView:
+def view(row: Row[*tuple[Any, ...]]) -> StepView:
     # When and where a cached step ran belongs to someone else's study.
     ran = row.status in ("running", "done", "failed") and not row.cached and row.started_at is not None
     return StepView(

@@ -10,12 +10,12 @@ from sqlalchemy.orm import Session
 
 from ibex_dse.catalog.expand import Expansion, expand
 from ibex_dse.db.engine import now
-from ibex_dse.db.studies import ArchiveRecord, PointRecord, StudyRecord
+from ibex_dse.db.studies import ArchiveRecord, PointRecord, StudyRecord, StudyUploadRecord
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.study import MAX_POINTS, Study
 from ibex_dse.domain.study_file import validate_study
 from ibex_dse.domain.values import digest
-from ibex_dse.jobs import technologies
+from ibex_dse.jobs import uploads, visibility
 from ibex_dse.jobs.accounts import quotas
 from ibex_dse.jobs.accounts.access import Caller
 from ibex_dse.jobs.errors import ConflictError
@@ -34,7 +34,7 @@ def create(
     with service.database.read() as session:
         if earlier := _submitted_before(session, caller, idempotency_key, request_digest):
             return earlier
-    expansion = expand(technologies.catalog_for(service, caller), study)
+    expansion = expand(visibility.catalog_for(service, caller), study)
     rows = _rows(expansion)
     with service.database.write() as session:
         if earlier := _submitted_before(session, caller, idempotency_key, request_digest):
@@ -55,6 +55,7 @@ def create(
         session.add(record)
         session.flush()
         _insert(session, record, rows)
+        _note_uploads(service, session, caller, record.id, expansion)
         if archive:
             session.add(ArchiveRecord(study_id=record.id, content=archive))
     begin(service, record.id)
@@ -72,7 +73,7 @@ def add_sweeps(service: Service, caller: Caller, study_id: str, more: Study) -> 
     """Adds the points that the study does not have yet."""
     with service.database.read() as session:
         records.changeable(session, caller, study_id)
-    expansion = expand(technologies.catalog_for(service, caller), more)
+    expansion = expand(visibility.catalog_for(service, caller), more)
     rows = _rows(expansion)
     with service.database.write() as session:
         study = records.changeable(session, caller, study_id)
@@ -85,8 +86,6 @@ def add_sweeps(service: Service, caller: Caller, study_id: str, more: Study) -> 
                 f"the study would have {total:,} points, and the limit is {MAX_POINTS:,}", "sweep"
             )
         quotas.require_room(session, study.owner_id, points=len(new))
-        if study.shared:
-            technologies.require_shared(session, {row["technology"] for row in new})
         before = study.definition["sweep"]
         study.definition = study.definition | {"sweep": before + _sweeps(service, more)}
         validate_study(study.definition)
@@ -94,6 +93,9 @@ def add_sweeps(service: Service, caller: Caller, study_id: str, more: Study) -> 
         study.left_out = study.left_out + shifted
         study.updated_at = now(session)
         _insert(session, study, new)
+        _note_uploads(service, session, caller, study.id, expansion)
+        if study.shared:
+            visibility.require_shareable(session, study.id)
     begin(service, study_id)
 
 
@@ -119,6 +121,15 @@ def _submitted_before(session: Session, caller: Caller, key: str | None, request
     if earlier and earlier.request_digest != request_digest:
         raise ConflictError(f"This key was used for a different study, {earlier.id}.", "Idempotency-Key")
     return earlier.id if earlier else None
+
+
+def _note_uploads(
+    service: Service, session: Session, caller: Caller, study_id: str, expansion: Expansion
+) -> None:
+    for upload in {upload for point in expansion.points for upload in point.uploads}:
+        uploads.require_on(service, session, caller)
+        name, _, version = upload.partition("@")
+        session.merge(StudyUploadRecord(study_id=study_id, name=name, version=version))
 
 
 def _rows(expansion: Expansion) -> list[dict[str, Any]]:

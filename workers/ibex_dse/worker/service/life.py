@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from sqlalchemy.exc import DBAPIError
 
+from ibex_dse.flow.sandbox import sandbox_problem
 from ibex_dse.jobs import cache, housekeeping
 from ibex_dse.jobs.errors import ConflictError
 from ibex_dse.jobs.queue import claims, wake, workers
@@ -27,8 +28,15 @@ class Worker:
         self._name = name
         self._count = slots
         self._slots = Slots(service, memory_bytes)
+        if problem := sandbox_problem():
+            _log.warning("uploads cannot be confined: %s", problem)
         self._id = workers.register(
-            service.database, name, slots=slots, memory_bytes=memory_bytes, tools=self._slots.tools
+            service.database,
+            name,
+            slots=slots,
+            memory_bytes=memory_bytes,
+            tools=self._slots.tools,
+            sandbox_problem=problem,
         )
         self._stopping = threading.Event()
         self._beats = 0

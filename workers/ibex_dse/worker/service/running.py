@@ -35,11 +35,14 @@ class ExecutorStoppedError(Exception):
 class Executor:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        environment = {name: value for name, value in os.environ.items() if name.upper() not in _SECRETS}
+        if settings.database_url:  # which the executor is not told
+            environment["IBEX_DSE_REQUIRE_SANDBOX"] = "true"
         self._process = subprocess.Popen(
             [sys.executable, "-Pm", "ibex_dse.worker.service.executor"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={name: value for name, value in os.environ.items() if name not in _SECRETS},
+            env=environment,
             start_new_session=True,
         )
         greeting = self._reply(lambda: None)

@@ -7,6 +7,7 @@ from fastapi import Request
 from pydantic import ValidationError
 
 from ibex_dse.api.context import TheCaller
+from ibex_dse.catalog.uploads.files import MAX_FILES
 from ibex_dse.domain.study_file import input_error
 from ibex_dse.jobs.view import Form
 
@@ -19,7 +20,7 @@ def form_of(shape: type[F]) -> Callable[[Request, TheCaller], AsyncIterator[F]]:
 
     async def read(request: Request, caller: TheCaller) -> AsyncIterator[F]:
         caller.require_member()
-        async with request.form(max_files=100) as form:
+        async with request.form(max_files=MAX_FILES) as form:
             given = {
                 key: form.getlist(key) if key in repeated else form[key] for key in form if form[key] != ""
             }
