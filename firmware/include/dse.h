@@ -8,6 +8,8 @@
 //   DSE_TABLE(name)       Assembly: opens word-aligned, global, read-only data likewise.
 //   dse_region_begin()    A program with `main` measures only what lies between these two.
 //   dse_region_end()
+//   dse_input             A program's input, which is also its standard input,
+//   dse_input_bytes       and its length.
 #ifndef DSE_H
 #define DSE_H
 
@@ -15,6 +17,9 @@
 #define DSE_CHAR_OUT 0x20000
 #define DSE_HALT 0x20008
 #define DSE_TIMER 0x30000
+
+// A word with the length of a program's input, then the input.
+#define DSE_INPUT 0x1B0000
 
 #ifdef __ASSEMBLER__
 // clang-format off
@@ -48,6 +53,9 @@ dse_phase.\name\().\@:
 
 // clang-format on
 #else
+
+#define dse_input ((unsigned char *)(DSE_INPUT + 4))
+#define dse_input_bytes (*(const unsigned *)DSE_INPUT)
 
 // `inline` makes GCC weigh the statement as empty when it decides what to inline or unroll.
 #define DSE_PHASE(name) __asm__ __volatile__ __inline__("dse_phase." #name ".%=:" ::)

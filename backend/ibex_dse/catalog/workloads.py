@@ -39,7 +39,9 @@ def workloads(
     for chosen in product(*axes.values()):
         sizes = _sizes(request, dict(zip(axes, chosen, strict=True)), given, algorithm, taken, who)
         for fill, seed in product(request.fill, request.seed):
-            workload = Workload(**sizes, **given, fill=fill, seed=seed, alignment=alignment)
+            workload = Workload(
+                **sizes, **given, expected=request.expected, fill=fill, seed=seed, alignment=alignment
+            )
             yield _label(request, taken, workload, given), workload
 
 

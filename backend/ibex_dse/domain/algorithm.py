@@ -10,6 +10,7 @@ from ibex_dse.domain.values import Frozen, Scalar, Source
 from ibex_dse.domain.workload import MAX_DATA_BYTES
 
 Optimisation = Literal["O0", "O1", "O2", "O3", "Os"]
+ProgramKind = Literal["source", "elf"]
 
 
 class Size(Frozen):
@@ -61,6 +62,8 @@ class Procedure(Frozen):
     """A global function that `call` calls: only its first call is measured and sized."""
     region: str | None = None
     """Set if `call` marks the measured region itself: the function that runs there, whose size counts."""
+    program: ProgramKind | None = None
+    """A whole program: its input is the message, its output is what it prints, and it may mark regions."""
 
     @property
     def calls(self) -> tuple[Call, ...]:
@@ -82,6 +85,13 @@ class Operation(Procedure):
         return Procedure(**{name: getattr(self, name) for name in Procedure.model_fields})
 
 
+class Reference(Frozen):
+    """A user's reference implementation in C, which is built for the host."""
+
+    sources: tuple[Source, ...]
+    headers: tuple[Source, ...]
+
+
 class Implementation(Frozen):
     name: str
     help: str
@@ -100,6 +110,14 @@ class Implementation(Frozen):
     compressed: bool = True
     flags: tuple[str, ...] = ()
     options: dict[str, Parameter] = {}
+    include_dirs: tuple[str, ...] = ()
+    """A built-in implementation has its own folder."""
+    procedures: dict[str, Procedure] = {}
+    """By operation, for code that has the LWC interface in place of the algorithm's own."""
+    known_answers: dict[str, Source] = {}
+    """By operation."""
+    reference: Reference | None = None
+    cycle_limit: int | None = None
 
 
 class Algorithm(Frozen):

@@ -10,7 +10,7 @@ from ibex_dse.domain.technology import MemoryEnergy
 from ibex_dse.domain.values import Frozen, Scalar
 from ibex_dse.domain.workload import Fill
 
-Verification = Literal["model", "self-checked", "unverified"]
+Verification = Literal["model", "known-answer", "self-checked", "unverified"]
 
 
 class Flag(Frozen):

@@ -65,6 +65,8 @@ class WorkloadRequest(Request):
     tweak: Hex | None = None
     ad: Hex | None = None
     message: Hex | None = None
+    expected: Hex | None = None
+    """The point fails unless this is its output."""
     fill: Many[Annotated[Fill, one_of(get_args(Fill), "fill")]] = ("random",)
     seed: Many[Count] = (0,)
 

@@ -40,6 +40,8 @@ class Workload(Frozen):
     tweak: str | None = None
     ad: str | None = None
     message: str | None = None
+    expected: str | None = None
+    """The output, if the user knows it."""
     fill: Fill = "random"
     seed: int = 0
     alignment: int = 0

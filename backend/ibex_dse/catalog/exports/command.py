@@ -42,7 +42,7 @@ def _workload(point: Point) -> list[str]:
     stated = {
         size: value for size, value in sizes.items() if value or (size == "message_bytes" and point.per_byte)
     }
-    varied = workload.model_dump(include={"fill", "seed", "alignment"}, exclude_defaults=True)
+    varied = workload.model_dump(include={"expected", "fill", "seed", "alignment"}, exclude_defaults=True)
     return words + [
         word for name, value in (stated | given | varied).items() for word in (_flag(name), spell(value))
     ]

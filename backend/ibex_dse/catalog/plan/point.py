@@ -48,7 +48,7 @@ def report(point: Point, steps: Plan, outcomes: Mapping[str, Outcome]) -> PointR
         compressed=point.compressed,
         operation=point.operation,
         workload=point.workload_label,
-        **point.workload.model_dump(exclude=set(BYTE_INPUTS)),
+        **point.workload.model_dump(exclude={*BYTE_INPUTS, "expected"}),
         timing_check=point.timing_check,
         repeats=point.repeats,
         technology=point.technology,

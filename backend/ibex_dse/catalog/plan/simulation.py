@@ -7,17 +7,21 @@ from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.catalog.cores import core_settings, hardware
 from ibex_dse.catalog.plan.builder import PlanBuilder
 from ibex_dse.catalog.plan.sheet import Sheet
+from ibex_dse.domain.algorithm import Implementation, Procedure
 from ibex_dse.domain.core import Core
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.steps.simulation import (
     CompileResult,
     CompileSpec,
+    KatSpec,
+    OwnCheck,
     SimulateResult,
     SimulateSpec,
     TraceSpec,
     VerilateSpec,
 )
 from ibex_dse.domain.values import Scalar
+from ibex_dse.domain.workload import Workload
 
 _RV32B = {
     "none": (),
@@ -30,7 +34,39 @@ _RV32B = {
 def plan(builder: PlanBuilder, catalog: Catalog, point: Point) -> None:
     builder.add("verilate", verilate_spec(catalog, point.core), point.core.label)
     builder.add("compile", compile_spec(catalog, point), _firmware_title(point))
-    builder.add("simulate", simulate_spec(catalog, point), _title(point), needs=["verilate", "compile"])
+    call = simulate_spec(catalog, point)
+    checks = [*_plan_known_answers(builder, catalog, point, call), *_plan_reference(builder, catalog, point)]
+    builder.add("simulate", call, _title(point), needs=["verilate", "compile", *checks])
+
+
+def _plan_known_answers(
+    builder: PlanBuilder, catalog: Catalog, point: Point, call: SimulateSpec
+) -> list[str]:
+    file = _implementation(catalog, point).known_answers.get(point.operation)
+    if file is None:
+        return []
+    bare = call.model_copy(update={"workload": Workload(), "settings": {}, "timing_check": 0})
+    title = f"{_firmware_title(point)}, known answers, on {point.core.label}"
+    spec = KatSpec(call=bare, operation=point.operation, file=file)
+    builder.add("kat", spec, title, needs=["verilate", "compile"])
+    return ["kat"]
+
+
+def _plan_reference(builder: PlanBuilder, catalog: Catalog, point: Point) -> list[str]:
+    reference = _implementation(catalog, point).reference
+    if reference is None:
+        return []
+    builder.add("reference", reference, f"the reference of {point.algorithm}")
+    return ["reference"]
+
+
+def _implementation(catalog: Catalog, point: Point) -> Implementation:
+    return catalog.algorithms[point.algorithm].implementations[point.implementation]
+
+
+def _procedure(catalog: Catalog, point: Point) -> Procedure:
+    own = _implementation(catalog, point).procedures.get(point.operation)
+    return own or catalog.algorithms[point.algorithm].operations[point.operation].procedure
 
 
 def plan_trace(
@@ -42,7 +78,9 @@ def plan_trace(
     builder.add("compile", compile_spec(catalog, point), _firmware_title(point))
     call = simulate_spec(catalog, point).model_copy(update={"timing_check": 0})
     spec = TraceSpec(call=call, first_cycle=first_cycle, cycles=cycles)
-    builder.add("trace", spec, _title(point), needs=["verilate", "compile"])
+    builder.add(
+        "trace", spec, _title(point), needs=["verilate", "compile", *_plan_reference(builder, catalog, point)]
+    )
 
 
 def _firmware_title(point: Point) -> str:
@@ -69,15 +107,17 @@ def compile_spec(catalog: Catalog, point: Point) -> CompileSpec:
     return CompileSpec(
         sources=implementation.sources,
         headers=implementation.headers,
-        include_dirs=(f"firmware/algorithms/{algorithm.family}/{implementation.name}",),
+        include_dirs=implementation.include_dirs
+        or (f"firmware/algorithms/{algorithm.family}/{implementation.name}",),
         ibex_sources=implementation.ibex_sources,
-        defines=algorithm.defines | implementation.defines | options,
+        # The algorithm's macros belong to our own interface, and could clash with a package's.
+        defines=({} if implementation.procedures else algorithm.defines) | implementation.defines | options,
         flags=implementation.flags,
         optimisation=point.optimisation,
         march=march(settings, point.compressed, {each.march for each in available if each.march}),
         mabi="ilp32e" if settings["RV32E"] else "ilp32",
         extensions=tuple(use.model_copy(update={"sources": ()}) for use in needed),
-        procedure=algorithm.operations[point.operation].procedure,
+        procedure=_procedure(catalog, point),
     )
 
 
@@ -92,14 +132,18 @@ def march(settings: Mapping[str, Scalar], compressed: bool, extensions: set[str]
 def simulate_spec(catalog: Catalog, point: Point) -> SimulateSpec:
     settings = core_settings(catalog, point.core)
     operation = catalog.algorithms[point.algorithm].operations[point.operation]
+    implementation = _implementation(catalog, point)
+    own = OwnCheck(operation=point.operation, known_answers=implementation.known_answers.get(point.operation))
     return SimulateSpec(
         algorithm=point.algorithm,
-        procedure=operation.procedure,
+        procedure=_procedure(catalog, point),
+        own_check=own if implementation.procedures and not operation.model else None,
         model=operation.model,
         message_from=operation.message_from,
         workload=point.workload,
         settings={name: settings[name] for name, each in catalog.parameters.items() if each.scope == "run"},
         timing_check=point.timing_check,
+        cycle_limit=implementation.cycle_limit,
     )
 
 
@@ -118,9 +162,12 @@ def read(sheet: Sheet, point: Point) -> None:
         stored_bytes=run.stored_bytes,
         code_bytes=firmware.code_bytes,
         data_bytes=firmware.data_bytes,
-        stack_bytes=run.stack_bytes,
-        memory_bytes=firmware.code_bytes + firmware.data_bytes + run.stack_bytes,
     )
+    if run.stack_bytes is None:
+        sheet.miss(["stack_bytes", "memory_bytes"], "the ELF file has no symbol `main` or `_stack_start`")
+    else:
+        static = firmware.code_bytes + firmware.data_bytes
+        sheet.put(stack_bytes=run.stack_bytes, memory_bytes=static + run.stack_bytes)
     if point.algorithm == "coremark":
         sheet.put(coremark_per_mhz=point.workload.rounds * 1e6 / run.cycles)
     else:
@@ -131,7 +178,7 @@ def read(sheet: Sheet, point: Point) -> None:
 
 def _read_profile(sheet: Sheet, firmware: CompileResult, run: SimulateResult) -> None:
     profile = run.profile
-    memory = Counter({"(stack)": run.stack_bytes})
+    memory = Counter({"(stack)": run.stack_bytes or 0})
     for symbol in firmware.symbols:
         memory[symbol.name] += symbol.bytes
     parts: dict[str, Mapping[str, int]] = {
@@ -152,8 +199,10 @@ def _read_profile(sheet: Sheet, firmware: CompileResult, run: SimulateResult) ->
 def _read_flags(sheet: Sheet, run: SimulateResult) -> None:
     for name in run.unused_extensions:
         sheet.flag("extension-unused", f"The call makes no use of {name}, but the core pays for its area")
+    if run.verification == "unverified":
+        sheet.flag("unverified", "Nothing was there to check this output against")
     if run.refused:
-        sheet.flag("tag-refused", "The tag is not valid: the firmware refused it, as the model does")
+        sheet.flag("tag-refused", "The firmware refused the tag, so there is no output")
     if (check := run.timing_check) is None:
         return
     if check.min_cycles == check.max_cycles:

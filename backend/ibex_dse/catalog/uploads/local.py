@@ -22,6 +22,9 @@ def describe_files(
     kind = kind or ("extension" if _MANIFESTS["extension"] in files else "firmware")
     with suppress(ValueError, KeyError):
         name = name or str(tomllib.loads(files[_MANIFESTS[kind]].decode())["name"])
+    with suppress(ValueError, KeyError):
+        if kind == "firmware":
+            claims = claims or str(tomllib.loads(files[_MANIFESTS[kind]].decode())["algorithm"])
     if not name:
         name = store.name_for(fallback)
         name = f"my-{name}" if store.is_built_in(name) else name

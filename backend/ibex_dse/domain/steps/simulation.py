@@ -53,6 +53,13 @@ class CompileResult(Frozen):
     """Largest first. With padding and unnamed constants, they add up to the two sizes."""
 
 
+class OwnCheck(Frozen):
+    """How an uploaded algorithm that has no model of ours is checked, besides by its reference."""
+
+    operation: str
+    known_answers: Source | None
+
+
 class SimulateSpec(Frozen):
     algorithm: str
     procedure: Procedure
@@ -64,6 +71,22 @@ class SimulateSpec(Frozen):
     timing_check: int = 0
     cycle_limit: int | None = None
     """The default grows with the workload and the wait states."""
+    own_check: OwnCheck | None = None
+
+
+class KatSpec(Frozen):
+    call: SimulateSpec
+    """With no workload, so that all workloads share one run of the file."""
+    operation: str
+    file: Source
+
+
+class KatResult(Frozen):
+    calls: int
+
+
+class ReferenceResult(Frozen):
+    pass
 
 
 class Share(Frozen):
@@ -94,7 +117,7 @@ class TimingCheck(Frozen):
 class SimulateResult(Frozen):
     verification: Verification
     output_hex: str | None
-    """None for a program, and for a decryption that rightly refused its tag."""
+    """None for a program that checks itself, and for a decryption that refused its tag."""
     refused: bool = False
     cycles: int
     instructions: int
@@ -103,7 +126,8 @@ class SimulateResult(Frozen):
     stored_bytes: int
     cache_read_bits: int
     cache_written_bits: int
-    stack_bytes: int
+    stack_bytes: int | None
+    """None for a prebuilt program whose stack cannot be found."""
     profile: Profile
     unused_extensions: tuple[str, ...] = ()
     timing_check: TimingCheck | None = None

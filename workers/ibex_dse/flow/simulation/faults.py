@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ibex_dse.flow.simulation.memory_map import STACK, Span
+from ibex_dse.flow.simulation.memory_map import Span
 from ibex_dse.flow.simulation.outcome import Fault, Run
 from ibex_dse.flow.simulation.program import Program
 from ibex_dse.flow.simulation.registers import REGISTER_NAMES
@@ -41,7 +41,7 @@ def _cause(fault: Fault, run: Run, program: Program, buffers: Mapping[str, Span]
             raised = [name for bit, name in enumerate(_ALERTS) if fault.value >> bit & 1]
             return f"the core raised {' and '.join(raised)}"
         case "stack-overflow":
-            return f"stack overflow: more than {STACK.size // 1024} KiB"
+            return f"stack overflow, down to {fault.value:#010x},"
         case "stray-write":
             return f"write outside the call's own memory, to {_place(fault.value, program, buffers)},"
         case "saved-register":

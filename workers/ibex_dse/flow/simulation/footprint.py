@@ -6,8 +6,9 @@ from typing import Literal
 from ibex_dse.domain.steps.simulation import CompileResult, SymbolSize
 from ibex_dse.flow.simulation.program import Program
 
-# The harness is not the firmware's, and the room for .tbss is part of .bss.
-_NOT_COUNTED = (".runtime", ".tbss")
+# The harness is not the firmware's, and the room for .tbss is part of .bss. A prebuilt program may
+# reserve a stack and a heap.
+_NOT_COUNTED = (".runtime", ".tbss", ".stack", ".heap")
 _UNNAMED: dict[Literal["code", "data"], str] = {"code": "(padding)", "data": "(unnamed data)"}
 
 

@@ -8,7 +8,7 @@ from ibex_dse.domain.algorithm import MAX_ARGUMENTS, Procedure
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.values import Scalar
 from ibex_dse.domain.workload import BYTE_INPUTS
-from ibex_dse.flow.simulation.memory_map import BUFFERS, Span
+from ibex_dse.flow.simulation.memory_map import BUFFERS, INPUT, RAM, Span
 from ibex_dse.flow.simulation.program import Program
 from ibex_dse.flow.simulation.reference import Case
 from ibex_dse.flow.simulation.testbench import Job
@@ -33,6 +33,8 @@ class Layout:
 def lay_out(
     program: Program, procedure: Procedure, case: Case, alignment: int, settings: Mapping[str, Scalar]
 ) -> Layout:
+    if procedure.program:
+        return _for_program(program, procedure, case.inputs.message, settings)
     inputs = case.inputs
     contents: dict[str, bytes] = {
         "context": _FILLER * _CONTEXT_BYTES,
@@ -56,19 +58,44 @@ def lay_out(
     values = {name: span.start for name, span in buffers.items()}
     values |= {f"{name}_bytes": buffers[name].size for name in BYTE_INPUTS}
     values |= {"tag_bytes": inputs.tag_bytes, "output_bytes": inputs.output_bytes, "rounds": inputs.rounds}
-    variables = [section.span for section in program.sections if section.writable]
     job = Job(
         writes=[(BUFFERS.start, _call_list(program, procedure, values, settings)), (base, bytes(memory))],
-        writable=[buffers["output"], buffers["context"], *variables, _heap(program)],
+        writable=[buffers["output"], buffers["context"], *_variables(program)],
         reads=[buffers["output"]],
     )
     return Layout(job, buffers)
 
 
-def _heap(program: Program) -> Span:
-    """Only firmware that can call malloc has one."""
+def _for_program(
+    program: Program, procedure: Procedure, data: bytes, settings: Mapping[str, Scalar]
+) -> Layout:
+    given = (INPUT.start, struct.pack("<I", len(data)) + data)
+    if procedure.program == "source":
+        calls = (BUFFERS.start, _call_list(program, procedure, {}, settings))
+        return Layout(Job(writes=[calls, given], writable=[INPUT, *_variables(program)]), {})
+    if not data:
+        return Layout(Job(), {})
+    if any(section.span.end > INPUT.start for section in program.sections):
+        raise StepError(f"the input goes to {INPUT.start:#x}, where this program has code or data of its own")
+    return Layout(Job(writes=[given]), {})
+
+
+def _variables(program: Program) -> list[Span]:
+    """Only firmware that can call malloc has a heap."""
     start, end = program.addresses["__heap_start"], program.addresses["__heap_end"]
-    return Span(start, end - start if "sbrk" in program.addresses else 0)
+    heap = Span(start, end - start if "sbrk" in program.addresses else 0)
+    return [heap, *(section.span for section in program.sections if section.writable)]
+
+
+def prebuilt_stack(program: Program) -> Span | None:
+    """From the symbols of Simple System's linker script, or else all the RAM above the program."""
+    top = program.addresses.get("_stack_start")
+    if top is None and "main" not in program.addresses:
+        return None
+    top = top if top and RAM.holds(top - 1) else RAM.end
+    used = (each.span.end for each in program.sections if each.name != ".stack" and each.span.end <= top)
+    bottom = max(used, default=RAM.start)
+    return Span(bottom, top - bottom)
 
 
 def _call_list(

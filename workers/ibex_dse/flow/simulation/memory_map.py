@@ -18,3 +18,5 @@ class Span(NamedTuple):
 RAM = Span(0x100000, 0x100000)
 STACK = Span(0x160000, 0x10000)
 BUFFERS = Span(0x170000, 0x90000)
+INPUT = Span(0x1B0000, 0x50000)
+"""A whole program's input, in place of buffers: its length in one word, then its bytes."""

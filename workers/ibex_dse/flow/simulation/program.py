@@ -9,13 +9,15 @@ from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 
+from ibex_dse.domain.errors import StepError
 from ibex_dse.flow.simulation.memory_map import RAM, Span
 
 ELF = "firmware.elf"
+_MAX_SYMBOLS = 100_000
 PHASE_PREFIX = "dse_phase."
 
 
-class ProgramError(ValueError):
+class ProgramError(StepError):
     """The file is not a program that this system can run."""
 
 
@@ -63,6 +65,9 @@ def read_program(path: Path) -> Program:
             elf = ELFFile(stream)
             if elf.elfclass != 32 or elf["e_machine"] != "EM_RISCV" or elf["e_type"] != "ET_EXEC":
                 raise ProgramError(f"{path.name} is not a 32-bit RISC-V executable")
+            table = elf.get_section_by_name(".symtab")
+            if isinstance(table, SymbolTableSection) and table.num_symbols() > _MAX_SYMBOLS:
+                raise ProgramError(f"{path.name} has more than {_MAX_SYMBOLS:,} symbols")
             sections = _sections(elf)
             addresses, symbols, phases = _symbols(elf, sections)
             return Program(_image(elf, sections), tuple(sections.values()), addresses, symbols, phases)
@@ -90,6 +95,8 @@ def _image(elf: ELFFile, sections: dict[int, Section]) -> tuple[tuple[int, bytes
         section = elf.get_section(index)
         if section["sh_type"] == "SHT_NOBITS":
             continue
+        if section.compressed:
+            raise ProgramError(f"section {section.name} is compressed")
         address = section["sh_addr"]
         for segment in elf.iter_segments("PT_LOAD"):
             if segment.section_in_segment(section):
@@ -133,11 +140,11 @@ def _symbols(
 
 def _with_labels(sized: dict[int, Symbol], unsized: dict[int, tuple[str, int]]) -> tuple[Symbol, ...]:
     """Assembly without `.size`: a label outside every function stands for the code up to the next symbol."""
-    labels = {
-        address: label
-        for address, label in unsized.items()
-        if not any(symbol.span.holds(address) for symbol in sized.values())
-    }
+    covered = bytearray(RAM.size)
+    for span in (symbol.span for symbol in sized.values() if RAM.holds(symbol.span.start)):
+        size = min(span.end, RAM.end) - span.start
+        covered[span.start - RAM.start : span.start - RAM.start + size] = b"\1" * size
+    labels = {at: label for at, label in unsized.items() if RAM.holds(at) and not covered[at - RAM.start]}
     starts = sorted([*sized, *labels])
     symbols = []
     for start, following in zip(starts, [*starts[1:], RAM.end], strict=False):

@@ -6,8 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from pydantic import ConfigDict, TypeAdapter
+
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.inputs import Inputs
+from ibex_dse.domain.report import Verification
 from ibex_dse.domain.steps.simulation import SimulateSpec
 from ibex_dse.domain.workload import BYTE_INPUTS, Workload
 
@@ -21,6 +24,12 @@ class Case:
     inputs: Inputs
     expected: bytes | None
     """None if the call must refuse its tag."""
+    basis: Verification = "model"
+    """Who says so. If nobody does, `expected` gives only the length."""
+
+    @property
+    def checked(self) -> bool:
+        return self.basis in ("model", "known-answer")
 
     @property
     def output_bytes(self) -> int:
@@ -28,6 +37,17 @@ class Case:
         if self.expected is None:
             return max(len(self.inputs.message) - self.inputs.tag_bytes, 0)
         return len(self.expected)
+
+
+_STORED = TypeAdapter(tuple[Case], config=ConfigDict(ser_json_bytes="hex", val_json_bytes="hex"))
+
+
+def save_case(case: Case, folder: Path) -> None:
+    (folder / "case.json").write_bytes(_STORED.dump_json((case,)))
+
+
+def load_case(folder: Path) -> Case:
+    return _STORED.validate_json((folder / "case.json").read_bytes())[0]
 
 
 def load_model(name: str) -> Model:
@@ -39,24 +59,30 @@ def load_model(name: str) -> Model:
     return model
 
 
-def make_inputs(spec: SimulateSpec, workload: Workload) -> Inputs:
+def plain_inputs(workload: Workload) -> Inputs:
     data = {name: _bytes(workload, name) for name in BYTE_INPUTS}
-    inputs = Inputs(
+    return Inputs(
         **data, tag_bytes=workload.tag_bytes, output_bytes=workload.output_bytes, rounds=workload.rounds
     )
+
+
+def make_inputs(spec: SimulateSpec, workload: Workload) -> Inputs:
+    inputs = plain_inputs(workload)
     if spec.message_from and workload.message is None:
         return replace(inputs, message=load_model(spec.message_from)(spec.algorithm, inputs) or b"")
     return inputs
 
 
 def make_case(spec: SimulateSpec, inputs: Inputs) -> Case:
-    return Case(inputs, load_model(spec.model)(spec.algorithm, inputs) if spec.model else b"")
+    if spec.model:
+        return Case(inputs, load_model(spec.model)(spec.algorithm, inputs))
+    return Case(inputs, b"", "self-checked" if spec.procedure.returns_status else "unverified")
 
 
 def reseeded(workload: Workload, offset: int) -> Workload:
     """Other random inputs of the same sizes."""
     changes = {"seed": workload.seed + offset, "fill": "random"}
-    return workload.model_copy(update=dict.fromkeys(BYTE_INPUTS) | changes)
+    return workload.model_copy(update=dict.fromkeys([*BYTE_INPUTS, "expected"]) | changes)
 
 
 def _bytes(workload: Workload, name: str) -> bytes:

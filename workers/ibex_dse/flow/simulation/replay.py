@@ -6,6 +6,7 @@ from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.steps.simulation import SimulateResult, SimulateSpec
 from ibex_dse.flow.simulation.bench import Bench
 from ibex_dse.flow.simulation.port_trace import PortTrace, read_port_trace, states_path
+from ibex_dse.flow.simulation.reference import load_case
 from ibex_dse.flow.step import Context
 
 
@@ -14,7 +15,7 @@ def record_ports(context: Context, path: Path, *, states: bool = False) -> PortT
     simulated = context.needs["simulate"]
     bench = Bench(context, context.needs["verilate"], context.needs["compile"], simulated.spec(SimulateSpec))
     (called,) = bench.call(
-        [bench.case()], port_trace=path, model_states=states_path(path) if states else None
+        [load_case(simulated.folder)], port_trace=path, model_states=states_path(path) if states else None
     )
     if called.problem or called.run.cycles != simulated.result(SimulateResult).cycles:
         raise StepError(f"the call did not run the same way twice: {called.problem or 'its cycles differ'}")

@@ -10,6 +10,7 @@ from ibex_dse.domain.steps.simulation import CompileResult, CompileSpec
 from ibex_dse.domain.values import Scalar
 from ibex_dse.flow import tools
 from ibex_dse.flow.simulation import gcc
+from ibex_dse.flow.simulation.file_names import users_file_names
 from ibex_dse.flow.simulation.footprint import footprint
 from ibex_dse.flow.simulation.intrinsics import write_headers
 from ibex_dse.flow.simulation.listing import LISTING
@@ -18,6 +19,16 @@ from ibex_dse.flow.step import Context, StepDefinition
 
 
 def compile_firmware(spec: CompileSpec, context: Context) -> CompileResult:
+    if spec.procedure.program == "elf":
+        elf = Path(shutil.copyfile(context.path(spec.sources[0]), context.folder / ELF))
+        program = read_program(elf)
+        gcc.disassemble(context, elf, context.folder / LISTING)
+        return footprint(program)
+    with users_file_names():
+        return _build(spec, context)
+
+
+def _build(spec: CompileSpec, context: Context) -> CompileResult:
     files = [*spec.sources, *spec.headers]
     context.copy(files, context.scratch)
     gcc.copy_support(context)

@@ -1,7 +1,6 @@
 """Runs one call on the RTL, checks it against the host's model, and counts."""
 
 from ibex_dse.domain.errors import StepError
-from ibex_dse.domain.report import Verification
 from ibex_dse.domain.steps.simulation import (
     CompileSpec,
     SimulateResult,
@@ -12,7 +11,7 @@ from ibex_dse.domain.steps.simulation import (
 from ibex_dse.domain.workload import BYTE_INPUTS
 from ibex_dse.flow.simulation.bench import Bench, Called
 from ibex_dse.flow.simulation.profile import make_profile
-from ibex_dse.flow.simulation.reference import MODELS, Case
+from ibex_dse.flow.simulation.reference import MODELS, Case, save_case
 from ibex_dse.flow.step import Context, StepDefinition
 
 CONSOLE = "console.txt"
@@ -28,16 +27,18 @@ def simulate(spec: SimulateSpec, context: Context) -> SimulateResult:
     run = called.run
     if run.console:
         (context.folder / CONSOLE).write_bytes(run.console)
-    refused = case.expected is None
+    save_case(case, context.folder)
+    refused = bool(spec.message_from and spec.procedure.returns_status and run.returned)
     built_in = bench.verilated.spec(VerilateSpec).hardware.extensions
     needed = bench.compiled.spec(CompileSpec).extensions
     # RV32B may provide what the firmware needs, in place of an extension of the core.
     profile = make_profile(run, bench.program, bench.listing, [*built_in, *needed])
     # A co-processor has no instruction to retire.
     used = {*profile.classes, *(extension.name for extension in needed if not extension.instructions)}
+    has_output = spec.model or spec.own_check or spec.procedure.program
     return SimulateResult(
-        verification=_verification(spec),
-        output_hex=called.output.hex() if spec.model and not refused else None,
+        verification=case.basis,
+        output_hex=called.output.hex() if has_output and not refused else None,
         refused=refused,
         cycles=run.cycles,
         instructions=run.instructions,
@@ -46,17 +47,11 @@ def simulate(spec: SimulateSpec, context: Context) -> SimulateResult:
         stored_bytes=_BUS_BYTES * run.stores,
         cache_read_bits=run.cache_read_bits,
         cache_written_bits=run.cache_written_bits,
-        stack_bytes=run.stack_bytes,
+        stack_bytes=run.stack_bytes if bench.stack else None,
         profile=profile,
         unused_extensions=tuple(extension.name for extension in built_in if extension.name not in used),
         timing_check=_check_timing(bench, [] if refused else [run.cycles]) if spec.timing_check else None,
     )
-
-
-def _verification(spec: SimulateSpec) -> Verification:
-    if spec.model:
-        return "model"
-    return "self-checked" if spec.procedure.returns_status else "unverified"
 
 
 def _check_timing(bench: Bench, cycles: list[int]) -> TimingCheck:
@@ -73,7 +68,9 @@ def _check_timing(bench: Bench, cycles: list[int]) -> TimingCheck:
 def _accept(context: Context, case: Case, called: Called) -> None:
     """Logs all that is needed to repeat the call by hand, and fails the step if the call went wrong."""
     data = {name: getattr(case.inputs, name) for name in BYTE_INPUTS}
-    for name, value in (data | {"expected": case.expected, "output": called.output}).items():
+    for name, value in (
+        data | {"expected": case.expected if case.checked else None, "output": called.output}
+    ).items():
         if value:
             context.log(f"{name:<8} {value[:_LOGGED_BYTES].hex()}{'...' * (len(value) > _LOGGED_BYTES)}")
     run = called.run

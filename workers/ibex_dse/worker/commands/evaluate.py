@@ -8,7 +8,21 @@ from typer import Option
 
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.study_file import decode_text, validate_study
-from ibex_dse.worker.commands.output import CsvOption, JobsOption, JsonOption, check_destination, finish
+from ibex_dse.worker.commands.data_files import (
+    ExpectedFileOption,
+    MessageFileOption,
+    SaveOutputOption,
+    from_raw_file,
+    save_outputs,
+)
+from ibex_dse.worker.commands.output import (
+    CsvOption,
+    JobsOption,
+    JsonOption,
+    check_destination,
+    check_file,
+    finish,
+)
 from ibex_dse.worker.commands.own import ExtensionOption, FirmwareOption, take_extensions, take_firmware
 from ibex_dse.worker.commands.progress import measure
 
@@ -53,6 +67,10 @@ def evaluate(
     tweak: Annotated[str | None, _bytes("The tweak")] = None,
     ad: Annotated[str | None, _bytes("The associated data")] = None,
     message: Annotated[str | None, _bytes("The message; to decrypt, ciphertext then tag")] = None,
+    message_file: MessageFileOption = None,
+    expected: Annotated[str | None, _bytes("Fail unless this is the output")] = None,
+    expected_file: ExpectedFileOption = None,
+    save_output: SaveOutputOption = None,
     fill: Annotated[str | None, _option(_WORKLOAD, "Inputs that are not given: random or zero.")] = None,
     seed: Annotated[str | None, _size("Seed of the random inputs.")] = None,
     alignment: Annotated[str | None, _size("Bytes past a word boundary, 0 to 3.")] = None,
@@ -73,6 +91,10 @@ def evaluate(
 ) -> None:
     """Measure one point, with no server. Values with commas between them sweep an axis."""
     check_destination(as_json, csv)
+    if save_output:
+        check_file(save_output, "--save-output")
+    message = from_raw_file(message_file, message, "--message")
+    expected = from_raw_file(expected_file, expected, "--expected")
     ext = [*(ext or ()), *(upload.id for upload in take_extensions(extension))]
     if upload := take_firmware(firmware, algorithm):
         algorithm = upload.claims if upload.implementation else upload.id
@@ -91,7 +113,7 @@ def evaluate(
         fill=fill,
         seed=seed,
     )
-    given = {"key": key, "nonce": nonce, "tweak": tweak, "ad": ad, "message": message}
+    given = {"key": key, "nonce": nonce, "tweak": tweak, "ad": ad, "message": message, "expected": expected}
     data = {name: _hex(name, text) for name, text in given.items() if text is not None}
     sweep: dict[str, Any] = _axes(
         core=core,
@@ -124,6 +146,8 @@ def evaluate(
         reports = measure(study, jobs)
     except InputError as error:
         raise InputError(error.message, _flag(error.field, data)) from None
+    if save_output:
+        save_outputs(reports, save_output)
     finish(study.name, reports, as_json, csv)
 
 

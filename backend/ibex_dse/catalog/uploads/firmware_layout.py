@@ -1,0 +1,99 @@
+"""Works out, from names and text alone, which files of an upload are what."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from ibex_dse.catalog.uploads.files import Files
+from ibex_dse.catalog.uploads.firmware_manifest import MANIFEST, Manifest
+from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.names import either
+
+API = "api.h"
+
+_TOP = PurePosixPath()
+_REFERENCE_FOLDERS = ("ref", "reference")
+_COMMENT_OR_STRING = re.compile(rb'"(?:\\.|[^"\\\n])*"?|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
+_INCLUDE = re.compile(rb'^[ \t]*(?:#[ \t]*|\.)include[ \t]*[<"]([^>"\n]+)', re.MULTILINE)
+_START_UP = re.compile(rb"^[ \t]*(_start:|\.section[ \t]+\.vectors\b)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Layout:
+    folder: PurePosixPath
+    """The implementation's own: that of its api.h, or the top."""
+    files: tuple[str, ...]
+    """All that the implementation may read."""
+    sources: tuple[str, ...]
+    reference: tuple[str, ...]
+    """The files of the reference implementation, if there is one."""
+
+    @property
+    def api(self) -> str | None:
+        return name if (name := str(self.folder / API)) in self.files else None
+
+
+def find_layout(files: Files, manifest: Manifest) -> Layout:
+    packages = [path.parent for path in map(PurePosixPath, files) if path.name == API]
+    folder = _own_folder(packages, manifest.folder)
+    named = (path.parent for path in map(PurePosixPath, files) if path.suffix == ".c")
+    references = [each for each in named if each.name.lower() in _REFERENCE_FOLDERS and each != folder]
+    reference = references[0] if packages and references else None
+    others = [each for each in (*packages, reference) if each and not folder.is_relative_to(each)]
+    own = tuple(name for name in files if not any(map(PurePosixPath(name).is_relative_to, others)))
+    if missing := [name for name in manifest.sources or () if name not in own]:
+        raise InputError(f"{MANIFEST}: the source {missing[0][:200]} is not in the upload", "files")
+    return Layout(
+        folder=folder,
+        files=own,
+        sources=manifest.sources or compiled(files, own, with_main=not packages),
+        reference=tuple(
+            name for name in files if reference and PurePosixPath(name).is_relative_to(reference)
+        ),
+    )
+
+
+def _own_folder(packages: list[PurePosixPath], wanted: str | None) -> PurePosixPath:
+    if wanted is not None:
+        if PurePosixPath(wanted) not in packages:
+            raise InputError(f"{MANIFEST}: the folder {wanted[:200]} has no {API}", "files")
+        return PurePosixPath(wanted)
+    candidates = [each for each in packages if each.name.lower() not in _REFERENCE_FOLDERS] or packages
+    if len(candidates) > 1:
+        advice = f'upload one of them, or choose with `folder = "{candidates[0]}"` in {MANIFEST}'
+        raise InputError(f"the implementation could be {either(map(str, candidates[:8]))}: {advice}", "files")
+    return candidates[0] if candidates else _TOP
+
+
+def compiled(files: Files, names: Iterable[str], *, with_main: bool) -> tuple[str, ...]:
+    """The sources among `names`, without those that others include, and without start-up code.
+
+    An LWC package's own `main` only writes its known-answer file.
+    """
+    names = tuple(names)
+    included = {PurePosixPath(name).name for name in includes(files, names)}
+    return tuple(
+        name
+        for name in names
+        if name.endswith((".c", ".S", ".s"))
+        and PurePosixPath(name).name not in included
+        and not _START_UP.search(files[name])
+        and (with_main or not defines(files, [name], "main"))
+    )
+
+
+def includes(files: Files, names: Iterable[str]) -> set[str]:
+    code = (files[name] for name in names if name.lower().endswith((".c", ".h", ".s", ".inc", ".i")))
+    return {match.decode(errors="replace") for text in code for match in _INCLUDE.findall(text)}
+
+
+def without_comments(text: bytes) -> bytes:
+    return _COMMENT_OR_STRING.sub(b" ", text)
+
+
+def defines(files: Files, names: Iterable[str], function: str) -> bool:
+    """Whether any of the files has a C definition or an assembly label of that name."""
+    word = re.escape(function.encode())
+    pattern = re.compile(rb"\b%s\s*(\([^(){};]*\)\s*\{|:)|DSE_FUNCTION\(%s\)" % (word, word))
+    return any(pattern.search(without_comments(files[name])) for name in names)

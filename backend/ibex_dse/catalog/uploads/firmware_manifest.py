@@ -1,0 +1,83 @@
+"""The optional `implementation.toml` of uploaded firmware."""
+
+import re
+import tomllib
+from typing import Annotated
+
+from pydantic import Field, ValidationError, field_validator
+
+from ibex_dse.catalog.uploads.files import Files
+from ibex_dse.domain.algorithm import Optimisation
+from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.extension import Identifier
+from ibex_dse.domain.lenient import Request
+from ibex_dse.domain.parameter import Parameter, Requirement
+from ibex_dse.domain.study_file import input_error
+from ibex_dse.domain.values import Scalar
+
+MANIFEST = "implementation.toml"
+
+# Only options that shape the code. Others can load plug-ins, run programs or read files.
+_SWITCHES = (
+    "builtin common hosted freestanding inline inline-functions inline-small-functions ivopts jump-tables "
+    "omit-frame-pointer optimize-sibling-calls peel-loops rename-registers reorder-blocks schedule-insns "
+    "schedule-insns2 sched-pressure signed-char strict-aliasing tree-loop-distribute-patterns tree-reassoc "
+    "tree-ter unroll-all-loops unroll-loops unsigned-char unswitch-loops wrapv"
+)
+_ALLOWED = re.compile(
+    rf"-f(no-)?({'|'.join(_SWITCHES.split())})"
+    r"|-falign-(functions|jumps|loops|labels)=[0-9]{1,3}"
+    r"|-m(no-)?(strict-align|save-restore|relax|div)|-mtune=(rocket|size|sifive-[357]-series)"
+    r"|-std=(c|gnu)(89|90|99|11|17|2x)|-w|-W(no-)?(all|extra|error)"
+)
+_VALUE = re.compile(r"[\w.+-]{0,100}", re.ASCII)
+
+
+class Manifest(Request):
+    name: str | None = None
+    algorithm: str | None = None
+    help: Annotated[str, Field(max_length=500)] = ""
+    folder: str | None = None
+    sources: tuple[str, ...] | None = None
+    extensions: tuple[Annotated[str, Field(pattern=r"^[a-z][a-z0-9-]*$")], ...] = ()
+    requires: tuple[Requirement, ...] = ()
+    defines: dict[Identifier, Scalar] = {}
+    options: dict[Identifier, Parameter] = {}
+    flags: tuple[str, ...] = ()
+    optimisation: Optimisation = "O2"
+    compressed: bool = True
+    cycle_limit: Annotated[int, Field(ge=1, le=10**11)] | None = None
+
+    @field_validator("flags")
+    @classmethod
+    def _on_the_allow_list(cls, flags: tuple[str, ...]) -> tuple[str, ...]:
+        if refused := [flag for flag in flags if not _ALLOWED.fullmatch(flag)]:
+            advice = "use `defines` and `optimisation` for -D and -O; docs/own-firmware.md lists the rest"
+            raise InputError(f"the compiler option {refused[0][:80]!r} is not allowed: {advice}")
+        return flags
+
+    @field_validator("defines")
+    @classmethod
+    def _plain_values(cls, defines: dict[str, Scalar]) -> dict[str, Scalar]:
+        _require_plain([*defines.values()])
+        return defines
+
+    @field_validator("options")
+    @classmethod
+    def _plain_choices(cls, options: dict[str, Parameter]) -> dict[str, Parameter]:
+        _require_plain([value for each in options.values() for value in (each.default, *each.choices)])
+        return options
+
+
+def _require_plain(values: list[Scalar]) -> None:
+    if odd := [str(value) for value in values if not _VALUE.fullmatch(str(value))]:
+        raise InputError(f"{odd[0][:80]!r} is not a number or one word: put it in a header")
+
+
+def read_manifest(files: Files) -> Manifest:
+    try:
+        return Manifest.model_validate(tomllib.loads(files.get(MANIFEST, b"").decode()))
+    except ValidationError as error:
+        raise InputError(f"{MANIFEST}: {input_error(error.errors())}", "files") from None
+    except ValueError as error:
+        raise InputError(f"{MANIFEST}: {error}", "files") from None

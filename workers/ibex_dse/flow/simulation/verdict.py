@@ -1,0 +1,58 @@
+"""Whether a run that ended without a fault did what was asked."""
+
+from ibex_dse.domain.steps.simulation import SimulateSpec
+from ibex_dse.flow.simulation.outcome import Run
+from ibex_dse.flow.simulation.program import Program
+from ibex_dse.flow.simulation.reference import Case
+
+_SHOWN_BYTES = 16
+
+# The statuses of firmware/adapters/lwc.c.
+_ADAPTER = {
+    0x0D5E0001: "wrong output: the length that the call reported is not that of its output",
+    0x0D5E0002: "the sizes of the key, nonce, tag or digest are not those in api.h",
+}
+
+
+def problem(spec: SimulateSpec, program: Program, run: Run, case: Case, output: bytes) -> str | None:
+    procedure = spec.procedure
+    function = procedure.window or procedure.call.function
+    last = program.locate(run.last_pc)
+    if procedure.window and run.returned in _ADAPTER:
+        return _ADAPTER[run.returned]
+    if procedure.window and not run.windows:
+        return f"{procedure.call.function} never called {function}, which is what this operation measures"
+    if not run.call_returned and not procedure.program:
+        return f"the program halted at pc {last} before {function} returned"
+    if not run.call_returned and procedure.program == "source" and run.traps:
+        where = program.locate(run.traps[-1].pc)
+        return f"halted after an interrupt at pc {where}: point mtvec at a handler, and return from main"
+    if not run.instructions:
+        return "the region to measure holds no instruction" if run.windows else f"{function} marked no region"
+    wrong = _wrong_answer(spec, run, case, output)
+    return wrong and f"{wrong}; the measured code ended at pc {last}"
+
+
+def _wrong_answer(spec: SimulateSpec, run: Run, case: Case, output: bytes) -> str | None:
+    procedure = spec.procedure
+    status = int.from_bytes(run.returned.to_bytes(4), signed=True)
+    if procedure.program == "source" and status:
+        return f"the program ended with status {status}, not 0"
+    refused = procedure.returns_status and status != 0
+    if case.expected is None:
+        return None if refused else "wrong output: a forged tag was accepted"
+    if refused and spec.message_from:
+        return f"wrong output: a valid tag was refused (status {status})" if case.checked else None
+    if refused:
+        what = "the program's own check failed" if case.basis == "self-checked" else "the call failed"
+        return f"wrong output: {what} (status {status})"
+    if not case.checked or output == case.expected:
+        return None
+    return f"wrong output: the firmware {difference(output, case.expected)}"
+
+
+def difference(output: bytes, expected: bytes) -> str:
+    pairs = enumerate(zip(output, expected, strict=False))
+    first = next((index for index, (a, b) in pairs if a != b), min(len(output), len(expected)))
+    got, wanted = (data[first : first + _SHOWN_BYTES].hex() or "nothing" for data in (output, expected))
+    return f"gives {got} from byte {first} of {len(output)}, where {wanted} is expected"
