@@ -71,7 +71,12 @@ def test_a_longer_loop_ends_at_the_cycle_limit(settings, tmp_path):
 
 def test_a_wrong_output(measure, log_of):
     point = measure(function(""), operation=HASH, like="ascon-hash")
-    assert_fails(point, log_of, "wrong output: the firmware gives a5a5\\w+ from byte 0 of 32", r"pc 0x00100404 \(subject")
+    assert_fails(
+        point,
+        log_of,
+        "wrong output: the firmware gives a5a5\\w+ from byte 0 of 32",
+        r"pc 0x00100404 \(subject",
+    )
     assert re.search(r"^expected [0-9a-f]{64}$", log_of(point, "simulate"), re.MULTILINE)
 
 

@@ -52,6 +52,13 @@ def test_every_preset_runs_and_its_profile_adds_up(evaluate, core):
     assert "unknown" not in parts["instructions_by_mnemonic"]
 
 
+def test_the_values_that_no_preset_has(evaluate):
+    changes = {"RV32M": "slow", "RV32B": "balanced", "RegFile": "fpga", "BranchPredictor": True}
+    changes |= {"ICache": True, "PMPEnable": True, "PMPGranularity": 3, "WaitStates": 2}
+    (point,) = evaluate(set=changes, **ASCON | {"algorithm": "chacha20-poly1305"})
+    assert point.report.breakdowns["cycles_by_cause"]["multiply-divide"] > 1000
+
+
 def test_every_parameter_value_runs(evaluate, catalog, exhaustive):
     if not exhaustive:
         pytest.skip("builds a core for each value: pass --exhaustive")

@@ -1,0 +1,80 @@
+"""What an upload is taken to be, and what is refused before anything runs."""
+
+import pytest
+
+from ibex_dse.catalog.uploads import local
+from ibex_dse.domain.errors import InputError
+from tests.support import lwc
+
+MAIN = {"main.c": "int main(void) { return 0; }"}
+RV64_ELF = b"\x7fELF\x02\x01".ljust(16, b"\0") + b"\x02\x00\xf3\x00"
+
+
+def read(files, claims=None):
+    encoded = {name: text.encode() if isinstance(text, str) else text for name, text in files.items()}
+    return local.describe_files(encoded, "mine", claims=claims)
+
+
+def names(sources):
+    return [source.path.partition("/files/")[2] for source in sources if source.root == "store"]
+
+
+def test_a_package_is_sorted_into_implementation_reference_and_known_answers():
+    upload = read(
+        lwc.package() | {"opt/tables.c": "", "opt/sub/fast.S": '#include "../tables.c"', "common/x.c": ""}
+    )
+    own = upload.algorithm.implementations["mine"]
+    assert sorted(names(own.sources)) == ["common/x.c", "opt/encrypt.c", "opt/sub/fast.S"]
+    assert names(own.reference.sources) == ["ref/encrypt.c"]
+    assert names(own.known_answers.values()) == [lwc.KAT, lwc.KAT]
+    assert not any(name.startswith("ref/") for name in names(own.headers))
+    assert upload.algorithm.operations["decrypt"].sizes["nonce_bytes"].choices == (16,)
+    assert "known-answer file and its reference" in upload.summary
+
+
+def test_a_lone_reference_is_the_implementation_and_checks_nothing():
+    upload = read({"ref/api.h": lwc.API, "ref/encrypt.c": lwc.CIPHER, "README.md": ""})
+    assert upload.algorithm.implementations["mine"].reference is None
+    assert "unverified" in upload.summary
+
+
+def test_the_manifest_names_claims_and_chooses():
+    manifest = 'name = "Fast One"\nalgorithm = "Ascon-128"\nfolder = "other"\nflags = ["-funroll-loops"]'
+    files = lwc.package() | {"other/api.h": lwc.API, "other/e.c": lwc.CIPHER, "implementation.toml": manifest}
+    upload = read(files)
+    assert (upload.name, upload.claims) == ("fast-one", "ascon-128")
+    assert names(upload.implementation.sources) == ["other/e.c"]
+
+
+def test_including_an_extension_header_needs_that_extension():
+    upload = read({"main.c": "#include <ext/xascon.h>\n" + MAIN["main.c"]})
+    assert upload.algorithm.implementations["mine"].extensions == ("xascon",)
+
+
+@pytest.mark.parametrize(
+    ("files", "claims", "message"),
+    [
+        ({"notes.txt": ""}, None, "no .c, .S or .s file"),
+        ({"a.c": "/* int main(void) {} */ int f(void);"}, None, "a program needs `main`"),
+        ({"a.elf": RV64_ELF}, None, "not a linked 32-bit RISC-V program"),
+        (MAIN, "ascon-128", "a function such as ascon_encrypt"),
+        (lwc.package(), "ascon-80pq", "CRYPTO_KEYBYTES 16, and ascon-80pq takes 20"),
+        (lwc.package(), "ascon-hash", "not that kind of algorithm"),
+        (lwc.package() | {"opt/api.h": "#define CRYPTO_KEYBYTES N"}, None, "CRYPTO_KEYBYTES as a number"),
+        (lwc.package("int f;"), None, "no source defines crypto_aead_encrypt"),
+        (lwc.package() | {"avr/api.h": lwc.API}, None, "could be .*opt.*choose with `folder"),
+        (MAIN | {"implementation.toml": "optimisation = "}, None, "implementation.toml: Invalid value"),
+        (MAIN | {"implementation.toml": "flagz = []"}, None, "flags"),
+        (MAIN | {"implementation.toml": 'sources = ["../x.c"]'}, None, "not in the upload"),
+        (MAIN | {"implementation.toml": 'defines = { A = "a b" }'}, None, "not a number or one word"),
+    ],
+)
+def test_a_refusal_names_the_cause(files, claims, message):
+    with pytest.raises(InputError, match=message):
+        read(files, claims)
+
+
+@pytest.mark.parametrize("flag", ["-fplugin=x.so", "-Wl,-T,x", "@options", "-B.", "-include", "-w -wrapper"])
+def test_compiler_options_come_from_an_allow_list(flag):
+    with pytest.raises(InputError, match="is not allowed"):
+        read(MAIN | {"implementation.toml": f'flags = ["{flag}"]'})
