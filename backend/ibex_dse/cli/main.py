@@ -1,5 +1,6 @@
 """Finds a subcommand and imports it only when it is wanted, so that each starts quickly."""
 
+import io
 import sys
 from importlib.metadata import EntryPoint, entry_points, version
 from typing import Annotated
@@ -25,6 +26,9 @@ _OWN = {
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # In an ASCII locale, a unit such as µs must not cost the user a finished run.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app = _application(sys.argv[1:])
         _check_environment()
