@@ -4,7 +4,7 @@ import { defineConfig } from "@playwright/test";
 
 /** The browser on PATH. Without one, Playwright looks for its own and says how to get it. */
 export const launchOptions = {
-  executablePath: ["chromium", "chromium-browser", "google-chrome"]
+  executablePath: ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
     .flatMap((name) =>
       (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)),
     )

@@ -124,7 +124,7 @@ test("a study is duplicated, extended, renamed, found and deleted", async ({ pag
   await expect(page.locator("tr[data-point]")).toHaveCount(2);
 
   await act("Rename or annotate");
-  await page.getByLabel("Name").fill("Chapter <i>four</i>");
+  await page.getByRole("textbox", { name: "Name", exact: true }).fill("Chapter <i>four</i>");
   await page.getByLabel("Notes").fill("For the zebra section");
   await button(page, "Save").click();
   await expect(page.getByRole("heading", { name: "Chapter <i>four</i>" })).toBeVisible();

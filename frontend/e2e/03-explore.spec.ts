@@ -78,8 +78,8 @@ test("ratios follow the baseline of each workload", async ({ page, ascon }) => {
   await expectAccessible(page);
   await button(page, "Close").click();
   await choose(page, "Metric", "Energy (nJ)");
-  await page.getByText("Relative to baseline").click();
-  await page.getByText("Log scale").click();
+  await page.getByRole("switch", { name: "Relative to baseline" }).click();
+  await page.getByRole("switch", { name: "Log scale" }).click();
   await page.reload();
   const base = {
     zigbee: ascon.find("small+zbkb", "zigbee"),

@@ -69,7 +69,7 @@ test("an added library fails, is retried under watch, and is compared with anoth
   // A comment makes the library new to the cache, so its synthesis really runs.
   const liberty = `/* ${randomUUID()} */\n${readFileSync(`${OSU}.lib`, "utf8")}`;
   await button(page, "Add your own library").click();
-  await page.getByLabel("Name").fill("our-cells");
+  await page.getByRole("textbox", { name: "Name", exact: true }).fill("our-cells");
   await upload("Liberty files", "cut.lib", liberty.slice(0, 20_000));
   await button(page, "Add the library").click();
   await expect(page.getByRole("dialog").getByRole("alert")).toContainText(/cut\.lib.*\d+/);

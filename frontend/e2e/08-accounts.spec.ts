@@ -29,7 +29,7 @@ const test = base.extend({
 });
 
 async function logIn(page, name, password = PASSWORD) {
-  await page.getByLabel("Name").fill(name);
+  await page.getByRole("textbox", { name: "Name", exact: true }).fill(name);
   await page.getByLabel("Password").fill(password);
   await page.keyboard.press("Enter");
 }
@@ -58,7 +58,7 @@ test("an admin, a member and a viewer each get what their role allows", async ({
     ["vi", "viewer"],
   ]) {
     await button(page, "Add a user").click();
-    await page.getByLabel("Name").fill(name);
+    await page.getByRole("textbox", { name: "Name", exact: true }).fill(name);
     await page.getByLabel("Password").fill(PASSWORD);
     await page.getByRole("radio", { name: role }).check();
     await button(page, "Add").click();

@@ -74,6 +74,7 @@ export function chooseBaselines(
       members.filter((point) => !hardware.some(differs(point))),
       (point) => matched.filter(differs(point)).length,
       (point) => point.metrics.cycles ?? Infinity,
+      (point) => Object.keys(point.missing).length,
     );
   };
   const groups = [...groupBy(points, (point) => keyOf(point, groupKeys)).values()].map(

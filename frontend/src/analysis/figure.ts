@@ -108,3 +108,14 @@ export function frontPath(figure: PlaneFigure, front: readonly Mark[]): [number,
     return [figure.staircase === "end" ? [mark.x, before.y] : [before.x, mark.y], [mark.x, mark.y]];
   });
 }
+
+/** The nearest of 1, 2, 5, 10 and so on outside the values, so that every bar has a length. */
+export function logRange(values: Iterable<number>): { min: number; max: number } {
+  const [low, high] = extent(values);
+  const around = (value: number) =>
+    [0.5, 1, 2, 5, 10].map((step) => step * 10 ** Math.floor(Math.log10(value)));
+  return {
+    min: around(low).findLast((end) => end < low) ?? low,
+    max: around(high).find((end) => end > high) ?? high,
+  };
+}

@@ -1,5 +1,5 @@
 import type { BarFigure, Figure, Mark, ParallelFigure, PlaneFigure } from "../figure";
-import { extent, FLAG_MARK, frontPath, stackTotals } from "../figure";
+import { extent, FLAG_MARK, frontPath, logRange, stackTotals, valueLabel } from "../figure";
 import { formatNumber } from "../format";
 import { tex } from "./escape";
 
@@ -8,6 +8,7 @@ interface Plot {
   body: string[];
 }
 
+const BAR_POINTS = 7;
 const MARKS = ["*", "square*", "triangle*", "diamond*", "pentagon*"];
 const DASHES = ["solid", "dashed", "densely dotted", "dashdotted", "loosely dashed"];
 const PATTERNS = ["", "north east lines", "", "north west lines", "horizontal lines"];
@@ -16,6 +17,19 @@ const list = (texts: readonly string[]) => `{${texts.map((text) => `{${tex(text)
 const indices = (length: number) => `{${Array.from({ length }, (_, index) => index).join(",")}}`;
 const coordinates = (items: string[]) => `coordinates {\n  ${items.join("\n  ")}\n};`;
 const pair = ({ x, y }: { x: number; y: number }) => `(${x},${y})`;
+
+/** Left alone, a short log axis is labelled with fractional powers of ten. */
+function logAxis(axis: "x" | "y", values: number[], headroom = 1): string {
+  const { min, max } = logRange(values.flatMap((value) => [value, value * headroom]));
+  const range = `${axis}mode=log, ${axis}min=${min}, ${axis}max=${max}`;
+  if (max / min > 100) return range;
+  const decade = 10 ** Math.floor(Math.log10(min));
+  const ticks = [1, 2, 5, 10, 20, 50, 100, 200, 500]
+    .map((step) => Number((step * decade).toPrecision(1)))
+    .filter((tick) => tick > min * 0.99 && tick < max * 1.01);
+  const labels = ticks.map((tick) => (tick < 1000 ? String(tick) : `${tick / 1000}k`));
+  return `${range}, ${axis}tick={${ticks.join(",")}}, ${axis}ticklabels=${list(labels)}`;
+}
 
 function bars(figure: BarFigure): Plot {
   const { categories, series, stacked, value } = figure;
@@ -26,12 +40,16 @@ function bars(figure: BarFigure): Plot {
     const drawn = stacked
       ? categories.map((_, x): Mark => byCategory.get(x) ?? { id: 0, x, y: 0 })
       : marks;
-    const items = drawn.map(({ x, y, spread, flagged }) => {
+    const items = drawn.map((mark) => {
+      const { x, y, spread, flagged } = mark;
+      // A whisker takes the place of the value.
+      const label = spread ? (flagged ? FLAG_MARK : "") : valueLabel(figure, mark);
       const whisker = spread ? ` += (${spread[1] - y},0) -= (${y - spread[0]},0)` : "";
-      return `(${y},${x})${whisker} [${flagged && !stacked ? tex(FLAG_MARK) : ""}]`;
+      return `(${y},${x})${whisker} [{${stacked ? "" : tex(label)}}]`;
     });
     const pattern = PATTERNS[index % PATTERNS.length];
     const style = [`fill=series${index}`, "draw=black"];
+    if (!stacked) style.push(`bar shift=${((lanes - 1) / 2 - index) * BAR_POINTS}pt`);
     if (pattern) style.push(`postaction={pattern=${pattern}}`);
     if (marks.some((mark) => mark.spread)) style.push("error bars/.cd, x dir=both, x explicit");
     return `\\addplot[${style.join(", ")}] ${coordinates(items)}`;
@@ -39,22 +57,31 @@ function bars(figure: BarFigure): Plot {
   const flagged = new Set(
     stacked ? stackTotals(figure).flatMap((m) => (m.flagged ? [m.x] : [])) : [],
   );
-  const [low] = extent(
-    series.flatMap(({ marks }) => marks.map((mark) => mark.spread?.[0] ?? mark.y)),
+  const reach = series.flatMap(({ marks }) =>
+    marks.flatMap(({ y, spread }) => [y, ...(spread ?? [])]),
   );
   return {
     options: [
       stacked ? "xbar stacked" : "xbar=0pt",
-      `bar width=6pt, y=${lanes * 6 + 6}pt, area legend`,
+      `bar width=${BAR_POINTS}pt, y=${(lanes + 1) * BAR_POINTS}pt, area legend, ytick style={draw=none}`,
       `y dir=reverse, ymin=-0.6, ymax=${categories.length - 0.4}`,
       `ytick=${indices(categories.length)}`,
       `yticklabels=${list(categories.map((name, x) => name + (flagged.has(x) ? FLAG_MARK : "")))}`,
       `xlabel={${tex(value.title)}}, xmajorgrids`,
-      "scale only axis, width=0.6\\linewidth",
-      "yticklabel style={text width=0.32\\linewidth, align=right}",
+      categories.some((name) => name.length > 10)
+        ? "scale only axis, width=0.6\\linewidth, yticklabel style={text width=0.32\\linewidth, align=right}"
+        : "scale only axis, width=0.78\\linewidth",
       "point meta=explicit symbolic",
-      ...(stacked ? [] : ["nodes near coords, nodes near coords align=horizontal"]),
-      ...(value.log ? ["xmode=log, log origin=infty"] : low >= 0 ? ["xmin=0"] : []),
+      ...(stacked
+        ? []
+        : [
+            "nodes near coords, nodes near coords align=horizontal, node near coord style={font=\\tiny}",
+          ]),
+      value.log
+        ? `${logAxis("x", reach, 1.8)}, log origin=infty`
+        : extent(reach)[0] >= 0
+          ? "xmin=0, enlarge x limits={upper, value=0.2}"
+          : "enlarge x limits=0.2",
     ],
     body: plots,
   };
@@ -74,7 +101,8 @@ function plane(figure: PlaneFigure): Plot {
   }
   const extra = (style: string, marks: Mark[]) =>
     marks.length ? [`\\addplot[only marks, ${style}] ${coordinates(marks.map(pair))}`] : [];
-  const flagged = figure.series.flatMap(({ marks }) => marks.filter((mark) => mark.flagged));
+  const all = figure.series.flatMap(({ marks }) => marks);
+  const flagged = all.filter((mark) => mark.flagged);
   body.push(
     ...extra("mark=o, mark size=3.6pt", figure.fronts.flat()),
     ...extra("forget plot, mark=text, text mark={\\hspace{9pt}$^\\dagger$}", flagged),
@@ -83,8 +111,22 @@ function plane(figure: PlaneFigure): Plot {
     options: [
       "width=\\linewidth, height=0.72\\linewidth, grid=major",
       `xlabel={${tex(figure.x.title)}}, ylabel={${tex(figure.y.title)}}`,
-      ...(figure.x.log ? ["xmode=log"] : []),
-      ...(figure.y.log ? ["ymode=log"] : []),
+      ...(figure.x.log
+        ? [
+            logAxis(
+              "x",
+              all.map(({ x }) => x),
+            ),
+          ]
+        : []),
+      ...(figure.y.log
+        ? [
+            logAxis(
+              "y",
+              all.map(({ y }) => y),
+            ),
+          ]
+        : []),
     ],
     body,
   };
@@ -140,10 +182,12 @@ export function pgfplots(figure: Figure, palette: readonly string[]): string {
   });
   if ("fronts" in figure && figure.fronts.length) names.push("Pareto front");
   const longest = Math.max(...names.map((name) => name.length));
+  const oneRow = names.join("").length + 6 * names.length <= 62;
   const options = [
+    "grid style={black!15}",
     ...plot.options,
     "font=\\scriptsize, legend cell align=left",
-    `legend columns=${Math.max(1, Math.min(4, Math.floor(56 / (longest + 6))))}`,
+    `legend columns=${oneRow ? -1 : Math.max(1, Math.floor(56 / (longest + 6)))}`,
     "legend style={at={(1,1)}, anchor=south east, yshift=8pt, draw=none}",
   ];
   const lines = [

@@ -1,6 +1,6 @@
 import type { BarSeriesOption, EChartsOption, LineSeriesOption } from "echarts";
-import { type BarFigure, type Mark, stackTotals, valueLabel } from "@/analysis/figure";
-import { type Canvas, logRange, type Drawing, FADED, frame, textWidth } from "./frame";
+import { type BarFigure, logRange, type Mark, stackTotals, valueLabel } from "@/analysis/figure";
+import { type Canvas, type Drawing, FADED, frame, textWidth } from "./frame";
 import { usualHeight, valueAxis, wrap } from "./frame";
 import { cycle, seriesStyle } from "./look";
 import { BAR_SPACING, whiskers } from "./whiskers";

@@ -1,6 +1,6 @@
 /** What all kinds of chart share: legend, axes and margins. */
 import type { EChartsOption } from "echarts";
-import { type Axis, extent } from "@/analysis/figure";
+import type { Axis } from "@/analysis/figure";
 import { formatNumber } from "@/analysis/format";
 import { format } from "./echarts";
 import type { Look } from "./look";
@@ -84,17 +84,6 @@ function tick(value: number): string {
   const short = (scaled: number) => String(Number(scaled.toPrecision(6)));
   if (size >= 1e6) return `${short(value / 1e6)}M`;
   return size >= 1e4 ? `${short(value / 1e3)}k` : size >= 1e3 ? formatNumber(value) : short(value);
-}
-
-/** The nearest of 1, 2, 5, 10 and so on outside the values, so that every bar has a length. */
-export function logRange(values: Iterable<number>): { min: number; max: number } {
-  const [low, high] = extent(values);
-  const around = (value: number) =>
-    [0.5, 1, 2, 5, 10].map((step) => step * 10 ** Math.floor(Math.log10(value)));
-  return {
-    min: around(low).findLast((end) => end < low) ?? low,
-    max: around(high).find((end) => end > high) ?? high,
-  };
 }
 
 export function valueAxis(axis: Axis, look: Look) {

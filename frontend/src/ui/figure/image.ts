@@ -44,6 +44,11 @@ function renderSvg(figure: Figure, points: number) {
   chart.dispose();
 
   const svg = new DOMParser().parseFromString(source, "image/svg+xml").documentElement;
+  // Only browsers know dominant-baseline; the PDF writer and drawing programs would shift the text.
+  for (const text of svg.querySelectorAll("[dominant-baseline=central]")) {
+    text.removeAttribute("dominant-baseline");
+    text.setAttribute("dy", "0.35em");
+  }
   const notes = figure.notes.flatMap((note) => wrap(note, width - 8, NOTE_LOOK));
   notes.forEach((note, line) => {
     const text = document.createElementNS(svg.namespaceURI, "text");

@@ -1,6 +1,6 @@
 import type { LineSeriesOption, ScatterSeriesOption } from "echarts";
-import { frontPath, type Mark, type PlaneFigure } from "@/analysis/figure";
-import { type Canvas, type Drawing, FADED, frame, logRange, usualHeight, valueAxis } from "./frame";
+import { frontPath, logRange, type Mark, type PlaneFigure } from "@/analysis/figure";
+import { type Canvas, type Drawing, FADED, frame, usualHeight, valueAxis } from "./frame";
 import { seriesStyle } from "./look";
 
 /** Above this many marks, each series is drawn as one path instead of a shape per mark. */
@@ -54,11 +54,11 @@ export function drawPlane(figure: PlaneFigure, canvas: Canvas): Drawing {
     const onFront = figure.fronts.flat();
     series.push(
       {
-        type: "scatter",
+        ...dots,
         id: "front",
         name: FRONT,
         silent: true,
-        symbolSize: size + 8,
+        symbolSize: size + (crowded ? 4 : 8),
         itemStyle: ring,
         data: onFront.map(datum),
       },
