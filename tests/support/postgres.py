@@ -37,12 +37,16 @@ class Postgres:
         found = max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None) or shutil.which("initdb")
         assert found, "PostgreSQL is not installed: run `make setup-test`"
         self._programs = Path(found).parent
-        self._folder = Path(tempfile.mkdtemp(prefix="ibex-dse-postgres-", dir="/tmp"))
+        roomy = Path("/dev/shm").is_dir() and shutil.disk_usage("/dev/shm").free > 4 * 2**30
+        self._folder = Path(
+            tempfile.mkdtemp(prefix="ibex-dse-postgres-", dir="/dev/shm" if roomy else "/tmp")
+        )
         self._launch = ["setpriv", "--pdeathsig", "QUIT"]
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root
             self._launch += ["--reuid", "65534", "--regid", "65534", "--clear-groups"]
             os.chown(self._folder, 65534, 65534)
         self._port = free_port()
+        self._url = f"postgresql://lab@127.0.0.1:{self._port}/postgres"
         options = ["-D", "data", "-U", "lab", "--auth", "trust", "-E", "UTF8", "--locale", "C", "--no-sync"]
         subprocess.run(
             [*self._launch, self._programs / "initdb", *options],
@@ -73,18 +77,16 @@ class Postgres:
         shutil.rmtree(self._folder)
 
     def new_database(self) -> str:
+        """The URL of an empty schema, which serves as well as a database and is 300 files fewer."""
         name = f"lab_{secrets.token_hex(4)}"
-        with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
-        return self._url(name)
-
-    def _url(self, name: str) -> str:
-        return f"postgresql://lab@127.0.0.1:{self._port}/{name}"
+        with psycopg.connect(self._url, autocommit=True) as connection:
+            connection.execute(f"CREATE SCHEMA {name}")
+        return f"{self._url}?options=-csearch_path%3D{name}"
 
     def _answers(self) -> bool:
         assert self._process.poll() is None, (self._folder / "log").read_text()
         try:
-            psycopg.connect(self._url("postgres")).close()
+            psycopg.connect(self._url).close()
         except psycopg.OperationalError:
             return False
         return True

@@ -8,6 +8,8 @@ from pydantic import Field
 from ibex_dse.api.context import TheCaller, TheService
 from ibex_dse.api.downloads import ZIP, zip_download
 from ibex_dse.api.forms import form_body, form_of
+from ibex_dse.catalog.uploads.templates import from_template
+from ibex_dse.domain.upload import Kind
 from ibex_dse.jobs import uploads
 from ibex_dse.jobs.uploads import LabUpload, Uploads
 from ibex_dse.jobs.view import Form
@@ -60,3 +62,10 @@ def delete_upload(name: str, service: TheService, caller: TheCaller) -> None:
 def download_upload(name: str, service: TheService, caller: TheCaller) -> Response:
     """The latest version, or `name@version`."""
     return zip_download(uploads.zipped(service, caller, name), name)
+
+
+@router.get("/templates/{kind}.zip", response_class=Response, responses=ZIP)
+def download_template(kind: Kind, _caller: TheCaller) -> Response:
+    """Files that work as they are, to start an upload from."""
+    name = f"my-{kind}"
+    return zip_download(uploads.zip_of(name, from_template(kind, name)), name)

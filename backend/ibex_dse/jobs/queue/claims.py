@@ -16,7 +16,18 @@ from ibex_dse.jobs.queue import demands
 MAX_ATTEMPTS = 3
 
 # Within a study: what the user waits for, then whatever yields cycles, then area, then the rest.
-_FIRST = ("trace", "simulate", "timing", "compile", "verilate", "gatesim", "synthesise", "fpga")
+_FIRST = (
+    "trace",
+    "simulate",
+    "timing",
+    "kat",
+    "compile",
+    "reference",
+    "verilate",
+    "gatesim",
+    "synthesise",
+    "fpga",
+)
 
 
 @dataclass(frozen=True)

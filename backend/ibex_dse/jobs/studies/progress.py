@@ -17,7 +17,18 @@ from ibex_dse.jobs.studies import records, steps
 from ibex_dse.jobs.studies.steps import StepView
 from ibex_dse.jobs.view import View
 
-_IN_FLOW_ORDER = ("verilate", "compile", "simulate", "synthesise", "timing", "fpga", "gatesim", "energy")
+_IN_FLOW_ORDER = (
+    "verilate",
+    "compile",
+    "reference",
+    "simulate",
+    "kat",
+    "synthesise",
+    "timing",
+    "fpga",
+    "gatesim",
+    "energy",
+)
 _RECENT_STEPS = 50
 _LISTED = 50
 
