@@ -38,6 +38,11 @@ def test_a_lone_reference_is_the_implementation_and_checks_nothing():
     assert "unverified" in upload.summary
 
 
+def test_api_h_says_which_of_the_functions_count():
+    unused_hash = "#ifdef CRYPTO_BYTES\nint crypto_hash(void) { return 0; }\n#endif\n"
+    assert list(read(lwc.package(lwc.CIPHER + unused_hash)).algorithm.operations) == ["encrypt", "decrypt"]
+
+
 def test_the_manifest_names_claims_and_chooses():
     manifest = 'name = "Fast One"\nalgorithm = "Ascon-128"\nfolder = "other"\nflags = ["-funroll-loops"]'
     files = lwc.package() | {"other/api.h": lwc.API, "other/e.c": lwc.CIPHER, "implementation.toml": manifest}

@@ -55,7 +55,7 @@ def test_a_batch_runs_each_input_as_it_would_run_alone(settings):
     first, second, third = rtl.check_calls(settings, cases, **sweep)
     assert first == third
     assert rtl.check_calls(settings, cases[1:2], **sweep) == [second]
-    with pytest.raises(AssertionError, match="wrong output.* from byte 0"):
+    with pytest.raises(AssertionError, match=r"wrong output.* from byte 0"):
         rtl.check_calls(settings, [(cases[1], bytes(19))], **sweep)
 
 

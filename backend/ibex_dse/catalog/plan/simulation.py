@@ -7,6 +7,7 @@ from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.catalog.cores import core_settings, hardware
 from ibex_dse.catalog.plan.builder import PlanBuilder
 from ibex_dse.catalog.plan.sheet import Sheet
+from ibex_dse.catalog.plan.vetting import plan_lint, plan_operands
 from ibex_dse.domain.algorithm import Implementation, Procedure
 from ibex_dse.domain.core import Core
 from ibex_dse.domain.point import Point
@@ -32,11 +33,13 @@ _RV32B = {
 
 
 def plan(builder: PlanBuilder, catalog: Catalog, point: Point) -> None:
-    builder.add("verilate", verilate_spec(catalog, point.core), point.core.label)
+    lint = plan_lint(builder, catalog, point.core)
+    builder.add("verilate", verilate_spec(catalog, point.core), point.core.label, lint)
+    operands = plan_operands(builder, catalog, point.core)
     builder.add("compile", compile_spec(catalog, point), _firmware_title(point))
     call = simulate_spec(catalog, point)
     checks = [*_plan_known_answers(builder, catalog, point, call), *_plan_reference(builder, catalog, point)]
-    builder.add("simulate", call, _title(point), needs=["verilate", "compile", *checks])
+    builder.add("simulate", call, _title(point), needs=["verilate", "compile", *operands, *checks])
 
 
 def _plan_known_answers(
@@ -74,7 +77,9 @@ def plan_trace(
 ) -> None:
     """The waveform and the instruction trace. It needs no `simulate`, so a failed point can be traced."""
     model = verilate_spec(catalog, point.core).model_copy(update={"waveform": True})
-    builder.add("verilate", model, f"{point.core.label}, with waveforms")
+    builder.add(
+        "verilate", model, f"{point.core.label}, with waveforms", plan_lint(builder, catalog, point.core)
+    )
     builder.add("compile", compile_spec(catalog, point), _firmware_title(point))
     call = simulate_spec(catalog, point).model_copy(update={"timing_check": 0})
     spec = TraceSpec(call=call, first_cycle=first_cycle, cycles=cycles)

@@ -48,6 +48,12 @@ def as_lwc(
     if not operations:
         wanted = "crypto_aead_encrypt, crypto_aead_decrypt or crypto_hash"
         raise InputError(f"there is an {layout.api}, but no source defines {wanted}", "files")
+    # Code that serves both a cipher and a hash leaves it to api.h to say which this is.
+    api = without_comments(files[layout.api or ""])
+    sized = tuple(
+        name for name in operations if any(macro.encode() in api for macro in _SIZES[name].values())
+    )
+    operations = sized or operations
     adapters = assets.asset("firmware/adapters")
     adapter, *headers = SourceReader().pin(adapters, ["lwc.c", "crypto_aead.h", "crypto_hash.h"])
     return base.model_copy(
