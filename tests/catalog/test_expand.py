@@ -88,6 +88,7 @@ def test_different_work_never_shares_a_label(expanded):
         ({"set": {"RegFile": "flop"}}, "set", "ff, latch or fpga"),
         ({"set": {"zbkb.rotate_cycles": 2}}, "set", "no core has the extension zbkb"),
         ({"set": {"DummyInstructions": True}}, "", "needs SecureIbex = true"),
+        ({"core": "micro", "set": {"SecureIbex": True, "DummyInstructions": True}}, "", "needs RV32M"),
         ({"implementation": "xascon"}, "", "needs the extension xascon, which small lacks"),
         ({"workload": {"key": "00" * 15}}, "workload.key_bytes", "must be 16 bytes, not 15"),
         ({"workload": {"nonce": "00" * 12}}, "workload.nonce_bytes", "must be 16 bytes, not 12"),
