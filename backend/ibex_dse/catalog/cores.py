@@ -1,8 +1,10 @@
 """From a preset, overrides and extensions to the hardware that the tools build."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, combinations
 
 from ibex_dse.catalog.catalog import Catalog
+from ibex_dse.catalog.uploads.clashes import clashes_between
 from ibex_dse.domain.algorithm import Implementation
 from ibex_dse.domain.core import Core, Hardware
 from ibex_dse.domain.errors import InputError
@@ -72,7 +74,14 @@ def why_unbuildable(catalog: Catalog, core: Core) -> str | None:
         if settings[name] != parameter.default
     ]
     unmet = (f"{who} {why}" for who, needs in demands for need in needs if (why := need.unmet(settings)))
-    return next(unmet, None)
+    return next(chain(unmet, _clashing_uploads(catalog, core)), None)
+
+
+def _clashing_uploads(catalog: Catalog, core: Core) -> Iterator[str]:
+    """Each was held against the built-in extensions when it was uploaded."""
+    uploads = [catalog.extensions[name] for name in core.extensions if name in catalog.current]
+    for first, second in combinations(uploads, 2):
+        yield from (f"in {first.name}, {clash}" for clash in clashes_between(first, second))
 
 
 def why_unrunnable(catalog: Catalog, core: Core, implementation: Implementation) -> str | None:

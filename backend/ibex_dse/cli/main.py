@@ -17,6 +17,7 @@ _GROUP = "ibex_dse.commands"
 _OWN = {
     "catalog": "ibex_dse.cli.catalog:catalog",
     "tech": "ibex_dse.cli.tech:app",
+    "new": "ibex_dse.cli.new:app",
     "upload": "ibex_dse.cli.upload:app",
     "migrate": "ibex_dse.cli.migrate:migrate",
     "user": "ibex_dse.cli.user:app",

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from ibex_dse.catalog.catalog import Catalog
-from ibex_dse.catalog.plan import derived, energy, simulation, synthesis
+from ibex_dse.catalog.plan import derived, energy, simulation, synthesis, vetting
 from ibex_dse.catalog.plan.builder import PlanBuilder
 from ibex_dse.catalog.plan.sheet import Sheet
 from ibex_dse.catalog.uploads.versions import pinned_to
@@ -103,4 +103,5 @@ def _read(point: Point, outcomes: Mapping[str, Outcome]) -> Sheet:
     if "energy" in point.measure:
         energy.read(sheet, point)
     derived.read(sheet, point)
+    vetting.read(sheet)
     return sheet

@@ -7,6 +7,7 @@ from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.catalog.cores import hardware
 from ibex_dse.catalog.plan.builder import PlanBuilder
 from ibex_dse.catalog.plan.sheet import Sheet
+from ibex_dse.catalog.plan.vetting import plan_lint
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.steps.synthesis import (
@@ -32,9 +33,12 @@ def plan(builder: PlanBuilder, catalog: Catalog, point: Point) -> None:
     if technology is None or not technology.installed:
         raise InputError(f"{point.technology} is not installed", "technology")
     core = hardware(catalog, point.core)
+    lint = plan_lint(builder, catalog, point.core)
     title = f"{point.core.label} on {technology.name}"
     if technology.library is None:
-        builder.add("fpga", FpgaSpec.model_validate({"hardware": core, "family": technology.name}), title)
+        builder.add(
+            "fpga", FpgaSpec.model_validate({"hardware": core, "family": technology.name}), title, lint
+        )
         return
     for repeat in range(point.repeats):
         spec = SynthesiseSpec(
@@ -50,7 +54,7 @@ def plan(builder: PlanBuilder, catalog: Catalog, point: Point) -> None:
             *([f"(repeat {repeat + 1})"] if repeat else []),
         ]
         netlist, label = _role("synthesise", repeat), " ".join([title, *notes])
-        builder.add("synthesise", spec, label, role=netlist)
+        builder.add("synthesise", spec, label, lint, netlist)
         builder.add("timing", TimingSpec(), label, [netlist], _role("timing", repeat))
 
 

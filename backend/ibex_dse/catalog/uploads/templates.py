@@ -1,0 +1,46 @@
+"""The files that a new upload starts from: a template, or a built-in implementation."""
+
+import posixpath
+
+import tomli_w
+
+from ibex_dse import assets
+from ibex_dse.catalog.built_in import built_in
+from ibex_dse.catalog.uploads.files import Files, from_paths
+from ibex_dse.catalog.uploads.firmware_manifest import MANIFEST
+from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.names import resolve
+from ibex_dse.domain.upload import Kind
+
+_CARRIED_OVER = {"extensions", "requires", "defines", "options", "flags", "optimisation", "compressed"}
+
+
+def from_template(kind: Kind, name: str) -> Files:
+    def renamed(text: str) -> str:
+        return text.replace(f"my-{kind}", name).replace(f"my_{kind}", name.replace("-", "_"))
+
+    files = from_paths([assets.asset(f"templates/{kind}")])
+    return {renamed(path): renamed(content.decode()).encode() for path, content in files.items()}
+
+
+def from_built_in(origin: str, name: str) -> Files:
+    """`origin` is `ALGORITHM/IMPLEMENTATION`. The copy claims that algorithm, and builds as the original."""
+    wanted, _, variant = origin.partition("/")
+    algorithms = built_in().algorithms
+    algorithm = algorithms[resolve(wanted, algorithms, "algorithm")]
+    if not variant:
+        raise InputError(f"write {algorithm.name}/ and one of {', '.join(algorithm.implementations)}")
+    original = algorithm.implementations[resolve(variant, algorithm.implementations, "implementation")]
+    if original.ibex_sources:
+        raise InputError(f"{algorithm.name} is built from Ibex's own sources, and cannot be copied")
+    paths = [each.path for each in (*original.sources, *original.headers)]
+    top = posixpath.commonpath(map(posixpath.dirname, paths))
+    manifest = {
+        "name": name,
+        "algorithm": algorithm.name,
+        "help": f"Started from {algorithm.name}/{original.name}.",
+        "sources": [posixpath.relpath(each.path, top) for each in original.sources],
+        **original.model_dump(mode="json", include=_CARRIED_OVER, exclude_defaults=True),
+    }
+    files = {posixpath.relpath(path, top): assets.asset(path).read_bytes() for path in paths}
+    return files | {MANIFEST: tomli_w.dumps(manifest).encode()}

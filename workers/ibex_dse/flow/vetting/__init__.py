@@ -1,0 +1,1 @@
+"""Judges uploaded extensions: their text, their logic, and their results against a model."""
