@@ -94,7 +94,7 @@ def test_cache_rams_are_cut_out_as_macros(synthesise):
 def test_an_fpga_gives_luts_and_says_why_it_gives_no_area(evaluate):
     (point,) = evaluate(algorithm="ascon-128", technology="xc7")
     metrics, missing = point.report.metrics, point.report.missing
-    # De Kremer has 4,645 LUTs for this core from Vivado.
+    # De Kremer's baseline Ibex has 4,645 LUTs in Vivado.
     assert metrics["luts"] == pytest.approx(4645, rel=0.3)
     assert 31 * 32 < metrics["ffs"] < 2100
     assert (metrics["dsps"], metrics["brams"]) == (1, 0)
