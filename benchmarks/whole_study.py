@@ -45,9 +45,8 @@ def main() -> None:
 
         few, many = (_run(settings, _seeded(seeds)) for seeds in (range(1, 5), range(5, 45)))
         ratio = many.seconds_by_kind()["simulate"] / few.seconds_by_kind()["simulate"]
-        print(
-            f"ten times the workloads: {ratio:.1f} times the simulation, {many.wall / few.wall:.1f} times the wait"
-        )
+        wait = many.wall / few.wall
+        print(f"ten times the workloads: {ratio:.1f} times the simulation, {wait:.1f} times the wait")
         print(f"  steps run: {dict(Counter(step.kind for step, _ in many.built))}")
 
 

@@ -150,7 +150,7 @@ class Sweep(Request):
         """TOML reads the unquoted key `zbkb.rotate_cycles` as a table."""
         if not isinstance(value, dict):
             return value
-        flat = {}
+        flat: dict[str, Any] = {}
         for key, item in value.items():
             flat |= {f"{key}.{k}": v for k, v in item.items()} if isinstance(item, dict) else {key: item}
         return flat
