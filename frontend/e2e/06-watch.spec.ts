@@ -90,8 +90,6 @@ test("an added library fails, is retried under watch, and is compared with anoth
     algorithm: "ascon-128",
     workload: "zigbee",
     technology: "our-cells",
-    clock_mhz: 400,
-    strategy: "speed",
     measure: "area",
   };
   const {
@@ -121,7 +119,6 @@ test("an added library fails, is retried under watch, and is compared with anoth
   await page.goto(`/compare?study=${id}&chart=pareto&x=area_kge&y=cycles`);
   await choose(page, "Studies to compare", AWKWARD_NAME);
   await expect(page.locator("tr[data-point]")).toHaveCount(9);
-  await expect(rowOf(page, ours)).toContainText("Clock not met");
   await expect(page.getByRole("alert")).toContainText(
     "These points mix technologies (our-cells, osu018)",
   );

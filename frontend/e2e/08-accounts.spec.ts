@@ -30,7 +30,7 @@ const test = base.extend({
 
 async function logIn(page, name, password = PASSWORD) {
   await page.getByRole("textbox", { name: "Name", exact: true }).fill(name);
-  await page.getByLabel("Password").fill(password);
+  await page.getByRole("textbox", { name: "Password", exact: true }).fill(password);
   await page.keyboard.press("Enter");
 }
 
@@ -59,7 +59,7 @@ test("an admin, a member and a viewer each get what their role allows", async ({
   ]) {
     await button(page, "Add a user").click();
     await page.getByRole("textbox", { name: "Name", exact: true }).fill(name);
-    await page.getByLabel("Password").fill(PASSWORD);
+    await page.getByRole("textbox", { name: "Password", exact: true }).fill(PASSWORD);
     await page.getByRole("radio", { name: role }).check();
     await button(page, "Add").click();
     await expect(page.getByRole("dialog")).toBeHidden();
@@ -132,7 +132,7 @@ test("an admin, a member and a viewer each get what their role allows", async ({
   await page.goto("/users");
   await logIn(page, "ada");
   await button(page, "Reset mem").click();
-  await page.getByLabel("Password").fill("given by the admin");
+  await page.getByRole("textbox", { name: "Password", exact: true }).fill("given by the admin");
   await button(page.getByRole("dialog"), "Reset").click();
   await expect(page.getByRole("dialog")).toBeHidden();
   await button(page, "Disable vi").click();

@@ -1,7 +1,7 @@
 /** Which point each point is compared with. */
 import { groupBy } from "./groups";
 import { CONDITIONS, isHardware, isProblem, SETTINGS } from "./inputs";
-import { keyOf } from "./labels";
+import { keyer } from "./labels";
 import type { Point } from "./point";
 
 export interface BaselineChoice {
@@ -77,9 +77,10 @@ export function chooseBaselines(
       (point) => Object.keys(point.missing).length,
     );
   };
-  const groups = [...groupBy(points, (point) => keyOf(point, groupKeys)).values()].map(
-    (members) => ({ members, baseline: pick(members) }),
-  );
+  const groups = [...groupBy(points, keyer(groupKeys)).values()].map((members) => ({
+    members,
+    baseline: pick(members),
+  }));
   const baselineOf = new Map<number, Point | undefined>();
   for (const { members, baseline } of groups)
     for (const { id } of members) baselineOf.set(id, baseline);

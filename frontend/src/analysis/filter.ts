@@ -47,8 +47,15 @@ export function sortPoints(points: readonly Point[], column: Column, descending:
     const order = new Map(texts.map((text, index) => [text, index]));
     rank = (point) => order.get(column.text(point)) ?? null;
   } else rank = column.value;
-  return points
-    .map((point) => ({ point, key: (rank(point) ?? NaN) * (descending ? -1 : 1) }))
-    .sort((a, b) => Number(Number.isNaN(a.key)) - Number(Number.isNaN(b.key)) || a.key - b.key || 0)
-    .map(({ point }) => point);
+  const known: { point: Point; key: number }[] = [];
+  const missing: Point[] = [];
+  for (const point of points) {
+    const key = rank(point);
+    if (key === null) missing.push(point);
+    else known.push({ point, key: descending ? -key : key });
+  }
+  return known
+    .sort((a, b) => a.key - b.key)
+    .map(({ point }) => point)
+    .concat(missing);
 }

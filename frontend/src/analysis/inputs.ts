@@ -19,7 +19,7 @@ const PROBLEM = ["operation", "workload", "ad_bytes", "message_bytes", "variant"
 // prettier-ignore
 const ORDER = [
   "algorithm", "operation", "core", "extensions", PARAMETER, "implementation", OPTION, "optimisation",
-  "compressed", "workload", "message_bytes", "ad_bytes", "variant", ...CONDITIONS, ...SETTINGS, "study",
+  "compressed", "uploads", "workload", "message_bytes", "ad_bytes", "variant", ...CONDITIONS, ...SETTINGS, "study",
 ];
 
 const TITLES: Record<string, string> = {

@@ -44,10 +44,23 @@ export function telling(
   return varying(points, keys).filter((key) => count < points.length && splits(key));
 }
 
+const knownKeys = new Map<string, WeakMap<Point, string>>();
+
+/** Gives equal text to points that agree on `keys`. It remembers, as every filter asks again. */
+export function keyer(keys: readonly string[]): (point: Point) => string {
+  const [only = ""] = keys;
+  if (keys.length <= 1) return ({ inputs }) => inputs[only] ?? "";
+  const known = knownKeys.get(keys.join()) ?? new WeakMap<Point, string>();
+  knownKeys.set(keys.join(), known);
+  return (point) => {
+    let key = known.get(point);
+    if (key === undefined) known.set(point, (key = keyOf(point, keys)));
+    return key;
+  };
+}
+
 export function keyOf(point: Point, keys: readonly string[]): string {
-  let key = "";
-  for (const name of keys) key += `${point.inputs[name] ?? ""}\n`;
-  return key;
+  return keys.map((key) => point.inputs[key] ?? "").join("\n");
 }
 
 export function labelOf(point: Point, keys: readonly string[]): string {

@@ -22,7 +22,7 @@ const PLAIN_INPUTS = [
   "algorithm", "operation", "core", "extensions", "implementation", "optimisation", "compressed",
   "workload", "ad_bytes", "message_bytes", "alignment", "technology", "clock_mhz", "strategy",
   "clock_gating", "repeats", "sram_kib", "memory_energy", "memory_read_fj_per_bit",
-  "memory_write_fj_per_bit",
+  "memory_write_fj_per_bit", "uploads",
 ];
 
 const NOT_CHECKED: Record<string, string> = {

@@ -528,6 +528,70 @@ export interface paths {
         patch: operations["update_technology"];
         trace?: never;
     };
+    "/api/v1/uploads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_uploads"];
+        put?: never;
+        post: operations["add_upload"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/uploads/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["delete_upload"];
+        options?: never;
+        head?: never;
+        patch: operations["update_upload"];
+        trace?: never;
+    };
+    "/api/v1/uploads/{name}/files.zip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["download_upload"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/templates/{kind}.zip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["download_template"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/queue": {
         parameters: {
             query?: never;
@@ -743,6 +807,12 @@ export interface components {
             metrics: {
                 [key: string]: components["schemas"]["Metric"];
             };
+            uploads: {
+                [key: string]: components["schemas"]["Upload"];
+            };
+            current: {
+                [key: string]: string;
+            };
             problems: string[];
         };
         CellLibrary: {
@@ -881,6 +951,15 @@ export interface components {
             options: {
                 [key: string]: components["schemas"]["Parameter"];
             };
+            include_dirs: string[];
+            procedures: {
+                [key: string]: components["schemas"]["Procedure"];
+            };
+            known_answers: {
+                [key: string]: components["schemas"]["Source"];
+            };
+            reference: components["schemas"]["Reference"] | null;
+            cycle_limit: number | null;
         };
         Instruction: {
             mnemonic: string;
@@ -942,6 +1021,14 @@ export interface components {
             shared: boolean;
             can_edit: boolean;
         };
+        LabUpload: {
+            name: string;
+            kind: "firmware" | "extension";
+            owner: string | null;
+            shared: boolean;
+            can_edit: boolean;
+            versions: components["schemas"]["UploadVersion"][];
+        };
         LeftOut: {
             sweep: number;
             combination: string;
@@ -1002,6 +1089,7 @@ export interface components {
             returns_status: boolean;
             window: string | null;
             region: string | null;
+            program: ("source" | "elf") | null;
             help: string;
             model: string | null;
             message_from: string | null;
@@ -1083,7 +1171,7 @@ export interface components {
             sram_kib: number;
             memory_energy: components["schemas"]["MemoryEnergy"] | null;
             method: ("synthesis-estimate" | "routed") | null;
-            verification: ("model" | "self-checked" | "unverified") | null;
+            verification: ("model" | "known-answer" | "self-checked" | "unverified") | null;
             output_hex: string | null;
             metrics: {
                 [key: string]: number | null;
@@ -1104,6 +1192,7 @@ export interface components {
                 ];
             };
             critical_path: components["schemas"]["PathStage"][];
+            uploads: string[];
             tools: {
                 [key: string]: string;
             };
@@ -1126,7 +1215,7 @@ export interface components {
                 [key: string]: boolean | number | string | null;
             };
             method: string | null;
-            verification: ("model" | "self-checked" | "unverified") | null;
+            verification: ("model" | "known-answer" | "self-checked" | "unverified") | null;
             metrics: {
                 [key: string]: number;
             };
@@ -1189,6 +1278,15 @@ export interface components {
             field: string | null;
             message: string;
         };
+        Procedure: {
+            call: components["schemas"]["Call"];
+            before: components["schemas"]["Call"][];
+            after: components["schemas"]["Call"][];
+            returns_status: boolean;
+            window: string | null;
+            region: string | null;
+            program: ("source" | "elf") | null;
+        };
         Progress: {
             kinds: components["schemas"]["KindProgress"][];
             running: components["schemas"]["StepView"][];
@@ -1201,6 +1299,10 @@ export interface components {
             workers: components["schemas"]["Worker"][];
             running: components["schemas"]["RunningStep"][];
             waiting: components["schemas"]["WaitingStudy"][];
+        };
+        Reference: {
+            sources: components["schemas"]["Source"][];
+            headers: components["schemas"]["Source"][];
         };
         Requirement: {
             parameter: string;
@@ -1290,7 +1392,7 @@ export interface components {
             sram_kib: number;
             memory_energy: components["schemas"]["MemoryEnergy"] | null;
             method: ("synthesis-estimate" | "routed") | null;
-            verification: ("model" | "self-checked" | "unverified") | null;
+            verification: ("model" | "known-answer" | "self-checked" | "unverified") | null;
             output_hex: string | null;
             metrics: {
                 [key: string]: number | null;
@@ -1311,6 +1413,7 @@ export interface components {
                 ];
             };
             critical_path: components["schemas"]["PathStage"][];
+            uploads: string[];
             tools: {
                 [key: string]: string;
             };
@@ -1432,6 +1535,36 @@ export interface components {
             first_cycle?: number;
             cycles?: number;
         };
+        Upload: {
+            summary: string;
+            extension: components["schemas"]["Extension"] | null;
+            algorithm: components["schemas"]["Algorithm"] | null;
+            implementation: components["schemas"]["Implementation"] | null;
+            id: string;
+            name: string;
+            kind: "firmware" | "extension";
+            claims: string | null;
+            added: number;
+            files: {
+                [key: string]: components["schemas"]["Source"];
+            };
+            disk_bytes: number;
+        };
+        UploadChange: {
+            shared: boolean;
+        };
+        UploadVersion: {
+            id: string;
+            summary: string;
+            claims: string | null;
+            added_at: string;
+            files: string[];
+            disk_bytes: number;
+        };
+        Uploads: {
+            items: components["schemas"]["LabUpload"][];
+            off: string | null;
+        };
         User: {
             name: string;
             role: "admin" | "member" | "viewer";
@@ -1471,6 +1604,7 @@ export interface components {
                     [key: string]: string;
                 };
             };
+            sandbox_problem: string | null;
             started_at: string;
             heartbeat_at: string;
         };
@@ -1498,6 +1632,7 @@ export interface components {
             tweak: string | null;
             ad: string | null;
             message: string | null;
+            expected: string | null;
             fill: ("random" | "zero")[];
             seed: number[];
         };
@@ -1559,6 +1694,7 @@ export interface components {
             tweak?: string | null;
             ad?: string | null;
             message?: string | null;
+            expected?: string | null;
             fill?: ("random" | "zero")[] | ("random" | "zero");
             seed?: number[] | number;
         };
@@ -5108,6 +5244,570 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["LabTechnology"];
+                };
+            };
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    list_uploads: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Uploads"];
+                };
+            };
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    add_upload: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    files: string[];
+                    name?: string | null;
+                    algorithm?: string | null;
+                };
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LabUpload"];
+                };
+            };
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    delete_upload: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    update_upload: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UploadChange"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LabUpload"];
+                };
+            };
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    download_upload: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": string;
+                };
+            };
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    download_template: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                kind: "firmware" | "extension";
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": string;
                 };
             };
             400: {

@@ -40,6 +40,7 @@ function Navigation() {
     "/examples": "Examples",
     "/compare": "Compare",
     "/queue": "Queue",
+    "/uploads": "Your own",
     "/technologies": "Technologies",
     ...(accounts && isAdmin && { "/users": "Users" }),
   };

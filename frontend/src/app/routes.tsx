@@ -11,6 +11,7 @@ import { ExamplesPage } from "@/features/studies/Examples";
 import { StudiesPage } from "@/features/studies/StudiesPage";
 import { StudyPage } from "@/features/studies/StudyPage";
 import { TechnologiesPage } from "@/features/technologies/TechnologiesPage";
+import { UploadsPage } from "@/features/uploads/UploadsPage";
 import { ProgressTab } from "@/features/watch/ProgressTab";
 import { Empty, Loading } from "@/ui/states";
 import { Shell } from "./Shell";
@@ -78,6 +79,7 @@ export const router = createBrowserRouter([
               Component: async () => (await import("@/features/inspect/VersusPage")).VersusPage,
             },
           },
+          { path: "uploads", Component: UploadsPage },
           { path: "queue", Component: QueuePage },
           { path: "technologies", Component: TechnologiesPage },
           { path: "account", Component: AccountPage },

@@ -30,7 +30,7 @@ function categorise(
   const groups = groupBy(points, (point) => {
     const cell = keyOf(point, [...named, ...seriesKeys]);
     seen.set(cell, (seen.get(cell) ?? 0) + 1);
-    return `${keyOf(point, named)}${seen.get(cell)}`;
+    return `${keyOf(point, named)}\n${seen.get(cell)}`;
   });
   const index = new Map<Point, number>();
   const categories = [...groups.values()].map((members, position) => {

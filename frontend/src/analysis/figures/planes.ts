@@ -4,7 +4,7 @@ import type { ParallelFigure, PlaneFigure } from "../figure";
 import { count, formatNumber, naturalOrder } from "../format";
 import { groupBy } from "../groups";
 import { CONDITIONS, inputText, inputTitle, isProblem } from "../inputs";
-import { keyOf, telling, valuesOf } from "../labels";
+import { keyer, telling, valuesOf } from "../labels";
 import type { Point } from "../point";
 import { axisOf, markOf, MOST_SERIES, plottable, type Scene, seriesBy } from "./scene";
 
@@ -23,7 +23,7 @@ function colourKeys({ points, keys }: Scene, colour: string | null): string[] {
 /** Points compete only when they do the same job on the same technology. */
 export function rivals({ points, keys }: Pick<Scene, "points" | "keys">) {
   const shared = keys.filter((key) => isProblem(key) || CONDITIONS.includes(key));
-  return { shared, groups: [...groupBy(points, (point) => keyOf(point, shared)).values()] };
+  return { shared, groups: [...groupBy(points, keyer(shared)).values()] };
 }
 
 export interface ScatterChoice {

@@ -4,7 +4,7 @@ import { type Axis, FLAG_MARK, type Mark } from "../figure";
 import { count } from "../format";
 import { distinct, groupBy } from "../groups";
 import { inputText } from "../inputs";
-import { keyOf, labelOf } from "../labels";
+import { keyer, labelOf } from "../labels";
 import { flagTitle, type Point } from "../point";
 
 export interface Scene {
@@ -66,8 +66,8 @@ export function plottable(
  * enough, each keeps its own however the table is sorted or filtered.
  */
 export function seriesBy({ all }: Scene, points: readonly Point[], keys: readonly string[]) {
-  const groups = groupBy(points, (point) => keyOf(point, keys));
-  const order = distinct(all.map((point) => keyOf(point, keys)));
+  const groups = groupBy(points, keyer(keys));
+  const order = distinct(all.map(keyer(keys)));
   const [only = ""] = keys;
   return order.flatMap((key, place) => {
     const members = groups.get(key);

@@ -7,7 +7,7 @@ import { useStudy } from "@/api/studies";
 import type { StudyDetail } from "@/api/types";
 import { Empty, Loaded } from "@/ui/states";
 import { Composer } from "./Composer";
-import { BLANK, decodeDraft, type Draft } from "./draft";
+import { BLANK, decodeDraft, type Draft, draftAbout } from "./draft";
 
 function Start({ from, extending }: { from: Draft; extending?: StudyDetail }) {
   const { hash, key } = useLocation();
@@ -30,9 +30,10 @@ function Start({ from, extending }: { from: Draft; extending?: StudyDetail }) {
 }
 
 export function NewStudyPage() {
-  const wanted = useSearchParams()[0].get("example");
+  const [params] = useSearchParams();
+  const wanted = params.get("example");
   const examples = useExamples();
-  if (!wanted) return <Start from={BLANK} />;
+  if (!wanted) return <Start from={draftAbout(params)} />;
   return (
     <Loaded query={examples} what="the example">
       {(all) => <Start from={all.find(({ name }) => name === wanted)?.definition ?? BLANK} />}

@@ -1,17 +1,9 @@
-import {
-  Button,
-  CloseButton,
-  Group,
-  Paper,
-  SimpleGrid,
-  Stack,
-  Text,
-  TextInput,
-} from "@mantine/core";
+import { Button, CloseButton, Group, Paper, SimpleGrid, Stack, Text } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
 import type { PartProps } from "./CorePart";
 import type { DraftWorkload } from "./draft";
 import { Numbers, Part, Picks, Ticks } from "./fields";
+import { HexField } from "./HexField";
 import { More } from "./More";
 import { parseNumbers, parseSizes } from "./sizes";
 
@@ -28,7 +20,8 @@ const GIVEN = {
   nonce: "Nonce or IV",
   tweak: "Tweak",
   ad: "Associated data",
-  message: "Message",
+  message: "Message or input",
+  expected: "Expected output",
 } as const;
 const FILLS = [
   { value: "random", help: "Seeded random bytes" },
@@ -61,6 +54,7 @@ function Sizes({
     />
   );
   const inUse =
+    !workload.message_bytes ||
     [...keysOf(OTHER_SIZES), ...keysOf(GIVEN)].some((key) => workload[key]) ||
     Boolean(workload.fill?.includes("zero") || workload.seed?.some(Boolean));
   const basis = [workload.preset, workload.operation].filter(Boolean).join(", ");
@@ -78,14 +72,12 @@ function Sizes({
       <More label="Other sizes, and given bytes" inUse={inUse}>
         {keysOf(OTHER_SIZES).map((key) => size(key, OTHER_SIZES[key]))}
         {keysOf(GIVEN).map((key) => (
-          <TextInput
+          <HexField
             key={key}
-            label={`${GIVEN[key]}, in hex`}
-            placeholder="Generated"
+            label={GIVEN[key]}
+            otherwise={key === "expected" ? "Not compared" : "Generated"}
             value={workload[key] ?? ""}
-            onChange={(event) =>
-              onChange({ ...workload, [key]: event.currentTarget.value || undefined })
-            }
+            onChange={(hex) => onChange({ ...workload, [key]: hex || undefined })}
           />
         ))}
         <Picks
@@ -155,6 +147,7 @@ export function WorkloadPart({ catalog, sweep, edit }: PartProps) {
       ))}
       <Group gap="xs">
         {adder("Add sizes", { message_bytes: [64] })}
+        {adder("Add given bytes", {})}
         {adder("Add a range", {
           message_bytes: [{ start: 16, stop: 1024, step: null, factor: 2 }],
         })}

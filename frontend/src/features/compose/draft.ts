@@ -26,6 +26,18 @@ export const FIRST_SWEEP: DraftSweep = {
 
 export const BLANK: Draft = { name: "", notes: "", sweep: [FIRST_SWEEP] };
 
+/** A first draft around the algorithm, implementation or extension that a link names. */
+export function draftAbout(link: URLSearchParams): Draft {
+  const [algorithm, implementation, extension] = ["algorithm", "implementation", "extension"].map(
+    (name) => link.get(name),
+  );
+  const sweep = { ...FIRST_SWEEP };
+  if (algorithm) Object.assign(sweep, { algorithm: [algorithm], workload: [] });
+  if (implementation) sweep.implementation = [implementation];
+  if (extension) sweep.extensions = [[], [extension]];
+  return { ...BLANK, sweep: [sweep] };
+}
+
 export const encodeDraft = (draft: Draft) => `#${encodeURIComponent(JSON.stringify(draft))}`;
 
 export function decodeDraft(hash: string): Draft | undefined {

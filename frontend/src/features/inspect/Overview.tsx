@@ -8,6 +8,7 @@ import { Section } from "@/ui/Page";
 import { SimpleTable } from "@/ui/SimpleTable";
 import { Value } from "@/ui/Value";
 import { factsOf } from "./facts";
+import { Output } from "./Output";
 
 const MEASURES = ["cycles", "area", "energy", "layout"];
 
@@ -84,17 +85,13 @@ export function Overview({ point: detail, catalog }: { point: PointDetail; catal
       </Grid.Col>
       <Grid.Col span={{ base: 12, md: 4 }}>
         <Stack gap="sm">
+          {detail.output_hex && <Output hex={detail.output_hex} pointId={detail.id} />}
           <Section title="Inputs">
             <Pairs label="Inputs" pairs={factsOf(detail)} />
           </Section>
           <Section title="Tools">
             <Pairs label="Tools" pairs={Object.entries(detail.tools)} />
           </Section>
-          {detail.output_hex && (
-            <Section title="Output">
-              <CopyBlock text={detail.output_hex} label="Output in hex" height={95} />
-            </Section>
-          )}
         </Stack>
       </Grid.Col>
     </Grid>

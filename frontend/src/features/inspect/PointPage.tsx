@@ -13,11 +13,12 @@ import { Flags, StatusBadge } from "@/ui/badges";
 import { resultsAddress } from "@/ui/lastView";
 import { LogDrawer } from "@/ui/LogDrawer";
 import { Page } from "@/ui/Page";
-import { Empty, Loaded, Problem } from "@/ui/states";
+import { Empty, Loaded } from "@/ui/states";
 import { usePoints } from "@/ui/usePoints";
 import { useUrl } from "@/ui/useUrl";
 import { Value } from "@/ui/Value";
 import { titleOf } from "./facts";
+import { Failure } from "./Failure";
 import { Files } from "./Files";
 import { Overview } from "./Overview";
 import { CriticalPath, PowerTrace } from "./physical";
@@ -150,7 +151,7 @@ function Inspector(props: Props) {
       lead={`Point ${point.id} · ${point.operation} · ${point.workload} · ${point.technology} at ${point.clock_mhz} MHz`}
       actions={<CompareWith point={point} />}
     >
-      <Problem title="This point failed" error={point.error} />
+      {point.error && <Failure error={point.error} />}
       {flagged.flags.map((flag) => (
         <Alert key={flag.message} color="yellow" icon={<IconFlag />} py="xs">
           <b>{flagTitle(flag)}.</b> {flag.message}

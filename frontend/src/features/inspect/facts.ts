@@ -8,6 +8,7 @@ const METHODS = {
 };
 const CHECKS = {
   model: "equals the reference model's",
+  "known-answer": "equals the known answer",
   "self-checked": "checked by the program itself",
   unverified: "not checked",
 };

@@ -32,6 +32,10 @@ const PURPOSES: Record<string, string> = {
   fpga: "Maps each core to an FPGA",
   gatesim: "Builds the gate-level engine",
   energy: "Replays each call on the netlist",
+  lint: "Checks your extension's source",
+  operands: "Tests it against your model",
+  kat: "Runs a known-answer file",
+  reference: "Builds your reference model",
   trace: "Records a waveform",
 };
 

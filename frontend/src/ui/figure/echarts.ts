@@ -25,4 +25,4 @@ register([
 register([AriaComponent, BrushComponent, GridComponent, LegendComponent, MarkLineComponent]);
 register([TooltipComponent, LabelLayout]);
 
-export { type EChartsType, format, init } from "echarts/core";
+export { type EChartsType, format, init, zrUtil } from "echarts/core";

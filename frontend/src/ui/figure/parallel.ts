@@ -1,6 +1,7 @@
 import type { ParallelSeriesOption } from "echarts";
 import type { ParallelFigure } from "@/analysis/figure";
 import { formatNumber } from "@/analysis/format";
+import { zrUtil } from "./echarts";
 import { type Canvas, type Drawing, frame, textWidth, usualHeight, wrap } from "./frame";
 import { seriesStyle } from "./look";
 
@@ -41,6 +42,9 @@ export function drawParallel(figure: ParallelFigure, canvas: Canvas): Drawing {
       return { value, lineStyle: { ...chosen, ...(flagged && { type: [1, 3] }) } };
     }),
   }));
+
+  // Otherwise ECharts copies every line, more than once, before it draws the first.
+  for (const { data } of series) zrUtil.setAsPrimitive(data);
 
   const axisLabel = {
     color: look.text,

@@ -7,13 +7,28 @@ import { seriesStyle } from "./look";
 const CROWD = 400;
 const FRONT = "Pareto front";
 
-const datum = (mark: Mark) => [mark.x, mark.y, mark.id];
+/** Above this many they are squares under four pixels, which ECharts fills without a path. */
+const SWARM = 2000;
+const MOST_STAIRCASES = 40;
+
+/** ECharts copies lists of lists several times over, and takes a typed array as it is. */
+function dataOf(marks: readonly Mark[]) {
+  if (marks.length <= CROWD) return { data: marks.map(({ x, y, id }) => [x, y, id]) };
+  const flat = new Float64Array(3 * marks.length);
+  marks.forEach(({ x, y, id }, index) => {
+    flat[3 * index] = x;
+    flat[3 * index + 1] = y;
+    flat[3 * index + 2] = id;
+  });
+  return { data: flat as never, dimensions: ["x", "y", "id"], encode: { x: 0, y: 1 } };
+}
 
 export function drawPlane(figure: PlaneFigure, canvas: Canvas): Drawing {
   const { look, selected } = canvas;
   const all = figure.series.flatMap(({ marks }) => marks);
   const crowded = all.length > CROWD;
-  const size = crowded ? 5 : figure.kind === "scatter" ? 11 : 8;
+  const swarm = all.length > SWARM && !look.print;
+  const size = swarm ? 3.9 : crowded ? 5 : figure.kind === "scatter" ? 11 : 8;
   const opacity = selected.size ? FADED : crowded ? 0.75 : 1;
   const names = figure.series.map(({ name }) => name);
   const { base, grid, top } = frame(
@@ -26,31 +41,39 @@ export function drawPlane(figure: PlaneFigure, canvas: Canvas): Drawing {
   const series = figure.series.flatMap(({ name, style, marks }, index) => {
     const { color, symbol, dash } = seriesStyle(look, style ?? index);
     const itemStyle = { color, opacity, borderColor: look.text, borderWidth: look.print ? 0.6 : 0 };
-    const common = { name, symbol, symbolSize: size, itemStyle, data: marks.map(datum) };
+    const common = { name, symbol: swarm ? "rect" : symbol, symbolSize: size, itemStyle };
     const main: ScatterSeriesOption | LineSeriesOption =
       figure.kind === "scatter"
-        ? { ...common, ...dots }
+        ? { ...common, ...dots, ...dataOf(marks) }
         : {
             ...common,
+            ...dataOf(marks),
             type: "line",
             showSymbol: figure.kind === "lines" && !crowded,
             showAllSymbol: true,
-            lineStyle: { color, opacity, type: dash, width: figure.kind === "trace" ? 1.4 : 2 },
+            lineStyle: {
+              color,
+              opacity,
+              type: crowded ? "solid" : dash,
+              width: figure.kind === "trace" ? 1.4 : swarm ? 1 : 2,
+            },
           };
-    const chosen = marks.filter((mark) => selected.has(mark.id)).map(datum);
+    const chosen = marks.filter((mark) => selected.has(mark.id));
     const highlight: ScatterSeriesOption = {
       ...common,
       ...dots,
       id: `selected-${index}`,
       z: 5,
       itemStyle: { color, opacity: 1, borderColor: look.text, borderWidth: 1.5 },
-      data: chosen,
+      ...dataOf(chosen),
     };
     return chosen.length ? [main, highlight] : [main];
   });
 
   if (figure.fronts.length) {
     const ring = { color: "transparent", borderColor: look.text, borderWidth: 1, opacity: 1 };
+    const core = { symbol: "rect", symbolSize: 2, itemStyle: { color: look.text, opacity: 1 } };
+    const staircases = figure.fronts.length <= MOST_STAIRCASES ? figure.fronts : [];
     const onFront = figure.fronts.flat();
     series.push(
       {
@@ -58,9 +81,10 @@ export function drawPlane(figure: PlaneFigure, canvas: Canvas): Drawing {
         id: "front",
         name: FRONT,
         silent: true,
-        symbolSize: size + (crowded ? 4 : 8),
-        itemStyle: ring,
-        data: onFront.map(datum),
+        ...(swarm && onFront.length > CROWD
+          ? core
+          : { symbolSize: size + (crowded ? 4 : 8), itemStyle: ring }),
+        ...dataOf(onFront),
       },
       {
         type: "line",
@@ -69,7 +93,7 @@ export function drawPlane(figure: PlaneFigure, canvas: Canvas): Drawing {
         z: 1,
         showSymbol: false,
         lineStyle: { color: look.faint, width: 1, type: "dashed" },
-        data: figure.fronts.flatMap((front) => [...frontPath(figure, front), [NaN, NaN]]),
+        data: staircases.flatMap((front) => [...frontPath(figure, front), [NaN, NaN]]),
       },
     );
   }
@@ -84,7 +108,7 @@ export function drawPlane(figure: PlaneFigure, canvas: Canvas): Drawing {
       symbolSize: [6, 10],
       symbolOffset: crowded ? undefined : [size + 2, -size * 0.7],
       itemStyle: { color: look.text },
-      data: flagged.map(datum),
+      ...dataOf(flagged),
     });
   }
 
