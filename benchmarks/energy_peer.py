@@ -32,6 +32,8 @@ int main(int, char** argv) {{
   std::ifstream ports(argv[1], std::ios::binary);
   ports.seekg({offset});
   {constants}
+  top.rst_ni = 1;  // so that the first record's reset is an edge
+  top.eval();
   char record[{record_bytes}];
   for (uint64_t time = 0; ports.read(record, sizeof record); time += 2) {{
     top.{clock} = time > 0;
