@@ -111,7 +111,7 @@ def _unfit_values(extension: Extension) -> Iterator[str]:
     for instruction in extension.instructions:
         for name, operand in instruction.immediates.items():
             if name in ("rd", "rs1", "rs2", "state") or name not in instruction.operands:
-                yield f"{instruction.mnemonic}: the immediate {name} needs a name of its own, used in `format`"
+                yield f"{instruction.mnemonic}: the immediate {name} needs a name of its own in `format`"
             if not 0 <= operand.largest < 1 << operand.bits:
                 yield f"{instruction.mnemonic}: the `max` of {name} does not fit its {operand.bits} bits"
 

@@ -1,6 +1,7 @@
 """The files that a new upload starts from: a template, or a built-in implementation."""
 
 import posixpath
+import re
 
 import tomli_w
 
@@ -42,5 +43,14 @@ def from_built_in(origin: str, name: str) -> Files:
         "sources": [posixpath.relpath(each.path, top) for each in original.sources],
         **original.model_dump(mode="json", include=_CARRIED_OVER, exclude_defaults=True),
     }
-    files = {posixpath.relpath(path, top): assets.asset(path).read_bytes() for path in paths}
+    files = {posixpath.relpath(path, top): _copy(path, original.extensions) for path in paths}
     return files | {MANIFEST: tomli_w.dumps(manifest).encode()}
+
+
+def _copy(path: str, extensions: tuple[str, ...]) -> bytes:
+    """Shared code includes other variants' extensions under `#if`. In an upload that would ask for them."""
+
+    def keep_if_used(found: re.Match[str]) -> str:
+        return found[0] if found[1] in extensions else f'#error "include the header of {found[1]} here"'
+
+    return re.sub(r"#include <ext/([\w-]+)\.h>", keep_if_used, assets.asset(path).read_text("utf-8")).encode()

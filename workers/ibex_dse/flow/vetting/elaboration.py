@@ -11,13 +11,14 @@ from ibex_dse.domain.extension import ExtensionUse
 from ibex_dse.flow.rtl.staging import RTL
 from ibex_dse.flow.step import Context
 from ibex_dse.flow.vetting import socket
-from ibex_dse.flow.vetting.logic import Logic
+from ibex_dse.flow.vetting.logic import CLOCK_GATE, Logic
 from ibex_dse.flow.vetting.messages import as_the_user_names, refuse, verilator_messages, yosys_errors
 
 RUN_YOSYS = Path(__file__).parents[1] / "synthesis/scripts/run_yosys.py"
 
-_FILES = ("dse_ext_pkg.sv", "upload.sv", socket.FILE)
-_FATAL_WARNINGS = {"IMPLICIT", "MULTIDRIVEN", "PINMISSING", "SELRANGE", "COMBDLY", "ALWCOMBORDER"}
+_OFFERED = (RTL / "dse_ext_pkg.sv", RTL / f"prim/{CLOCK_GATE}.sv")
+_FILES = (*(path.name for path in _OFFERED), "upload.sv", socket.FILE)
+_FATAL_WARNINGS = {"IMPLICIT", "MULTIDRIVEN", "PINMISSING", "SELRANGE", "COMBDLY"}
 # Verilator takes a vector that feeds its own next bit for a loop. The netlist shows the real ones.
 _UNTELLING_WARNINGS = ("UNOPTFLAT", "TIMESCALEMOD")
 
@@ -26,7 +27,7 @@ def elaborate(context: Context, extension: ExtensionUse, text: str) -> tuple[lis
     """Gives Verilator's warnings, and the mnemonics that the module never accepts."""
     folder = context.scratch / f"alone-{extension.name}"
     folder.mkdir()
-    contents = ((RTL / _FILES[0]).read_text(), text, socket.socket(extension))
+    contents = (*(path.read_text() for path in _OFFERED), text, socket.socket(extension))
     for name, content in zip(_FILES, contents, strict=True):
         (folder / name).write_text(content)
     warnings = _lint(context, folder, extension)
@@ -49,7 +50,8 @@ def _lint(context: Context, folder: Path, extension: ExtensionUse) -> list[str]:
         cwd=folder,
         check=False,
     )
-    errors, warnings = [], []
+    errors: list[str] = []
+    warnings: list[str] = []
     for message in verilator_messages(finished.output):
         fatal = message.is_error or message.code in _FATAL_WARNINGS
         if not message.text.startswith(socket.FILE):
@@ -70,7 +72,8 @@ def _outside_socket(message: str, extension: ExtensionUse) -> str:
 
 def _synthesise(context: Context, folder: Path, extension: ExtensionUse) -> None:
     script = [
-        f"read_slang -j 1 --ignore-assertions --top {socket.TOP} {' '.join(_FILES)}",
+        f"read_slang -j 1 --ignore-assertions --blackboxed-module {CLOCK_GATE} "
+        f"--top {socket.TOP} {' '.join(_FILES)}",
         *("proc", "memory_collect", "memory_map", "techmap", "opt_expr -keepdc", "opt_clean"),
         "write_json logic.json",
         *(

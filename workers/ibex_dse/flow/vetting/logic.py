@@ -11,6 +11,8 @@ Bit = int | str
 """A net's number, or a constant such as "0" or "x"."""
 Cell = Mapping[str, Any]
 
+CLOCK_GATE = "prim_clock_gating"
+
 _PLACE = re.compile(r"([^|:]+:\d+)\.\d")
 
 
@@ -18,8 +20,8 @@ class Logic:
     def __init__(self, module: Mapping[str, Any]) -> None:
         """`module` is from Yosys's JSON."""
         self.ports: dict[str, list[Bit]] = {name: port["bits"] for name, port in module["ports"].items()}
-        self._inputs = {bit: name for name, bits in self.ports.items() if "_i" in name for bit in bits}
-        self._inputs[self.ports["rst_ni"][0]] = "rst_ni"
+        inputs = (name for name, port in module["ports"].items() if port["direction"] == "input")
+        self._inputs = {bit: name for name in inputs for bit in self.ports[name]}
         self._cells: list[Cell] = list(module["cells"].values())
         self._nets: Mapping[str, Cell] = module["netnames"]
         self._drivers = {bit: cell for cell in self._cells for bit in _pins(cell, "output")}
@@ -39,8 +41,8 @@ class Logic:
         for cell in filter(_stores, self._cells):
             if "DFF" not in cell["type"]:
                 problem = "is a latch: assign it on every path, or use always_ff"
-            elif cell["connections"]["C"] != self.ports["clk_i"] or cell["type"].split("_")[2][0] != "P":
-                problem = "is not clocked by the rising edge of clk_i; clock gates come from `clock_gating`"
+            elif not self._is_clock(cell["connections"]["C"][0]) or cell["type"].split("_")[2][0] != "P":
+                problem = f"is not clocked by the rising edge of clk_i, or of a {CLOCK_GATE} on it"
             else:
                 continue
             yield f"{_place(cell)}: {self._name(_pins(cell, 'output'))} {problem}"
@@ -51,8 +53,8 @@ class Logic:
 
     def undriven(self) -> Iterator[str]:
         for name, bits in self.ports.items():
-            if name.endswith("_o") and any(isinstance(bit, int) and self._floats(bit) for bit in bits):
-                yield f"nothing drives some bits of {name}"
+            if name.endswith("_o") and any(map(self._floats, bits)):
+                yield f"nothing drives some bits of {name}, or they are always x"
 
     def origins(self, bits: Iterable[Bit]) -> Iterator[tuple[str, str]]:
         """The ports and registers that reach these bits through gates alone, and where they come in."""
@@ -70,7 +72,12 @@ class Logic:
                 pending += [(each, _place(cell)) for each in _pins(cell, "input")]
 
     def _floats(self, bit: Bit) -> bool:
-        return bit not in self._drivers and bit not in self._inputs
+        return bit not in ("0", "1") and bit not in self._drivers and bit not in self._inputs
+
+    def _is_clock(self, bit: Bit) -> bool:
+        while (cell := self._drivers.get(bit)) and cell["type"] == CLOCK_GATE:
+            bit = cell["connections"]["clk_i"][0]
+        return self._inputs.get(bit) == "clk_i"
 
     def _names(self, bits: Iterable[Bit]) -> list[str]:
         wanted = set(bits)

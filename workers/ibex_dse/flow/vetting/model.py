@@ -95,7 +95,8 @@ def _declarations(extension: ExtensionUse) -> Iterator[str]:
         yield f"#define {extension.name.replace('-', '_').upper()}_{name.upper()} {text}"
     for each in extension.instructions:
         given = ["uint32_t *"] * bool(extension.registers) + ["uint32_t" for n in each.operands if n != "rd"]
-        yield f"{'uint32_t' if 'rd' in each.operands else 'void'} {_function(each)}({', '.join(given) or 'void'});"
+        result = "uint32_t" if "rd" in each.operands else "void"
+        yield f"{result} {_function(each)}({', '.join(given) or 'void'});"
 
 
 def _call(extension: ExtensionUse, index: int, instruction: Instruction) -> str:

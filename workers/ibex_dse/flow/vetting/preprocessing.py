@@ -64,7 +64,7 @@ def preprocess(context: Context, design: Design, uploaded: Sequence[Path]) -> di
     )
     ours = _expand(context, design, [file for file in files if file not in uploaded])
     refuse(
-        f"a `define or `undef of the upload changes the core's own {Path(token.place).name}: rename that macro"
+        f"a macro of the upload changes the core's own {Path(token.place).name}: rename it"
         for token in _differences(ours, simulated)
     )
     return simulated
