@@ -8,7 +8,7 @@ import pytest
 from ibex_dse.catalog.papers.manifest import load_papers
 from ibex_dse.domain.cache_layout import MANIFEST, CacheLayout
 from tests.support.servers import PASSWORD
-from tests.support.service import BUILT, CYCLES, add_library, error, get, sizes, submit
+from tests.support.service import BUILT, CYCLES, add_library, add_program, error, get, sizes, submit
 
 OK = "ok"
 STUDY = {"sweep": CYCLES}
@@ -39,6 +39,11 @@ ROUTES = {
     "import_archive": (MEMBER, None),
     # 422 is past the check: an added technology is no download.
     "install_technology": (([401, 403, 404, 422], [401, 403, 422, 422]), None),
+    **dict.fromkeys(("list_uploads", "download_template"), (LOGGED_IN, None)),
+    "add_upload": (MEMBER, None),
+    "download_upload": (READ, None),
+    "update_upload": (CHANGE, {"shared": True}),
+    "delete_upload": (([401, 403, 403, OK],) * 2, None),
     "list_users": (ADMIN, None),
     "create_user": (ADMIN, {"name": "new", "password": PASSWORD}),
     "update_user": (ADMIN, {"max_queued_points": 100}),
@@ -64,12 +69,17 @@ def test_every_route_as_anonymous_viewer_another_member_and_admin(client_of, wor
     mo = client_of("mo")
     assert add_library(mo, "secret").status_code == 201
     mo.patch("/technologies/secret", json={"shared": shared})
-    first = mo.post("/studies", json=STUDY | {"paper": next(iter(load_papers()))}).json()["id"]
+    assert add_program(mo, "mine").status_code == 201
+    mo.patch("/uploads/mine", json={"shared": shared})
+    # Its compile differs from that of the studies which the others submit on the way.
+    own = {"paper": next(iter(load_papers())), "sweep": CYCLES | {"optimisation": "O1"}}
+    first = mo.post("/studies", json=own).json()["id"]
     archive = {"file": mo.get(f"/studies/{first}/archive.zip").content}
     mo.delete(f"/studies/{first}")
     study = "/studies/" + mo.post("/studies/import", files=archive).json()["id"]
     mo.patch(study, json={"shared": shared})
-    claim = worker.claim("compile")
+    archive = {"file": mo.get(f"{submit(mo)}/archive.zip").content}  # another, for the others to import
+    claim = worker.claim("compile")  # of the older study
     worker.end(claim, BUILT)
     entry = CacheLayout(service.settings.cache).entry(claim.key)
     entry.mkdir(parents=True)
@@ -77,7 +87,7 @@ def test_every_route_as_anonymous_viewer_another_member_and_admin(client_of, wor
         (entry / name).touch()
     values = {"study_id": study.split("/")[-1], "point_id": 2, "key": claim.key, "worker_id": worker.id}
     values["token_id"] = mo.post("/tokens", json={"name": "mine"}).json()["id"]
-    names = {"users": "mo", "technologies": "secret", "steps": "firmware.elf"}
+    names = {"users": "mo", "technologies": "secret", "steps": "firmware.elf", "uploads": "mine"}
 
     operations = {
         operation["operationId"]: (method, path.removeprefix("/api/v1"))
@@ -85,14 +95,14 @@ def test_every_route_as_anonymous_viewer_another_member_and_admin(client_of, wor
         for method, operation in methods.items()
     }
     assert operations.keys() == ROUTES.keys()
-    got = {}
+    got, adders = {}, {"add_technology": add_library, "add_upload": add_program}
     for operation, (_, body) in ROUTES.items():
         method, path = operations[operation]
-        path = path.format(**values, name=names.get(path.split("/")[1]))
+        path = path.format(**values, kind="firmware", name=names.get(path.split("/")[1]))
         worker.beat()
         responses = [
-            add_library(client_of(who), f"of-{who}")
-            if operation == "add_technology"
+            adders[operation](client_of(who), f"of-{who}")
+            if operation in adders
             else client_of(who).request(method, path, json=body, files=archive if "import" in path else None)
             for who in (None, "vi", "other", "ada")
         ]

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from schemathesis import GenerationMode
 from schemathesis.checks import CHECKS, load_all_checks
 
-from tests.support.service import get, submit
+from tests.support.service import add_program, get, submit
 
 pytestmark = pytest.mark.slow
 
@@ -24,10 +24,11 @@ def test_generated_requests_meet_no_server_error_and_no_departure(client_of, rea
     admin = client_of("ada")
     study = submit(admin)
     real_worker.run_all()
+    add_program(admin, "mine")
     (point,) = get(admin, "/points")["items"]
     step = next(step for step in get(admin, f"{study}/steps")["items"] if step["kind"] == "compile")
     real = {"study_id": point["study_id"], "point_id": point["id"], "key": step["key"], "worker_id": "hand"}
-    names = {"users": "mo", "technologies": "osu018", "steps": "firmware.elf"}
+    names = {"users": "mo", "technologies": "osu018", "steps": "firmware.elf", "uploads": "mine"}
     load_all_checks()
     checks = CHECKS.get_by_names(_CHECKS)
     schema = schemathesis.openapi.from_dict(get(admin, "/openapi.json"))
@@ -36,7 +37,7 @@ def test_generated_requests_meet_no_server_error_and_no_departure(client_of, rea
 
     operations = [result.ok() for result in schema.get_all_operations()]
     for operation in sorted(operations, key=lambda each: each.method == "delete"):
-        known = real | {"name": names.get(operation.path.split("/")[3])}
+        known = real | {"kind": "firmware", "name": names.get(operation.path.split("/")[3])}
 
         @settings(
             max_examples=200 if exhaustive else 8,

@@ -22,9 +22,11 @@ LIBERTY = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")
 
 
 class HandWorker:
-    def __init__(self, service, tools=NAMED_TOOLS, name="hand", slots=1):
+    def __init__(self, service, tools=NAMED_TOOLS, name="hand", slots=1, **more):
         self.service, self.tools = service, tools
-        self.id = workers.register(service.database, name, slots=slots, memory_bytes=2**30, tools=tools)
+        self.id = workers.register(
+            service.database, name, slots=slots, memory_bytes=2**30, tools=tools, **more
+        )
 
     def beat(self):
         workers.beat(self.service.database, self.id, [], self.tools)
@@ -75,6 +77,10 @@ def add_library(client, name, **fields):
         "lef": ("cells.lef", LIBERTY.with_suffix(".lef").read_bytes()),
     }
     return client.post("/technologies", data={"name": name, **fields}, files=files)
+
+
+def add_program(client, name, source="int main(void) { return 0; }\n"):
+    return client.post("/uploads", data={"name": name}, files={"files": ("src/main.c", source.encode())})
 
 
 def sizes(*message_bytes):

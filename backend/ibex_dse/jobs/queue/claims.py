@@ -17,6 +17,8 @@ MAX_ATTEMPTS = 3
 
 # Within a study: what the user waits for, then whatever yields cycles, then area, then the rest.
 _FIRST = (
+    "lint",
+    "operands",
     "trace",
     "simulate",
     "timing",

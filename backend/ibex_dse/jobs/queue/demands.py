@@ -35,12 +35,14 @@ def move(
 def promote(session: Session, among: ColumnElement[bool]) -> None:
     """Queues the waiting demands whose needs are all done."""
     need = aliased(DemandRecord)
-    unmet = exists().where(
-        NeedRecord.step_id == DemandRecord.step_id,
-        need.study_id == DemandRecord.study_id,
-        need.step_id == NeedRecord.need_id,
-        unindexed(need.status) != "done",
+    # Not a join, which SQLite would begin at the study's demands, walking all of them for each.
+    state = (
+        select(need.status)
+        .where(need.study_id == DemandRecord.study_id, need.step_id == NeedRecord.need_id)
+        .correlate_except(need)
+        .scalar_subquery()
     )
+    unmet = exists().where(NeedRecord.step_id == DemandRecord.step_id, state != "done")
     session.execute(
         update(DemandRecord)
         .where(among, unindexed(DemandRecord.status) == "waiting", ~unmet)

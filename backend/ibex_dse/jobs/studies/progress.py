@@ -18,9 +18,11 @@ from ibex_dse.jobs.studies.steps import StepView
 from ibex_dse.jobs.view import View
 
 _IN_FLOW_ORDER = (
+    "lint",
     "verilate",
     "compile",
     "reference",
+    "operands",
     "simulate",
     "kat",
     "synthesise",
