@@ -46,6 +46,8 @@ export default typescript.config(
       ],
     },
   },
+  // Playwright reads a fixture's needs from its first parameter, even when there are none.
+  { files: ["e2e/**"], rules: { "no-empty-pattern": "off" } },
   layer("ui/**", ["app", "features"]),
   layer("analysis/**", ["app", "features", "ui"]),
   layer("api/**", ["app", "features", "ui", "analysis"]),

@@ -15,7 +15,7 @@ const LIBRARIES = join(ROOT, "../shared/pdk");
 
 const test = base.extend({
   server: [
-    async ({ browserName: _ }, use) => {
+    async ({}, use) => {
       const server = await startServer({
         IBEX_DSE_ACCOUNTS: "true",
         IBEX_DSE_TECHNOLOGY_MIRROR: LIBRARIES,
@@ -75,11 +75,12 @@ test("an admin, a member and a viewer each get what their role allows", async ({
 
   await page.goto("/new");
   await logIn(page, "mem");
+  await expect(page.getByRole("heading", { name: "New study" })).toBeVisible();
   await page.getByRole("textbox", { name: "Name", exact: true }).fill("Unpublished");
   const tick = (name) => page.getByRole("checkbox", { name, exact: true });
   for (const name of ["energy", "area", "ipv6"]) await tick(name).click();
   await button(page, "Run the study").click();
-  await expect(page.getByRole("alert")).toContainText(/not queued.*limit/s);
+  await expect(page.getByRole("alert")).toContainText(/not queued.*may have 1/s);
   await tick("ipv6").click();
   await button(page, "Run the study").click();
   await expect(page.getByText("1 of 1 done")).toBeVisible(UNTIL_MEASURED);

@@ -35,7 +35,7 @@ export function client(url, headers = {}) {
 
 export const test = base.extend({
   server: [
-    async ({ browserName: _ }, use) => {
+    async ({}, use) => {
       const server = await startServer();
       await use(server);
       await server.stop();
@@ -63,7 +63,7 @@ export const test = base.extend({
   ],
 
   /** Statuses of the refusals that a test provokes, which the browser logs as errors. */
-  refusals: ({ browserName: _ }, use) => use([]),
+  refusals: ({}, use) => use([]),
 
   /** Every journey fails on a console error, or on a request that leaves the server. */
   async page({ page, refusals }, use) {

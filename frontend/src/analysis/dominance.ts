@@ -31,11 +31,12 @@ export function paretoFront<T>(items: readonly T[], objectives: readonly Objecti
   if (objectives.length === 0) return [];
   const scored: Scored<T>[] = [];
   for (const item of items) {
-    const costs = objectives.map(({ value, better }) => {
-      const found = value(item) ?? NaN;
-      return better === "lower" ? found : -found;
-    });
-    if (!costs.some(Number.isNaN)) scored.push({ item, costs });
+    const costs = [];
+    for (const { value, better } of objectives) {
+      const found = value(item);
+      if (found !== null) costs.push(better === "lower" ? found : -found);
+    }
+    if (costs.length === objectives.length) scored.push({ item, costs });
   }
 
   // In this order only an earlier item can dominate a later one, and with two objectives

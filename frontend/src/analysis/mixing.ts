@@ -1,11 +1,10 @@
 import { distinct } from "./groups";
-import { varying } from "./labels";
 import type { Point } from "./point";
+
+export const MIXABLE = ["technology", "method", "memory_energy"];
 
 /** Why the area, timing and energy of these points cannot be compared with each other, if so. */
 export function mixingWarnings(points: readonly Point[]): string[] {
-  const mixed = ["technology", "method", "memory_energy"];
-  if (varying(points, mixed).length === 0) return [];
   const physical = points.filter(
     ({ metrics }) => (metrics.area_um2 ?? metrics.luts ?? null) !== null,
   );

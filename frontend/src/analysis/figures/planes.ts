@@ -44,10 +44,10 @@ export function paretoScatter(scene: Scene, choice: ScatterChoice): PlaneFigure 
     [y, choice.logY],
   ]);
   const mark = (point: Point) => markOf(point, x.value(point) ?? NaN, y.value(point) ?? NaN);
-  const shown = new Set(drawn);
+  const shown = drawn.length < scene.points.length ? new Set(drawn) : undefined;
   const groups = choice.oneFront ? [scene.points] : rivals(scene).groups;
   const fronts = groups
-    .map((group) => paretoFront(group, objectives).filter((point) => shown.has(point)))
+    .map((group) => paretoFront(group, objectives).filter((point) => shown?.has(point) ?? true))
     .map((front) => front.map(mark).sort((a, b) => a.x - b.x))
     .filter((front) => front.length > 0);
   const onAxes = objectives.length === 2 && objectives.includes(x) && objectives.includes(y);

@@ -14,7 +14,9 @@ export function located(error: Error | null): string | null {
       .replace(/^sweep\.(\d+)\.?/, (_, index) => `Sweep ${Number(index) + 1}, `)
       .replace(/, $/, "");
   return error.problems
-    .map(({ field, message }) => (field ? `${place(field)}: ${message}` : message))
+    .map(({ field, message }) =>
+      field && field !== "sweep" ? `${place(field)}: ${message}` : message,
+    )
     .join("\n");
 }
 

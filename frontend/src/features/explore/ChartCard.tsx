@@ -63,6 +63,7 @@ export function ChartCard({ view, title }: { view: Exploration; title: string })
     const part = choice.chart === "stack" ? choice.stack?.parts(point)[series] : undefined;
     if (part !== undefined)
       rows.unshift([series, `${formatNumber(part)} ${choice.stack?.total.unit}`]);
+    if (point.inputs.study) rows.push(["Study", point.inputs.study]);
     return { title: view.name(point), rows, warnings: point.flags.map(({ message }) => message) };
   };
 

@@ -34,6 +34,7 @@ export function ChartControls({ view, choice }: { view: Exploration; choice: Cho
     <Select
       size="xs"
       label="Colour by"
+      comboboxProps={{ keepMounted: false }}
       data={[
         { value: AUTOMATIC, label: "Automatic" },
         ...keys.map((key) => ({ value: key, label: inputTitle(key) })),
@@ -93,6 +94,7 @@ export function ChartControls({ view, choice }: { view: Exploration; choice: Cho
         <MultiSelect
           size="xs"
           label="Axes"
+          comboboxProps={{ keepMounted: false }}
           data={columnOptions([...keys.map(inputColumn), ...quantities.values()])}
           value={[...choice.inputAxes, ...choice.quantityAxes.map(({ key }) => key)]}
           onChange={(axes) => change({ axes: axes.join(",") })}

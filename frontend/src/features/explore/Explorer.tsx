@@ -5,7 +5,7 @@ import { useMemo } from "react";
 import { distinct } from "@/analysis/groups";
 import { isHardware } from "@/analysis/inputs";
 import { labelOf, telling } from "@/analysis/labels";
-import { mixingWarnings } from "@/analysis/mixing";
+import { MIXABLE, mixingWarnings } from "@/analysis/mixing";
 import type { Metric, Point } from "@/analysis/point";
 import { SearchField } from "@/ui/SearchField";
 import { BaselineDialog } from "./BaselineDialog";
@@ -35,7 +35,8 @@ export function Explorer({ title, points, metrics }: Props) {
   const view = useExploration(points, metrics);
   const { change, quantities, baselines, shown } = view;
   const [choosing, baselineDialog] = useDisclosure();
-  const warnings = useMemo(() => mixingWarnings(shown), [shown]);
+  const mixable = view.keys.some((key) => MIXABLE.includes(key));
+  const warnings = useMemo(() => (mixable ? mixingWarnings(shown) : []), [mixable, shown]);
   const baseline = useMemo(() => baselineName({ baselines, points }), [baselines, points]);
   const usualGoal = quantities.get("energy_nj") ?? quantities.get("cycles");
   const goal =

@@ -1,4 +1,4 @@
-import { Anchor, Badge, Group, Loader, UnstyledButton } from "@mantine/core";
+import { Loader, UnstyledButton } from "@mantine/core";
 import {
   type ColumnDef,
   getCoreRowModel,
@@ -81,22 +81,20 @@ function PointRow({
         />
       </td>
       <td>
-        <Group gap={6} wrap="nowrap">
-          <Anchor component={Link} to={address} inherit aria-label={`Open point ${point.id}`}>
+        <div className={classes.name}>
+          <Link to={address} aria-label={`Open point ${point.id}`}>
             #{point.id}
-          </Anchor>
+          </Link>
           {point.status === "running" ? (
             <Loader size={11} role="img" aria-label="Running" />
           ) : (
             point.status !== "done" && <StatusBadge status={point.status} />
           )}
           {view.comparable && view.baselines.of(point) === point && (
-            <Badge color="gray" miw="max-content">
-              Baseline
-            </Badge>
+            <span className={classes.baseline}>Baseline</span>
           )}
           <Flags point={point} wrap={false} />
-        </Group>
+        </div>
       </td>
       {view.shownColumns.slice(0, failed ? inputs : undefined).map((column) => (
         <td

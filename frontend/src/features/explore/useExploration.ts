@@ -105,14 +105,17 @@ export function useExploration(points: readonly Point[], metrics: readonly Metri
   const scene = useMemo(() => ({ all: points, points: shown, keys }), [points, shown, keys]);
   const context = useMemo(() => {
     const stated = allKeys.filter((key) => CONTEXT.includes(key) || isHardware(key));
-    const differing = varying(shown, stated);
+    const differing = varying(
+      shown,
+      stated.filter((key) => keys.includes(key)),
+    );
     return shown[0]
       ? labelOf(
           shown[0],
           stated.filter((key) => !differing.includes(key)),
         )
       : "";
-  }, [shown, allKeys]);
+  }, [shown, allKeys, keys]);
   const byId = useMemo(() => new Map(points.map((point) => [point.id, point])), [points]);
   const name = (point: Point) => labelOf(point, nameKeys) || "default";
   // prettier-ignore

@@ -63,7 +63,9 @@ function toolsOf({ tools }: Worker) {
     <>
       {Object.keys(tools).join(", ")}
       <Text size="xs" c="dimmed">
-        {distinct(versions).join(", ")}
+        {distinct(versions)
+          .filter((tool) => !tool.includes("-scripts "))
+          .join(", ")}
       </Text>
     </>
   );

@@ -39,9 +39,10 @@ function rowFigure(
         ? []
         : [{ id: x, x, y, flagged: side === "ours" && cell.flags.length > 0 }];
     });
-  const gaps = figures.flatMap(({ missing }, x) =>
-    missing ? [`Ours is missing for ${columns[x]}: ${missing}.`] : [],
-  );
+  const gaps = distinct(figures.flatMap(({ missing }) => missing ?? [])).map((reason) => {
+    const where = columns.filter((_, x) => figures[x]?.missing === reason);
+    return `Ours is missing for ${where.join(", ")}: ${reason}.`;
+  });
   const hidden =
     log && figures.some(({ ours, published }) => (ours ?? 1) <= 0 || (published ?? 1) <= 0);
   return {

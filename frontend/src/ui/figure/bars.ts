@@ -105,7 +105,12 @@ export function drawBars(figure: BarFigure, canvas: Canvas): Drawing {
     inverse: !upright,
     axisTick: { show: false },
     axisLine: { onZero: false, lineStyle: { color: look.faint } },
-    axisLabel: { interval: 0, color: look.text, fontSize: look.fontSize },
+    axisLabel: {
+      interval: 0,
+      color: look.text,
+      fontSize: look.fontSize,
+      lineHeight: look.fontSize + 3,
+    },
   };
   const room = upright ? { top: top + look.fontSize } : { right: widestValue + 10 };
   return {
