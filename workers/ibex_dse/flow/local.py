@@ -15,7 +15,20 @@ from ibex_dse.settings import Settings
 Observer = Callable[[Step, Outcome], None]
 
 # Short steps go first, so that cycles appear early; then the long ones, so that no core idles at the end.
-_ORDER = ("compile", "simulate", "verilate", "timing", "gatesim", "synthesise", "fpga", "energy")
+_ORDER = (
+    "lint",
+    "compile",
+    "reference",
+    "simulate",
+    "operands",
+    "kat",
+    "verilate",
+    "timing",
+    "gatesim",
+    "synthesise",
+    "fpga",
+    "energy",
+)
 
 
 def run_steps(
