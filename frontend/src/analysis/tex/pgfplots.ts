@@ -42,8 +42,8 @@ function bars(figure: BarFigure): Plot {
       : marks;
     const items = drawn.map((mark) => {
       const { x, y, spread, flagged } = mark;
-      // A whisker takes the place of the value.
-      const label = spread ? (flagged ? FLAG_MARK : "") : valueLabel(figure, mark);
+      // The value goes to the right of the bar's end, where a whisker or a negative bar would cover it.
+      const label = spread || y < 0 ? (flagged ? FLAG_MARK : "") : valueLabel(figure, mark);
       const whisker = spread ? ` += (${spread[1] - y},0) -= (${y - spread[0]},0)` : "";
       return `(${y},${x})${whisker} [{${stacked ? "" : tex(label)}}]`;
     });
@@ -75,7 +75,7 @@ function bars(figure: BarFigure): Plot {
       ...(stacked
         ? []
         : [
-            "nodes near coords, nodes near coords align=horizontal, node near coord style={font=\\tiny}",
+            "nodes near coords, nodes near coords align={anchor=west}, node near coord style={font=\\tiny}",
           ]),
       value.log
         ? `${logAxis("x", reach, 1.8)}, log origin=infty`
