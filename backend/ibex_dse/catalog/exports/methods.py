@@ -64,6 +64,8 @@ def _simulation(facts: _Facts) -> Iterable[str]:
     if "model" in facts["verification"]:
         each = "Except where marked, each" if len(facts["verification"]) > 1 else "Each"
         yield f"{each} output was checked against an independent reference model."
+    if "known-answer" in facts["verification"]:
+        yield "Points marked known-answer were checked against outputs that were given with them."
     if "self-checked" in facts["verification"]:
         yield "Points marked self-checked rely on the program's own check."
     if "unverified" in facts["verification"]:
