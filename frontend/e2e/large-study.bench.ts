@@ -20,6 +20,7 @@ function manyRows(rows) {
     return {
       ...row,
       id: index + 1,
+      flags: index % 10 ? [] : [{ code: "timing-not-met", message: "The clock is not met" }],
       inputs: {
         ...row.inputs,
         workload: `${bytes} B`,

@@ -5,6 +5,8 @@ import { seriesStyle } from "./look";
 
 /** Above this many marks, each series is drawn as one path instead of a shape per mark. */
 const CROWD = 400;
+const FLAGGED = "† Flagged";
+const DAGGER = "path://M4 0h2v4h4v2H6v10H4V6H0V4h4z";
 const FRONT = "Pareto front";
 
 /** Above this many they are squares under four pixels, which ECharts fills without a path. */
@@ -30,7 +32,9 @@ export function drawPlane(figure: PlaneFigure, canvas: Canvas): Drawing {
   const swarm = all.length > SWARM && !look.print;
   const size = swarm ? 3.9 : crowded ? 5 : figure.kind === "scatter" ? 11 : 8;
   const opacity = selected.size ? FADED : crowded ? 0.75 : 1;
+  const flagged = all.filter((mark) => mark.flagged);
   const names = figure.series.map(({ name }) => name);
+  if (flagged.length > CROWD) names.push(FLAGGED);
   const { base, grid, top } = frame(
     figure.fronts.length ? [...names, FRONT] : names,
     canvas,
@@ -41,7 +45,9 @@ export function drawPlane(figure: PlaneFigure, canvas: Canvas): Drawing {
   const series = figure.series.flatMap(({ name, style, marks }, index) => {
     const { color, symbol, dash } = seriesStyle(look, style ?? index);
     const itemStyle = { color, opacity, borderColor: look.text, borderWidth: look.print ? 0.6 : 0 };
-    const common = { name, symbol: swarm ? "rect" : symbol, symbolSize: size, itemStyle };
+    // A symbol given as a path takes minutes to repeat in a crowd.
+    const shape = swarm || (crowded && symbol.startsWith("path:")) ? "rect" : symbol;
+    const common = { name, symbol: shape, symbolSize: size, itemStyle };
     const main: ScatterSeriesOption | LineSeriesOption =
       figure.kind === "scatter"
         ? { ...common, ...dots, ...dataOf(marks) }
@@ -97,17 +103,23 @@ export function drawPlane(figure: PlaneFigure, canvas: Canvas): Drawing {
       },
     );
   }
-  const flagged = all.filter((mark) => mark.flagged);
   if (flagged.length) {
+    const outline = { color: "transparent", borderColor: look.faint, borderWidth: 0.6, opacity: 1 };
+    const marker =
+      flagged.length > CROWD
+        ? { ...dots, name: FLAGGED, symbol: "triangle", symbolSize: size + 5, itemStyle: outline }
+        : {
+            symbol: DAGGER,
+            symbolSize: [6, 10],
+            symbolOffset: [size + 2, -size * 0.7],
+            itemStyle: { color: look.text },
+          };
     series.push({
-      ...dots,
+      type: "scatter",
       id: "flagged",
       silent: true,
       z: 6,
-      symbol: "path://M4 0h2v4h4v2H6v10H4V6H0V4h4z",
-      symbolSize: [6, 10],
-      symbolOffset: crowded ? undefined : [size + 2, -size * 0.7],
-      itemStyle: { color: look.text },
+      ...marker,
       ...dataOf(flagged),
     });
   }
