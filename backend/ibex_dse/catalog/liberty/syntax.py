@@ -6,15 +6,16 @@ from dataclasses import dataclass, field
 _MAX_DEPTH = 32
 
 # Every repeat is possessive, so no input can make a match backtrack.
-_GAP = r"(?:[\s\\;]++|/\*(?:[^*]++|\*(?!/))*+\*/|//[^\n]*+)*+"
-_STRING = r'"[^"]*+(?:(?<=\\)"[^"]*+)*+"'
-_COMMENT = r"/\*(?:[^*]++|\*(?!/))*+\*/"
+# Groups are atomic, since the Python of Debian 12 (3.11.2) repeats a possessive group wrongly.
+_GAP = r"(?>(?:[\s\\;]++|/\*(?>(?:[^*]++|\*(?!/))*)\*/|//[^\n]*+)*)"
+_STRING = r'"[^"]*+(?>(?:(?<=\\)"[^"]*+)*)"'
+_COMMENT = r"/\*(?>(?:[^*]++|\*(?!/))*)\*/"
 _STATEMENT = re.compile(
     rf"""{_GAP}(?:
         (\}})
       | ([A-Za-z_][\w.]*+)[\s\\]*+(?:
-            :[\s\\]*+({_STRING}|(?:[^;\n"{{}}/\\]++|/(?![*/])|\\\s*+)++)
-          | \(((?:[^()"{{}}/]++|{_STRING}|{_COMMENT}|/)*+)\)({_GAP}\{{)?
+            :[\s\\]*+({_STRING}|(?>(?:[^;\n"{{}}/\\]++|/(?![*/])|\\\s*+)+))
+          | \(((?>(?:[^()"{{}}/]++|{_STRING}|{_COMMENT}|/)*))\)({_GAP}\{{)?
         )
     )""",
     re.VERBOSE,

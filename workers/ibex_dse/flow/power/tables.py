@@ -19,7 +19,8 @@ def look_up(table: Table | None, slews_ns: Floats, loads_pf: Floats) -> Floats:
     def along(rows: NDArray[np.int64]) -> Floats:
         start = rows * len(table.loads_pf)
         left: Floats = values[start + column]
-        return left + across * (values[start + next_column] - left)
+        right: Floats = values[start + next_column]
+        return left + across * (right - left)
 
     upper = along(row)
     result: Floats = upper + down * (along(next_row) - upper)
