@@ -39,6 +39,8 @@ test("a drained worker holds a study, which is cancelled and retried", async ({ 
 
   await page.goto(`/studies/${id}`);
   await button(page, "Retry 2 points").click();
+  // Until the retry arrives, the API still calls the cancelled study done.
+  await expect(page.getByText("2 of 2 done").first()).toBeVisible(UNTIL_MEASURED);
   const points = await api.pointsOf(id);
   await expect
     .poll(() => barValues(page))

@@ -27,7 +27,7 @@ def reports(evaluate):
 )
 def test_the_csv_opens_with_the_very_numbers_and_no_formula(reports, flavour, reading):
     text = "".join(csv_lines(((HOSTILE, report) for report in reports), flavour))
-    table = pd.read_csv(io.BytesIO(text.encode()), float_precision="round_trip", **reading)
+    table = pd.read_csv(io.BytesIO(text.encode()), **reading)
     assert tuple(table.columns) == COLUMNS
     assert list(table["study"]) == [f"'{HOSTILE}"] * 2
     assert list(table["label"]) == ["small", "small+zbkb"]
