@@ -5,6 +5,9 @@ import { zrUtil } from "./echarts";
 import { type Canvas, type Drawing, frame, textWidth, usualHeight, wrap } from "./frame";
 import { seriesStyle } from "./look";
 
+/** More lines than this are drawn over several frames, so that the page keeps answering. */
+const LINES_A_FRAME = 300;
+
 export function drawParallel(figure: ParallelFigure, canvas: Canvas): Drawing {
   const { look, width, selected } = canvas;
   const { base, top } = frame(
@@ -24,8 +27,8 @@ export function drawParallel(figure: ParallelFigure, canvas: Canvas): Drawing {
   const series = figure.series.map((group, index): ParallelSeriesOption => ({
     type: "parallel",
     name: group.name,
-    progressive: 150,
-    progressiveThreshold: look.print ? Infinity : 150,
+    progressive: Math.ceil(LINES_A_FRAME / figure.series.length),
+    progressiveThreshold: look.print || lines <= LINES_A_FRAME ? Infinity : 0,
     inactiveOpacity: 0.04,
     activeOpacity: 1,
     lineStyle: {

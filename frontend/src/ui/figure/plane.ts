@@ -104,10 +104,11 @@ export function drawPlane(figure: PlaneFigure, canvas: Canvas): Drawing {
     );
   }
   if (flagged.length) {
-    const outline = { color: "transparent", borderColor: look.faint, borderWidth: 0.6, opacity: 1 };
+    // Filled and behind the marks, since a thousand outlines take long to stroke without a GPU.
+    const behind = { z: 1, itemStyle: { color: look.faint, opacity: 0.45 } };
     const marker =
       flagged.length > CROWD
-        ? { ...dots, name: FLAGGED, symbol: "triangle", symbolSize: size + 5, itemStyle: outline }
+        ? { ...dots, name: FLAGGED, ...behind, symbol: "triangle", symbolSize: size + 5 }
         : {
             symbol: DAGGER,
             symbolSize: [6, 10],
