@@ -44,9 +44,10 @@ def main() -> None:
         print(f"again: {again.wall / cold.wall:.2%} of that (target: under 1%), {len(again.built)} steps run")
 
         few, many = (_run(settings, _seeded(seeds)) for seeds in (range(1, 5), range(5, 45)))
-        ratio = many.seconds_by_kind()["simulate"] / few.seconds_by_kind()["simulate"]
-        wait = many.wall / few.wall
-        print(f"ten times the workloads: {ratio:.1f} times the simulation, {wait:.1f} times the wait")
+        cost, wait = many.cpu / few.cpu, many.wall / few.wall
+        print(
+            f"ten times the workloads: {cost:.1f} times the CPU time (target: 10), {wait:.1f} times the wait"
+        )
         print(f"  steps run: {dict(Counter(step.kind for step, _ in many.built))}")
 
 

@@ -80,7 +80,7 @@ test("an admin, a member and a viewer each get what their role allows", async ({
   const tick = (name) => page.getByRole("checkbox", { name, exact: true });
   for (const name of ["energy", "area", "ipv6"]) await tick(name).click();
   await button(page, "Run the study").click();
-  await expect(page.getByRole("alert")).toContainText(/not queued.*may have 1/s);
+  await expect(page.getByRole("alert")).toContainText(/not queued.*limit on queued points is 1/s);
   await tick("ipv6").click();
   await button(page, "Run the study").click();
   await expect(page.getByText("1 of 1 done")).toBeVisible(UNTIL_MEASURED);

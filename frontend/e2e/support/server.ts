@@ -8,7 +8,6 @@ import { fileURLToPath } from "node:url";
 import { expect } from "@playwright/test";
 
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
-export const PYTHON = join(ROOT, ".venv/bin/python");
 const COMMAND = join(ROOT, ".venv/bin/ibex-dse");
 
 export async function startServer(settings = {}) {

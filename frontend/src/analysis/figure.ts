@@ -17,7 +17,7 @@ export interface Mark {
   flagged?: boolean;
 }
 
-export interface Series {
+interface Series {
   name: string;
   /** Picks its colour and shape; by default, its position does. */
   style?: number;
@@ -51,7 +51,7 @@ export interface PlaneFigure extends Common {
   staircase: "start" | "end" | null;
 }
 
-export interface ParallelAxis {
+interface ParallelAxis {
   title: string;
   /** Set for an input; a line's value is then an index into it. */
   categories?: string[];

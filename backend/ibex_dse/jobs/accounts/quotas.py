@@ -37,8 +37,8 @@ def require_room(session: Session, user_id: int | None, *, points: int = 0, size
         queued = queued_points(session, user.id)
         if queued + points > user.max_queued_points:
             raise OverLimitError(
-                f"{user.name} may have {user.max_queued_points:,} points queued; {queued:,} are, and this "
-                f"adds {points:,}. Wait, cancel a study, or ask an admin for more.",
+                f"{user.name}'s limit on queued points is {user.max_queued_points:,}; this would add "
+                f"{points:,} to {queued:,}. Wait, cancel a study, or ask an admin for more.",
                 "sweep",
             )
     if user.max_disk_bytes is not None:

@@ -11,6 +11,7 @@ import { useAction } from "@/api/useAction";
 import { SharingBadge } from "@/ui/badges";
 import { confirmThen } from "@/ui/confirm";
 import { Page } from "@/ui/Page";
+import { ShareButton } from "@/ui/ShareButton";
 import { Loaded, Problem } from "@/ui/states";
 import { TechnologyAdvice } from "@/ui/TechnologyAdvice";
 import { AddTechnology } from "./AddTechnology";
@@ -92,16 +93,7 @@ function TechnologyCard({ technology }: { technology: Technology }) {
               Install
             </Button>
           )}
-          {shareable && can_edit && (
-            <Button
-              size="xs"
-              variant="default"
-              loading={share.isPending}
-              onClick={() => share.mutate()}
-            >
-              {shared ? "Make private, with its studies" : "Share with the lab"}
-            </Button>
-          )}
+          {shareable && can_edit && <ShareButton shared={shared} toggle={share} />}
           {installed && can_edit && origin !== "system" && (
             <Button
               size="xs"

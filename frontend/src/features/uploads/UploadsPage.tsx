@@ -10,6 +10,7 @@ import { useAction } from "@/api/useAction";
 import { SharingBadge } from "@/ui/badges";
 import { confirmThen } from "@/ui/confirm";
 import { Page } from "@/ui/Page";
+import { ShareButton } from "@/ui/ShareButton";
 import { SimpleTable } from "@/ui/SimpleTable";
 import { Empty, Loaded } from "@/ui/states";
 import { UploadForm } from "./UploadForm";
@@ -110,16 +111,7 @@ function UploadCard({ upload }: { upload: Upload }) {
               Use in a study
             </Button>
           )}
-          {accounts && can_edit && (
-            <Button
-              size="xs"
-              variant="default"
-              loading={share.isPending}
-              onClick={() => share.mutate()}
-            >
-              {shared ? "Make private, with its studies" : "Share with the lab"}
-            </Button>
-          )}
+          {accounts && can_edit && <ShareButton shared={shared} toggle={share} />}
           {can_edit && (
             <Button size="xs" variant="default" onClick={askToDelete(name)}>
               Delete
