@@ -1,11 +1,13 @@
-# Both stages install with scripts/setup, as `make setup` does.
+ARG OPENROAD_IMAGE=openroad/orfs:26Q1-338-g1face8531
+
+# The first two stages install with scripts/setup, as `make setup` does.
 FROM node:20-bookworm-slim AS dashboard
 WORKDIR /opt/ibex-dse
 COPY scripts scripts
 COPY frontend frontend
 RUN scripts/setup dashboard
 
-FROM debian:bookworm-slim
+FROM debian:bookworm-slim AS product
 WORKDIR /opt/ibex-dse
 RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates python3
 COPY scripts scripts
@@ -19,3 +21,15 @@ USER ibex
 EXPOSE 8000
 ENTRYPOINT ["ibex-dse"]
 CMD ["serve", "--host", "0.0.0.0"]
+
+FROM ${OPENROAD_IMAGE} AS openroad
+COPY scripts/bundle-openroad /tmp/
+RUN /tmp/bundle-openroad /OpenROAD-flow-scripts/tools/install/OpenROAD/bin/openroad /opt/bundled-openroad
+
+# Its other tools are the plain worker's, so the two share every step that they can both run.
+FROM product AS layout
+COPY --from=openroad /opt/bundled-openroad /opt/openroad
+ENV IBEX_DSE_OPENROAD=/opt/openroad/bin/openroad
+RUN "$IBEX_DSE_OPENROAD" -version
+
+FROM product

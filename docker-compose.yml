@@ -2,7 +2,7 @@
 name: ibex-dse
 
 x-ibex-dse: &ibex-dse
-  build: .
+  build: { context: ., target: product }
   init: true
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
@@ -69,7 +69,7 @@ services:
       timeout: 10s
       start_period: 30s
 
-  worker:
+  worker: &worker
     <<: *ibex-dse
     command: [worker, --slots, "${WORKER_SLOTS:-2}"]
     restart: unless-stopped
@@ -90,6 +90,16 @@ services:
       interval: 60s
       timeout: 30s
       start_period: 60s
+
+  # A worker that also has OpenROAD: `docker compose --profile layout up`.
+  layout-worker:
+    <<: *worker
+    profiles: [layout]
+    platform: linux/amd64
+    build: { context: ., target: layout }
+    environment:
+      <<: *settings
+      IBEX_DSE_WORKER_MEMORY: ${LAYOUT_WORKER_MEMORY:-8GiB}
 
 volumes:
   database:

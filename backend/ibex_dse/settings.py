@@ -24,6 +24,8 @@ class Settings(BaseSettings):
     library_max_mb: int = Field(default=512, gt=0)
     require_sandbox: bool = False
     """Refuse uploads where they cannot be confined. A lab's workers always do."""
+    openroad: Path | None = None
+    """The OpenROAD program, if it is not on PATH."""
     step_timeout_seconds: float = Field(default=3600, gt=0)
     step_memory_mb: int = Field(default=8192, gt=0)
 

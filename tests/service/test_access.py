@@ -55,6 +55,9 @@ ROUTES = {
     "duplicate_study": (COPY, None),
     "update_study": (CHANGE, {"notes": "seen"}),
     "add_sweeps": (CHANGE, STUDY),
+    "get_layout_support": (LOGGED_IN, None),
+    # 422 is past the check here too: osu018 has no layout.
+    "route_points": (([401, 404, 404, 422], [401, 403, 403, 422]), {"point_ids": [2]}),
     **dict.fromkeys(("request_trace", "rebuild_files", "cancel_study", "retry_study"), (CHANGE, None)),
     "update_worker": (ADMIN, {"draining": True}),
     "delete_study": (CHANGE, None),

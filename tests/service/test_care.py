@@ -119,3 +119,14 @@ def test_compose_publishes_only_the_web_port_and_has_no_default_password():
     assert set(re.findall(r"\$\{\w*PASSWORD(..)", source)) == {":?"}
     known = {f"IBEX_DSE_{name.upper()}" for name in ServiceSettings.model_fields}
     assert set(re.findall(r"IBEX_DSE_\w+", source)) <= known
+
+
+def test_only_the_layout_profile_builds_on_the_pinned_openroad_image():
+    services = yaml.safe_load((assets.ROOT / "docker-compose.yml").read_text())["services"]
+    built = {name: each for name, each in services.items() if "build" in each}
+    assert {
+        name: each.get("profiles") for name, each in built.items() if each["build"]["target"] != "product"
+    } == {"layout-worker": ["layout"]}
+    dockerfile = (assets.ROOT / "Dockerfile").read_text()
+    assert {each["build"]["target"] for each in built.values()} <= set(re.findall(r" AS (\w+)", dockerfile))
+    assert re.search(r"OPENROAD_IMAGE=openroad/orfs:\S+-g[0-9a-f]{7,}$", dockerfile, re.M)

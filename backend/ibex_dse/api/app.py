@@ -13,7 +13,17 @@ from ibex_dse.api.context import PREFIX
 from ibex_dse.api.dashboard import Dashboard
 from ibex_dse.api.guard import Guard
 from ibex_dse.api.routes import accounts as account_routes
-from ibex_dse.api.routes import catalog, exports, points, queue, reproduction, studies, technologies, uploads
+from ibex_dse.api.routes import (
+    catalog,
+    exports,
+    layout,
+    points,
+    queue,
+    reproduction,
+    studies,
+    technologies,
+    uploads,
+)
 from ibex_dse.api.study_body import add_study_schema
 from ibex_dse.catalog.uploads.files import MAX_BYTES
 from ibex_dse.jobs.service import Service
@@ -44,6 +54,7 @@ def create_api() -> FastAPI:
         studies,
         exports,
         reproduction,
+        layout,
         points,
         catalog,
         technologies,

@@ -10,7 +10,7 @@ from ibex_dse.domain.algorithm import Algorithm
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.names import resolve
 from ibex_dse.domain.point import Measure
-from ibex_dse.domain.study import Sweep
+from ibex_dse.domain.study import LayoutAxes, Sweep
 from ibex_dse.domain.technology import Technology
 
 DEFAULT_MEASURE: tuple[Measure, ...] = ("cycles", "area", "energy")
@@ -18,7 +18,12 @@ DEFAULT_MEASURE: tuple[Measure, ...] = ("cycles", "area", "energy")
 
 def count_targets(sweep: Sweep) -> int:
     axes = (sweep.technology, sweep.clock_mhz, sweep.strategy, sweep.clock_gating, sweep.sram_kib)
-    return prod(len(axis or (None,)) for axis in (*axes, sweep.memory_energy))
+    layout = (sweep.utilisation, sweep.effort, sweep.layout_seed) if wants_layout(sweep) else ()
+    return prod(len(axis or (None,)) for axis in (*axes, sweep.memory_energy, *layout))
+
+
+def wants_layout(sweep: Sweep) -> bool:
+    return "layout" in (sweep.measure or ())
 
 
 def targets(catalog: Catalog, sweep: Sweep, algorithm: Algorithm) -> list[dict[str, Any]]:
@@ -27,12 +32,13 @@ def targets(catalog: Catalog, sweep: Sweep, algorithm: Algorithm) -> list[dict[s
     for name in sweep.technology or [catalog.default_technology]:
         technology = catalog.technologies[resolve(name, catalog.technologies, "technology", "technology")]
         measure, unmeasured = _measurable(sweep, algorithm, technology)
-        for clock, strategy, gating, sram_kib, memory in product(
+        for clock, strategy, gating, sram_kib, memory, layout in product(
             sweep.clock_mhz or [technology.clock_mhz],
             sweep.strategy,
             sweep.clock_gating,
             sweep.sram_kib,
             sweep.memory_energy or [None],
+            _layouts(sweep, technology),
         ):
             energy = memory_energy(technology, memory, sram_kib) if "energy" in measure else None
             found.append(
@@ -47,18 +53,40 @@ def targets(catalog: Catalog, sweep: Sweep, algorithm: Algorithm) -> list[dict[s
                     "memory_energy": energy,
                     "measure": measure,
                     "unmeasured": unmeasured,
+                    **layout,
                 }
             )
     return found
 
 
+def _layouts(sweep: Sweep, technology: Technology) -> list[dict[str, Any]]:
+    if not wants_layout(sweep):
+        for name, field in LayoutAxes.model_fields.items():
+            if getattr(sweep, name) != field.default:
+                raise InputError(f"{name} is for a layout: name layout among the measurements", name)
+        return [{}]
+    if technology.physical is None:
+        why = "is an FPGA" if technology.kind == "fpga" else "has no physical settings"
+        advice = "use nangate45, sky130hd or ihp-sg13g2, or add a technology with --physical"
+        raise InputError(f"{technology.name} {why}, so OpenROAD cannot lay it out: {advice}", "technology")
+    if "detailed" in sweep.effort and technology.extraction is None:
+        raise InputError(f"{technology.name} has no extraction rules, which detailed routing needs", "effort")
+    return [
+        {"utilisation": utilisation, "effort": effort, "layout_seed": seed, "fmax_search": sweep.fmax_search}
+        for utilisation, effort, seed in product(
+            sweep.utilisation or [technology.physical.utilisation], sweep.effort, sweep.layout_seed
+        )
+    ]
+
+
 def _measurable(
     sweep: Sweep, algorithm: Algorithm, technology: Technology
 ) -> tuple[tuple[Measure, ...], dict[Measure, str]]:
-    """Every point is simulated, since none may report unchecked; and energy needs the netlist."""
+    """Every point is simulated, since none may report unchecked; energy needs the netlist; and a
+    layout's netlist is checked by measuring its energy."""
     wanted = {"cycles", *(sweep.measure or DEFAULT_MEASURE)}
     if "layout" in wanted:
-        raise InputError("layout needs place and route with OpenROAD, which this version lacks", "measure")
+        wanted.add("energy")
     if "energy" in wanted:
         wanted.add("area")
     if "area" in wanted and not technology.installed:

@@ -93,7 +93,7 @@ def add_technology(
     power_liberty: Annotated[
         list[Path] | None, typer.Option(help="The same cells at another corner, for energy.")
     ] = None,
-    lef: Annotated[list[Path] | None, typer.Option(help="A LEF file, for cells that lack an area.")] = None,
+    lef: Annotated[list[Path] | None, typer.Option(help="LEF files, the technology's first.")] = None,
     title: Annotated[str | None, typer.Option(help="How the dashboard names it.")] = None,
     node_nm: Annotated[float | None, typer.Option(help="The node, for memory energy and SRAM area.")] = None,
     clock_mhz: Annotated[float | None, typer.Option(help="Default: from the NAND2's delay.")] = None,
@@ -107,6 +107,8 @@ def add_technology(
         list[str] | None, typer.Option(metavar="ROLE=CELL", help="Choose a cell, as in nand2=ND2D1.")
     ] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Replace one that you added before.")] = False,
+    physical: Annotated[Path | None, typer.Option(help="Settings for layout, as a TOML file.")] = None,
+    extraction: Annotated[Path | None, typer.Option(help="OpenRCX rules, for detailed routing.")] = None,
 ) -> None:
     """Make a technology of your own Liberty files. They are copied, and never leave this machine."""
     if (read_fj_per_bit is None) != (write_fj_per_bit is None):
@@ -120,6 +122,8 @@ def add_technology(
                 "liberty": liberty,
                 "power_liberty": power_liberty or (),
                 "lef": lef or (),
+                "physical": physical,
+                "extraction": extraction,
                 "title": title,
                 "node_nm": node_nm,
                 "clock_mhz": clock_mhz,
@@ -155,6 +159,7 @@ def _describe(technology: Technology) -> None:
         "memory": memory
         and f"{memory.read_fj_per_bit:g} fJ/bit read, {memory.write_fj_per_bit:g} written: {memory.origin}",
         "SRAM area": technology.sram_um2_per_bit and f"{technology.sram_um2_per_bit:g} µm² per bit",
+        "layout": technology.physical and f"at a utilisation of {spell(technology.physical.utilisation)}%",
         **(library.cells if library else {}),
     }
     table = Table(box=None, pad_edge=False, show_header=False)

@@ -18,7 +18,14 @@ class Metric(Frozen):
     """What to multiply by for the unit that METRICS2.1 reports use."""
 
 
-_HIGHER_IS_BETTER = {"fmax_mhz", "throughput_mbps", "coremark_per_mhz", "slack_ns"}
+_HIGHER_IS_BETTER = {
+    "fmax_mhz",
+    "throughput_mbps",
+    "coremark_per_mhz",
+    "slack_ns",
+    "hold_slack_ns",
+    "closed_mhz",
+}
 
 _METRICS21 = {
     "area_um2": ("synth__design__instance__area__stdcell", 1),
@@ -44,7 +51,7 @@ _TABLE: tuple[tuple[str, str, str, Measure, str], ...] = (
     ("area_um2", "Area", "µm²", "area", "Cell area of the core and its extensions, every port live"),
     ("area_kge", "Area", "kGE", "area", "Cell area in thousands of the library's smallest NAND2"),
     ("cells", "Cells", "cells", "area", "Standard cells in the mapped netlist"),
-    ("fmax_mhz", "Fmax", "MHz", "area", "Fastest clock that the netlist meets in OpenSTA, ideal clock"),
+    ("fmax_mhz", "Fmax", "MHz", "area", "Fastest clock that the netlist or layout meets in OpenSTA"),
     ("time_us", "Time", "µs", "cycles", "Cycles at the point's clock"),
     ("throughput_mbps", "Throughput", "Mbit/s", "cycles", "Message bits over time at the point's clock"),
     ("power_mw", "Core power", "mW", "energy", "Core energy over time at the point's clock"),
@@ -58,7 +65,7 @@ _TABLE: tuple[tuple[str, str, str, Measure, str], ...] = (
     ("wirelength_um", "Wire length", "µm", "layout", "Total length of the routed wires"),
     ("coremark_per_mhz", "CoreMark", "CoreMark/MHz", "cycles", "CoreMark iterations per million cycles"),
     ("cpi", "CPI", "cycles/instruction", "cycles", "Cycles over instructions"),
-    ("slack_ns", "Slack", "ns", "area", "Worst setup slack at the point's clock"),
+    ("slack_ns", "Slack", "ns", "area", "The point's period less the shortest that is met"),
     ("time_at_fmax_us", "Time at Fmax", "µs", "area", "Cycles at the fastest clock that the netlist meets"),
     ("area_time_kge_us", "Area × time", "kGE·µs", "area", "Area times time at the point's clock"),
     ("area_spread_kge", "Area spread", "kGE", "area", "Largest less smallest area of the repeated syntheses"),
@@ -70,6 +77,13 @@ _TABLE: tuple[tuple[str, str, str, Measure, str], ...] = (
     ("energy_delay_nj_us", "Energy × delay", "nJ·µs", "energy", "Energy times time at the point's clock"),
     ("energy_core_correlated_nj", "Core energy, Q and QN correlated", "nJ", "energy",
      "Core energy with each flip-flop's Q and QN taken as inverses, which OpenSTA does not do"),
+    ("final_utilisation", "Final utilisation", "%", "layout", "Share of the rows that the final cells fill"),
+    ("hold_slack_ns", "Hold slack", "ns", "layout", "Worst hold slack between the core's registers"),
+    ("clock_buffers", "Clock buffers", "cells", "layout", "Buffers and inverters in the clock tree"),
+    ("clock_latency_ns", "Clock latency", "ns", "layout", "Mean delay from the clock port to a flip-flop"),
+    ("congestion", "Congestion", "%", "layout", "Tracks taken, blocked or reserved in the busiest tile"),
+    ("rule_violations", "Rule violations", "violations", "layout", "Rules broken after detailed routing"),
+    ("closed_mhz", "Highest clock closed", "MHz", "layout", "Tightest clock that the Fmax search met"),
 )
 # fmt: on
 
@@ -86,3 +100,12 @@ METRICS = {
     )
     for name, title, unit, measure, method in _TABLE
 }
+
+# fmt: off
+REPLACED_BY_LAYOUT = (
+    "area_um2", "area_kge", "cells", "fmax_mhz", "slack_ns", "power_mw", "energy_core_nj", "energy_nj",
+    "time_at_fmax_us", "area_time_kge_us", "energy_per_byte_nj", "energy_delay_nj_us",
+    "energy_core_correlated_nj",
+)
+# fmt: on
+"""Synthesis estimates these, and a routed point has the layout's values in their place."""

@@ -10,6 +10,8 @@ from ibex_dse.domain.workload import Workload
 
 Measure = Literal["cycles", "area", "energy", "layout"]
 Strategy = Literal["area", "speed"]
+Effort = Literal["global", "detailed"]
+"""How far the wires are routed."""
 
 
 class Point(Frozen):
@@ -34,6 +36,11 @@ class Point(Frozen):
     sram_kib: int = 16
     sram_um2_per_bit: float | None = None
     memory_energy: MemoryEnergy | None = None
+    utilisation: float | None = None
+    """In percent. Like the next three, it is set only if layout is measured."""
+    effort: Effort | None = None
+    layout_seed: int | None = None
+    fmax_search: bool | None = None
     measure: tuple[Measure, ...]
     uploads: tuple[str, ...] = ()
     """The version of each upload that the names above stand for."""

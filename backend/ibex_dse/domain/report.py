@@ -3,7 +3,7 @@
 from typing import Literal
 
 from ibex_dse.domain.algorithm import Optimisation
-from ibex_dse.domain.point import Strategy
+from ibex_dse.domain.point import Effort, Strategy
 from ibex_dse.domain.step import Status
 from ibex_dse.domain.steps.synthesis import PathStage
 from ibex_dse.domain.technology import MemoryEnergy
@@ -55,11 +55,18 @@ class PointReport(Frozen):
     repeats: int
     sram_kib: int
     memory_energy: MemoryEnergy | None
+    utilisation: float | None = None
+    effort: Effort | None = None
+    layout_seed: int | None = None
+    fmax_search: bool | None = None
     method: Literal["synthesis-estimate", "routed"] | None
-    """How area, timing and energy were found; null for a point that has only cycles."""
+    """How area, timing and energy were found; null for a point that has only cycles. It is
+    `routed` only once the layout has been finished and checked."""
     verification: Verification | None
     output_hex: str | None
     metrics: dict[str, int | float | None]
+    estimates: dict[str, int | float] = {}
+    """For a routed point, what synthesis gave for each metric that the layout has replaced."""
     missing: dict[str, str]
     """The reason for each metric that is null."""
     flags: tuple[Flag, ...]

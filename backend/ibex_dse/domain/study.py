@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, StringConstraints, field_validator,
 from ibex_dse.domain.algorithm import Optimisation
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.lenient import Hex, Many, NotBoolean, Request, Storable, listed, one_of
-from ibex_dse.domain.point import Measure, Strategy
+from ibex_dse.domain.point import Effort, Measure, Strategy
 from ibex_dse.domain.values import Scalar
 from ibex_dse.domain.workload import MAX_DATA_BYTES, Fill
 
@@ -97,9 +97,29 @@ def _level(value: Any) -> Any:
     return value
 
 
-class Sweep(Request):
-    """Every combination of these axes. An axis that is left out takes its default."""
+class LayoutAxes(Request):
+    """They count only where layout is measured."""
 
+    utilisation: Many[Annotated[float, Field(ge=5, le=99), NotBoolean]] | None = None
+    """How full the synthesised cells make the rows, in percent. The default is the technology's."""
+    effort: Many[Annotated[Effort, one_of(get_args(Effort), "effort")]] = ("global",)
+    layout_seed: Many[Annotated[int, Field(ge=0, le=1_000_000), NotBoolean]] = (0,)
+    fmax_search: bool = False
+    """Also tighten the clock until timing fails."""
+
+    @field_validator("utilisation", mode="before")
+    @classmethod
+    def _in_percent(cls, value: Any) -> Any:
+        """`"60%"` is 60."""
+        if value is None:
+            return None
+        items = [item.strip().removesuffix("%") if isinstance(item, str) else item for item in listed(value)]
+        if any(re.fullmatch(r"0?\.\d+", str(item)) for item in items):
+            raise InputError("the utilisation is in percent: write 60, not 0.6")
+        return items
+
+
+class _Axes(Request):
     other_spellings: ClassVar[dict[str, str]] = {
         "cores": "core",
         "ext": "extensions",
@@ -111,6 +131,7 @@ class Sweep(Request):
         "operations": "operation",
         "workloads": "workload",
         "optimization": "optimisation",
+        "utilization": "utilisation",
         "tech": "technology",
         "technologies": "technology",
     }
@@ -164,6 +185,12 @@ class Sweep(Request):
     @classmethod
     def _switched_on(cls, value: Any) -> Any:
         return 8 if value is True else value
+
+
+class Sweep(LayoutAxes, _Axes):
+    """Every combination of these axes. An axis that is left out takes its default."""
+
+    other_spellings: ClassVar[dict[str, str]] = _Axes.other_spellings
 
 
 class Study(Request):

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from ibex_dse.domain.physical import Physical
 from ibex_dse.domain.steps.synthesis import CellLibrary
 from ibex_dse.domain.values import Frozen, Source
 
@@ -45,3 +46,7 @@ class Technology(Frozen):
     """The names that a sweep may choose, with a line on each."""
     sram_um2_per_bit: float | None = None
     disk_bytes: int = 0
+    physical: Physical | None = None
+    """Without it, there is no layout."""
+    extraction: Source | None = None
+    """OpenRCX's rules. Without them, a layout ends at global routing."""

@@ -7,11 +7,13 @@ export const OPTION = "option.";
 /** No ratio and no Pareto front reaches across these. */
 export const CONDITIONS = ["technology", "method"];
 
+export const LAYOUT_AXES = ["utilisation", "effort", "layout_seed", "fmax_search"];
+
 /** Circumstances of a measurement, rather than the design that is measured. */
 // prettier-ignore
 export const SETTINGS = [
   "alignment", "clock_mhz", "strategy", "clock_gating", "repeats", "sram_kib", "memory_energy",
-  "memory_read_fj_per_bit", "memory_write_fj_per_bit",
+  "memory_read_fj_per_bit", "memory_write_fj_per_bit", ...LAYOUT_AXES,
 ];
 
 const PROBLEM = ["operation", "workload", "ad_bytes", "message_bytes", "variant"];
@@ -27,6 +29,7 @@ const TITLES: Record<string, string> = {
   message_bytes: "Message (B)",
   clock_mhz: "Clock (MHz)",
   sram_kib: "SRAM (KiB)",
+  utilisation: "Utilisation (%)",
   variant: "Workload variant",
   memory_read_fj_per_bit: "Memory read (fJ/bit)",
   memory_write_fj_per_bit: "Memory write (fJ/bit)",
@@ -43,6 +46,10 @@ const PHRASES: Record<string, (value: string) => string> = {
   strategy: (value) => `for ${value}`,
   clock_gating: (value) => (value === "true" ? "gated" : "ungated"),
   sram_kib: (value) => `${value} KiB SRAM`,
+  utilisation: (value) => value && `${value}% full`,
+  effort: (value) => value && `${value} effort`,
+  layout_seed: (value) => value && `layout ${value}`,
+  fmax_search: (value) => (value === "true" ? "with Fmax search" : ""),
   repeats: (value) => (value === "1" ? "" : `${value} syntheses`),
   memory_read_fj_per_bit: (value) => value && `${value} fJ/bit read`,
   memory_write_fj_per_bit: (value) => value && `${value} fJ/bit written`,

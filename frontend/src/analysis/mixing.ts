@@ -17,8 +17,12 @@ export function mixingWarnings(points: readonly Point[]): string[] {
       `These points mix technologies (${technologies.join(", ")}). Area, Fmax and energy compare only within one.`,
     );
   }
-  if (values(physical, "method").length > 1) {
+  const methods = values(physical, "method");
+  const routed = methods.filter((method) => method === "routed" || method === "globally routed");
+  if (routed.length > 0 && routed.length < methods.length) {
     warnings.push("These points mix methods: some are routed, and some are synthesis estimates.");
+  } else if (routed.length > 1) {
+    warnings.push("These points mix methods: some are routed in detail, and some only globally.");
   }
   const memories = values(
     points.filter(({ metrics }) => (metrics.energy_nj ?? null) !== null),

@@ -1,6 +1,6 @@
 import type { Flag, Metric, PointDetail, PointRow } from "@/api/types";
 import { humanise } from "./format";
-import { OPTION, PARAMETER } from "./inputs";
+import { LAYOUT_AXES, OPTION, PARAMETER } from "./inputs";
 
 export type { Metric };
 
@@ -39,9 +39,18 @@ const FLAG_TITLES: Record<string, string> = {
   "not-for-fpga": "Not for FPGA",
 };
 
-function flatInputs({ inputs: given, method }: PointRow | PointDetail): Record<string, string> {
-  const inputs: Record<string, string> = { method: method === "routed" ? "routed" : "" };
+/** A point whose layout is not finished has the figures of synthesis, and must say so. */
+function methodOf({ inputs: { effort }, method, status }: PointRow | PointDetail): string {
+  if (method === "routed") return effort === "global" ? "globally routed" : "routed";
+  if (!effort) return "";
+  return isPending({ status }) ? "estimate until routed" : "estimate, no layout";
+}
+
+function flatInputs(row: PointRow | PointDetail): Record<string, string> {
+  const given = row.inputs;
+  const inputs: Record<string, string> = { method: methodOf(row) };
   for (const key of PLAIN_INPUTS) inputs[key] = String(given[key] ?? "");
+  if (given.effort) for (const key of LAYOUT_AXES) inputs[key] = String(given[key]);
   // After its sizes, a workload's label lists what else sets it apart, such as a seed.
   inputs.variant = inputs.workload?.split(", ").slice(1).join(", ") ?? "";
   for (const [prefix, pairs] of [

@@ -320,6 +320,38 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/layouts/support": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_layout_support"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/layouts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["route_points"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/studies/{study_id}/points": {
         parameters: {
             query?: never;
@@ -1017,6 +1049,8 @@ export interface components {
             };
             sram_um2_per_bit: number | null;
             disk_bytes: number;
+            physical: components["schemas"]["Physical"] | null;
+            extraction: components["schemas"]["Source"] | null;
             owner: string | null;
             shared: boolean;
             can_edit: boolean;
@@ -1028,6 +1062,16 @@ export interface components {
             shared: boolean;
             can_edit: boolean;
             versions: components["schemas"]["UploadVersion"][];
+        };
+        Layer: {
+            name: string;
+            ohm_per_um: number;
+            ff_per_um: number;
+            reserve: number;
+        };
+        LayoutSupport: {
+            openroad: string | null;
+            problem: string | null;
         };
         LeftOut: {
             sweep: number;
@@ -1133,6 +1177,28 @@ export interface components {
             block: string | null;
             arrival_ns: number;
         };
+        Physical: {
+            site: string;
+            utilisation: number;
+            margin_um: number;
+            layers: components["schemas"]["Layer"][];
+            signal_layer: string;
+            clock_layer: string;
+            horizontal_pin_layers: string[];
+            vertical_pin_layers: string[];
+            power_pins: string[];
+            ground_pins: string[];
+            rail_layer: string;
+            rail_width_um: number;
+            straps: components["schemas"]["Strap"][];
+            tap_cell: string | null;
+            tap_distance_um: number;
+            diode_cell: string | null;
+            filler_cells: string[];
+            clock_buffers: string[];
+            dont_use: string[];
+            hold_margin_ns: number;
+        };
         PointDetail: {
             status: "queued" | "running" | "done" | "failed" | "cancelled";
             error: string | null;
@@ -1170,11 +1236,18 @@ export interface components {
             repeats: number;
             sram_kib: number;
             memory_energy: components["schemas"]["MemoryEnergy"] | null;
+            utilisation: number | null;
+            effort: ("global" | "detailed") | null;
+            layout_seed: number | null;
+            fmax_search: boolean | null;
             method: ("synthesis-estimate" | "routed") | null;
             verification: ("model" | "known-answer" | "self-checked" | "unverified") | null;
             output_hex: string | null;
             metrics: {
                 [key: string]: number | null;
+            };
+            estimates: {
+                [key: string]: number;
             };
             missing: {
                 [key: string]: string;
@@ -1309,6 +1382,18 @@ export interface components {
             values: (boolean | number | string)[];
             reason: string;
         };
+        RouteRequest: {
+            utilisation?: number[] | number | null;
+            effort?: ("global" | "detailed")[] | ("global" | "detailed");
+            layout_seed?: number[] | number;
+            fmax_search?: boolean;
+            point_ids: number[];
+        };
+        Routed: {
+            added: {
+                [key: string]: number;
+            };
+        };
         RunningStep: {
             key: string | null;
             kind: string;
@@ -1391,11 +1476,18 @@ export interface components {
             repeats: number;
             sram_kib: number;
             memory_energy: components["schemas"]["MemoryEnergy"] | null;
+            utilisation: number | null;
+            effort: ("global" | "detailed") | null;
+            layout_seed: number | null;
+            fmax_search: boolean | null;
             method: ("synthesis-estimate" | "routed") | null;
             verification: ("model" | "known-answer" | "self-checked" | "unverified") | null;
             output_hex: string | null;
             metrics: {
                 [key: string]: number | null;
+            };
+            estimates: {
+                [key: string]: number;
             };
             missing: {
                 [key: string]: string;
@@ -1419,6 +1511,11 @@ export interface components {
             };
             id: number;
             study_id: string;
+        };
+        Strap: {
+            layer: string;
+            width_um: number;
+            pitch_um: number;
         };
         Study: {
             name: string;
@@ -1488,6 +1585,10 @@ export interface components {
             sram_kib: number[];
             memory_energy: (string | components["schemas"]["MemoryEnergyRequest"])[] | null;
             measure: ("cycles" | "area" | "energy" | "layout")[] | null;
+            utilisation: number[] | null;
+            effort: ("global" | "detailed")[];
+            layout_seed: number[];
+            fmax_search: boolean;
         };
         Table: {
             revision: number;
@@ -1516,6 +1617,8 @@ export interface components {
             };
             sram_um2_per_bit: number | null;
             disk_bytes: number;
+            physical: components["schemas"]["Physical"] | null;
+            extraction: components["schemas"]["Source"] | null;
         };
         TechnologyChange: {
             shared: boolean;
@@ -1677,6 +1780,10 @@ export interface components {
             sram_kib?: number[] | number;
             memory_energy?: (string | components["schemas"]["MemoryEnergyRequestInput"])[] | (string | components["schemas"]["MemoryEnergyRequestInput"]) | null;
             measure?: ("cycles" | "area" | "energy" | "layout")[] | ("cycles" | "area" | "energy" | "layout") | null;
+            utilisation?: number[] | number | null;
+            effort?: ("global" | "detailed")[] | ("global" | "detailed");
+            layout_seed?: number[] | number;
+            fmax_search?: boolean;
         };
         WorkloadRequestInput: {
             preset?: string | null;
@@ -3885,6 +3992,192 @@ export interface operations {
             };
         };
     };
+    get_layout_support: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LayoutSupport"];
+                };
+            };
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    route_points: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RouteRequest"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Routed"];
+                };
+            };
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
     list_points: {
         parameters: {
             query?: {
@@ -4946,6 +5239,8 @@ export interface operations {
                     liberty: string[];
                     power_liberty?: string[];
                     lef?: string[];
+                    physical?: string | null;
+                    extraction?: string | null;
                     title?: string | null;
                     node_nm?: number | null;
                     clock_mhz?: number | null;

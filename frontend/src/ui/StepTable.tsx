@@ -39,7 +39,7 @@ export function StepTable<S extends Step>({ steps, below }: Props<S>) {
     <Table aria-label="Steps" fz={13} verticalSpacing={6}>
       <Table.Thead>
         <Table.Tr>
-          <Table.Th w={100}>Step</Table.Th>
+          <Table.Th w={120}>Step</Table.Th>
           <Table.Th>Of</Table.Th>
           <Table.Th w={100}>Status</Table.Th>
           <Table.Th>Worker</Table.Th>

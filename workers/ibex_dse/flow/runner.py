@@ -31,10 +31,11 @@ class NeedsMissing(Exception):
 def execute(step: Step, settings: Settings, cancel: threading.Event | None = None) -> Outcome:
     """Raises `NeedsMissing` and `ToolKilled`, after which the step may run again; the rest is the outcome."""
     layout = CacheLayout(settings.cache)
-    limits = Limits(settings.step_timeout_seconds, settings.step_memory_mb, cancel or threading.Event())
     try:
         if built := cache.load(layout, step.key):
             return _done(built, cached=True)
+        seconds = settings.step_timeout_seconds * toolchain.definition(step.kind).time_factor
+        limits = Limits(seconds, settings.step_memory_mb, cancel or threading.Event())
         with cache.locked(layout, step.key, limits):
             if built := cache.load(layout, step.key):
                 return _done(built, cached=True)

@@ -42,9 +42,12 @@ class Sandbox:
     readable: tuple[Path, ...] = ()
     hidden: tuple[Path, ...] = ()
     """Our own state, which stays out of sight even if it lies inside the toolchain's folders."""
+    programs: tuple[Path, ...] = ()
+    """The installations of tools that are not on PATH."""
 
     def command(self, argv: Sequence[str], cwd: Path) -> list[str]:
-        toolchain = [*map(Path, _SYSTEM), Path(sys.prefix), Path(sys.base_prefix), *_installation(argv[0])]
+        own = installation(argv[0]) if "/" not in argv[0] else []
+        toolchain = [*map(Path, _SYSTEM), Path(sys.prefix), Path(sys.base_prefix), *own, *self.programs]
         hidden = [path for path in self.hidden if path.is_dir() and any(map(path.is_relative_to, toolchain))]
         return [
             *("bwrap", "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"),
@@ -105,9 +108,9 @@ def _mounts(option: str, paths: Iterable[Path]) -> Iterator[str]:
         yield from (option, str(path), str(path))
 
 
-def _installation(program: str) -> list[Path]:
+def installation(program: str) -> list[Path]:
     """The prefix of a tool that was installed outside /usr, unless that would show the user's home."""
-    found = shutil.which(program) if "/" not in program else None
+    found = shutil.which(program)
     if found is None:
         return []
     named, folder = Path(found), Path(found).resolve().parent

@@ -153,6 +153,8 @@ class StepDefinition(Generic[S, R]):
     """Scripts, sources and folders of them that the step always reads."""
     memory_mb: int = 256
     """What the step usually needs, so that a worker starts no more than it can hold."""
+    time_factor: int = 1
+    """How many times the usual time limit it may take."""
 
 
 def file_sha256(path: Path) -> str:

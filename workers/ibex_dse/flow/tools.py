@@ -3,7 +3,7 @@
 import importlib.metadata
 import re
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -16,6 +16,8 @@ class Tool:
     remedy: str
     probe: Callable[[], str | None]
     """The installed version, or None."""
+    optional: bool = False
+    """Only some measurements need it."""
 
 
 @cache
@@ -23,16 +25,17 @@ def version(tool: Tool) -> str | None:
     return tool.probe()
 
 
-def program(name: str, purpose: str, package: str, *argv: str, pattern: str = r"\d+(?:\.\d+)+") -> Tool:
-    def probe() -> str | None:
-        try:
-            done = subprocess.run(argv, capture_output=True, text=True, stdin=subprocess.DEVNULL, timeout=120)
-        except (OSError, subprocess.TimeoutExpired):
-            return None
-        match = re.search(pattern, done.stdout + done.stderr) if done.returncode == 0 else None
-        return match.group() if match else None
+def probe_program(argv: Sequence[str], pattern: str = r"\d+(?:\.\d+)+") -> str | None:
+    try:
+        done = subprocess.run(argv, capture_output=True, text=True, stdin=subprocess.DEVNULL, timeout=120)
+    except (OSError, subprocess.TimeoutExpired):
+        return None
+    match = re.search(pattern, done.stdout + done.stderr) if done.returncode == 0 else None
+    return match.group() if match else None
 
-    return Tool(name, purpose, f"sudo apt-get install {package}", probe)
+
+def program(name: str, purpose: str, package: str, *argv: str, pattern: str = r"\d+(?:\.\d+)+") -> Tool:
+    return Tool(name, purpose, f"sudo apt-get install {package}", lambda: probe_program(argv, pattern))
 
 
 def python_package(name: str, purpose: str, distribution: str) -> Tool:

@@ -29,6 +29,10 @@ class TechnologyUpload(Form):
     power_liberty: list[UploadFile] = []
     """Another corner for energy."""
     lef: list[UploadFile] = []
+    physical: UploadFile | None = None
+    """A TOML file with a `[physical]` table, for layout."""
+    extraction: UploadFile | None = None
+    """OpenRCX's rules, for detailed routing."""
     title: str | None = None
     node_nm: float | None = None
     clock_mhz: float | None = None
@@ -61,6 +65,8 @@ def add_technology(
     values |= {"memory_energy": memory or None, "dont_use": re.findall(r"[^,\s]+", upload.dont_use)}
     with tempfile.TemporaryDirectory(prefix="ibex-dse-upload-") as folder:
         files = {role: [_save(file, folder) for file in getattr(upload, role)] for role in _FILES}
+        optional = {"physical": upload.physical, "extraction": upload.extraction}
+        values |= {role: _save(file, folder) for role, file in optional.items() if file}
         try:
             addition = Addition.model_validate(values | files)
         except ValidationError as error:

@@ -60,7 +60,7 @@ def _by_inputs(reports: Iterable[PointReport]) -> dict[tuple[object, ...], Point
     """Two points may differ only in what was asked of them; they are told apart by their order."""
     keyed: dict[tuple[object, ...], PointReport] = {}
     for report in reports:
-        key: tuple[object, ...] = (*inputs(report).values(), report.method)
+        key: tuple[object, ...] = (*inputs(report).values(), report.method is None)
         while key in keyed:
             key = (*key, None)
         keyed[key] = report

@@ -2,16 +2,14 @@
 
 import shlex
 
+from ibex_dse.catalog.restate import pinned_names, workload_preset
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.values import spell
-from ibex_dse.domain.workload import BYTE_INPUTS, SIZES, WORKLOAD_PRESETS
+from ibex_dse.domain.workload import BYTE_INPUTS, SIZES
 
 
 def repeat_command(point: Point) -> str:
-    versions = {upload.partition("@")[0]: upload for upload in point.uploads}
-    algorithm, implementation, *extensions = (
-        versions.get(name, name) for name in (point.algorithm, point.implementation, *point.core.extensions)
-    )
+    algorithm, implementation, extensions = pinned_names(point)
     words = ["ibex-dse", "eval", "--algorithm", algorithm, "--impl", implementation]
     words += ["--operation", point.operation, "--core", point.core.preset]
     words += ["--ext", ",".join(extensions)] if extensions else []
@@ -20,8 +18,8 @@ def repeat_command(point: Point) -> str:
     words += ["--optimisation", point.optimisation, "--compressed" if point.compressed else "--no-compressed"]
     words += _workload(point)
     words += ["--tech", point.technology, "--clock-mhz", spell(point.clock_mhz)]
-    words += ["--clock-gating"] * point.clock_gating
-    for name in ("strategy", "repeats", "sram_kib", "timing_check"):
+    words += ["--clock-gating"] * point.clock_gating + ["--fmax-search"] * bool(point.fmax_search)
+    for name in ("strategy", "repeats", "sram_kib", "timing_check", "utilisation", "effort", "layout_seed"):
         if (value := getattr(point, name)) != Point.model_fields[name].default:
             words += [_flag(name), spell(value)]
     if memory := point.memory_energy:
@@ -33,9 +31,8 @@ def _workload(point: Point) -> list[str]:
     workload = point.workload
     given = {name: text for name in BYTE_INPUTS if (text := getattr(workload, name)) is not None}
     sizes = {size: getattr(workload, size) for size in SIZES if size.removesuffix("_bytes") not in given}
-    preset = point.workload_label.partition(",")[0]
     words = []
-    if preset in WORKLOAD_PRESETS:
+    if preset := workload_preset(point):
         words += ["--workload", preset]
         sizes = {size: value for size, value in sizes.items() if size not in ("ad_bytes", "message_bytes")}
     # An empty message has to be said, since its default is not empty.

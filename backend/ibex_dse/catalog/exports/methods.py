@@ -7,6 +7,7 @@ from ibex_dse.domain.report import PointReport
 from ibex_dse.domain.values import spell
 
 IBEX_COMMIT = "5da1679f"
+_ESTIMATE = "synthesis-estimate"
 
 _Facts = defaultdict[str, dict[str, None]]
 
@@ -19,7 +20,7 @@ def methods_text(reports: Iterable[PointReport]) -> str:
                 facts[name][value] = None
     if not facts:
         return "None of these points has a result yet.\n"
-    parts = (_simulation(facts), _area(facts), _energy(facts), _caveats(facts))
+    parts = (_simulation(facts), _area(facts), _layout(facts), _energy(facts), _caveats(facts))
     return " ".join(sentence for part in parts for sentence in part) + "\n"
 
 
@@ -37,10 +38,14 @@ def _facts(report: PointReport) -> Iterable[tuple[str, str]]:
         yield "mapping", f"the {report.strategy} strategy {gating} inserted clock gates"
         if (report.metrics.get("slack_ns") or 0) < 0:
             yield "unmet", target
+        yield "method", str(report.method)
+    if report.method == "routed":
+        yield "utilisation", f"{spell(report.utilisation or 0)}%"
+        yield "effort", str(report.effort)
     if report.metrics.get("luts") is not None:
         yield "fpga", report.technology
     if report.metrics.get("energy_core_nj") is not None:
-        yield "energy", target
+        yield "energy", str(report.method)
         if memory := report.memory_energy:
             read, write = memory.read_fj_per_bit, memory.write_fj_per_bit
             figures = f"{read:.5g} fJ per bit read and {write:.5g} per bit written"
@@ -79,9 +84,11 @@ def _area(facts: _Facts) -> Iterable[str]:
             f"synthesised by Yosys {_and(facts['yosys'])} for {_and(facts['library'])}, using "
             f"{_and(facts['mapping'])}; one gate equivalent is the library's smallest NAND2."
         )
+    if _ESTIMATE in facts["method"]:
         if facts["opensta"]:
             yield f"Timing is from OpenSTA {_and(facts['opensta'])} with an ideal clock."
-        yield "These are estimates before placement and routing."
+        which = "Points that are not marked as routed" if "routed" in facts["method"] else "These"
+        yield f"{which} are estimates before placement and routing."
     if facts["fpga"]:
         yield (
             f"FPGA resources are those of Yosys {_and(facts['yosys'])} for {_and(facts['fpga'])}, "
@@ -89,8 +96,31 @@ def _area(facts: _Facts) -> Iterable[str]:
         )
 
 
+def _layout(facts: _Facts) -> Iterable[str]:
+    if "routed" not in facts["method"]:
+        return
+    which = "Points marked as routed" if _ESTIMATE in facts["method"] else "The netlists"
+    yield (
+        f"{which} were placed and routed with OpenROAD {_and(facts['openroad'])} at an initial utilisation "
+        f"of {_and(facts['utilisation'])}; their area includes repair buffers, the clock tree and taps, and "
+        "they meet set-up and hold times with the propagated clock at the library's one corner."
+    )
+    wires = {
+        "global": "estimated from global routes, with no detailed routing",
+        "detailed": "extracted after detailed routing",
+    }
+    each = " (effort {})" * (len(facts["effort"]) > 1)
+    yield f"Wire parasitics were {' or '.join(wires[e] + each.format(e) for e in facts['effort'])}."
+
+
 def _energy(facts: _Facts) -> Iterable[str]:
-    if facts["energy"]:
+    if "routed" in facts["energy"]:
+        yield (
+            "Routed core energy combines the toggles of the routed netlist running that same call with its "
+            "wire capacitances and the library's internal, switching and leakage figures; glitches are not "
+            "counted."
+        )
+    if _ESTIMATE in facts["energy"]:
         yield (
             "Core energy combines the toggles of the mapped netlist running that same call with the "
             "library's internal, switching and leakage figures, and includes an estimated clock tree; the "

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal
 
-from ibex_dse.domain.metrics import METRICS
+from ibex_dse.domain.metrics import METRICS, REPLACED_BY_LAYOUT
 from ibex_dse.domain.report import PointReport
 from ibex_dse.domain.values import Scalar, spell
 
@@ -19,16 +19,18 @@ INPUT_COLUMNS = (
     "compressed", "operation", "workload", "ad_bytes", "message_bytes", "key_bytes", "nonce_bytes",
     "tweak_bytes", "tag_bytes", "output_bytes", "rounds", "fill", "seed", "alignment", "timing_check",
     "technology", "clock_mhz", "strategy", "clock_gating", "repeats", "sram_kib", "memory_energy",
-    "memory_read_fj_per_bit", "memory_write_fj_per_bit", "uploads",
+    "memory_read_fj_per_bit", "memory_write_fj_per_bit", "uploads", "utilisation", "effort", "layout_seed",
+    "fmax_search",
 )
 # fmt: on
-_TOOLS = ("ibex", "verilator", "gcc", "yosys", "opensta")
+_TOOLS = ("ibex", "verilator", "gcc", "yosys", "opensta", "openroad")
 
 COLUMNS = (
     "study",
     *INPUT_COLUMNS,
     *("status", "error", "verification", "method", "flags"),
     *METRICS,
+    *(f"estimated_{name}" for name in REPLACED_BY_LAYOUT),
     "missing",
     *(f"{tool}_version" for tool in _TOOLS),
     "tools",
@@ -75,14 +77,25 @@ def json_lines(rows: Iterable[tuple[str, PointReport]]) -> Iterator[str]:
     """One JSON list. Each point also has `metrics21`, its values under their METRICS2.1 names."""
     yield "["
     for index, (study, report) in enumerate(rows):
-        standard = {
-            metric.metrics21: value * metric.metrics21_scale
-            for name, metric in METRICS.items()
-            if metric.metrics21 and (value := report.metrics.get(name)) is not None
-        }
-        point = {"study": study, **report.model_dump(mode="json"), "metrics21": standard}
+        point = {"study": study, **report.model_dump(mode="json"), "metrics21": _metrics21(report)}
         yield ("," if index else "") + "\n" + json.dumps(point)
     yield "\n]\n"
+
+
+def _metrics21(report: PointReport) -> dict[str, float]:
+    """The name begins with the stage that gave the value."""
+    routed = report.method == "routed"
+    last = "finish__" if report.effort == "detailed" else "globalroute__"
+    found = {}
+    for name, metric in METRICS.items():
+        if metric.metrics21 is None or (value := report.metrics.get(name)) is None:
+            continue
+        stage, _, rest = metric.metrics21.partition("__")
+        if name in report.estimates:
+            found[metric.metrics21] = report.estimates[name] * metric.metrics21_scale
+        moved = routed and (stage == "synth" or report.effort == "global")
+        found[last + rest if moved else metric.metrics21] = value * metric.metrics21_scale
+    return found
 
 
 def _cells(study: str, report: PointReport) -> dict[str, Cell]:
@@ -98,6 +111,7 @@ def _cells(study: str, report: PointReport) -> dict[str, Cell]:
         "method": report.method,
         "flags": " | ".join(f"{flag.code}: {flag.message}" for flag in report.flags),
         **report.metrics,
+        **{f"estimated_{name}": value for name, value in report.estimates.items()},
         "missing": " | ".join(f"{' '.join(names)}: {reason}" for reason, names in by_reason.items()),
         **{f"{tool}_version": report.tools.get(tool) for tool in _TOOLS},
         "tools": _pairs(report.tools),

@@ -59,7 +59,8 @@ def compare(paper: manifest.Paper, reports: Iterable[PointReport]) -> Comparison
 
 class _Points:
     def __init__(self, reports: Iterable[PointReport]) -> None:
-        self._all = [(inputs(report), report) for report in reports]
+        # A routed point that was added to the study would fit wherever its estimate does.
+        self._all = [(inputs(report), report) for report in reports if report.effort is None]
         self.technologies = tuple({report.technology: None for _, report in self._all if report.method})
 
     def matching(self, selector: manifest.Selector) -> list[PointReport]:

@@ -12,6 +12,9 @@ class PlanBuilder:
         self._toolchain = toolchain
         self.steps: dict[str, Step] = {}
 
+    def offers(self, kind: str) -> bool:
+        return kind in self._toolchain
+
     def add(
         self, kind: str, spec: Frozen, title: str, needs: Iterable[str] = (), role: str | None = None
     ) -> Step:

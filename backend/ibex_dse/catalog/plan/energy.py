@@ -4,33 +4,40 @@ from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.catalog.plan.builder import PlanBuilder
 from ibex_dse.catalog.plan.sheet import Sheet
 from ibex_dse.domain.point import Point
+from ibex_dse.domain.steps import layout
 from ibex_dse.domain.steps.energy import EnergyResult, EnergySpec, GatesimSpec
 from ibex_dse.domain.steps.simulation import SimulateResult
 from ibex_dse.domain.technology import MemoryEnergy
 
 CLOCK_TREE = "clock tree (estimated)"
+ROUTED = "routed-energy"
 _NJ_PER_FJ = 1e-6
 
 
-def plan(builder: PlanBuilder, catalog: Catalog, point: Point) -> None:
+def plan(builder: PlanBuilder, catalog: Catalog, point: Point, *, routed: bool = False) -> None:
     technology = catalog.technologies[point.technology]
     builder.add("gatesim", GatesimSpec(), "Build the gate-level engine")
+    call = f"{point.algorithm} ({point.workload_label}) on {point.core.label}, {point.technology}"
     builder.add(
         "energy",
         EnergySpec(liberty=technology.power_liberty, clock_mhz=point.clock_mhz),
-        f"Energy of {point.algorithm} ({point.workload_label}) on {point.core.label}, {point.technology}",
-        needs=("verilate", "compile", "simulate", "synthesise", "gatesim"),
+        f"{'Routed energy' if routed else 'Energy'} of {call}",
+        needs=("verilate", "compile", "simulate", "signoff" if routed else "synthesise", "gatesim"),
+        role=ROUTED if routed else None,
     )
 
 
-def read(sheet: Sheet, point: Point) -> None:
-    core, call = sheet.result("energy", EnergyResult), sheet.result("simulate", SimulateResult)
+def read(sheet: Sheet, point: Point, *, routed: bool = False) -> None:
+    core = sheet.result(ROUTED if routed else "energy", EnergyResult)
+    call = sheet.result("simulate", SimulateResult)
     if core is None or call is None:
         return
     sheet.put(energy_core_nj=core.total_nj, energy_core_correlated_nj=core.total_nj + core.correlation_nj)
     by_block = {name: block.total_nj for name, block in core.blocks.items()}
-    sheet.breakdowns["energy_core_nj_by_block"] = by_block | {CLOCK_TREE: core.clock_tree.total_nj}
-    by_kind = sheet.breakdowns["energy_core_nj_by_kind"] = _by_kind(core)
+    tree = layout.CLOCK_TREE if routed else CLOCK_TREE
+    by_block[tree] = by_block.get(tree, 0) + core.clock_tree.total_nj
+    sheet.breakdowns["energy_core_nj_by_block"] = by_block
+    by_kind = sheet.breakdowns["energy_core_nj_by_kind"] = _by_kind(core, routed)
 
     if point.memory_energy is None:
         reason = f"{point.technology} has no memory energy; choose or give one"
@@ -51,16 +58,15 @@ def read(sheet: Sheet, point: Point) -> None:
         sheet.breakdowns["energy_imem_nj_by_memory"] = {"fetches": fetches, "cache RAMs": cache}
 
 
-def _by_kind(core: EnergyResult) -> dict[str, float]:
+def _by_kind(core: EnergyResult, routed: bool) -> dict[str, float]:
     blocks = core.blocks.values()
-    wires = (
-        {"switching, wires (estimated)": sum(block.wires_nj for block in blocks)} if core.wire_load else {}
-    )
+    note = "" if routed else " (estimated)"
+    wires = {f"switching, wires{note}": sum(block.wires_nj for block in blocks)}
     return {
         "internal": sum(block.internal_nj for block in blocks),
         "switching, pins": sum(block.pins_nj for block in blocks),
-        **wires,
-        CLOCK_TREE: core.clock_tree.total_nj,
+        **(wires if routed or core.wire_load else {}),
+        layout.CLOCK_TREE + note: core.clock_tree.total_nj,
         "leakage": sum(block.leakage_nj for block in blocks),
     }
 

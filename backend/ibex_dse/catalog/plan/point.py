@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from ibex_dse.catalog.catalog import Catalog
-from ibex_dse.catalog.plan import derived, energy, simulation, synthesis, vetting
+from ibex_dse.catalog.plan import derived, energy, layout, simulation, synthesis, vetting
 from ibex_dse.catalog.plan.builder import PlanBuilder
 from ibex_dse.catalog.plan.sheet import Sheet
 from ibex_dse.catalog.uploads.versions import pinned_to
@@ -11,6 +11,7 @@ from ibex_dse.domain.metrics import METRICS
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.report import PointReport
 from ibex_dse.domain.step import Outcome, Plan, Status, Toolchain
+from ibex_dse.domain.study import LayoutAxes
 from ibex_dse.domain.workload import BYTE_INPUTS
 
 _QUEUED = Outcome(status="queued")
@@ -24,6 +25,8 @@ def plan(catalog: Catalog, point: Point, toolchain: Toolchain) -> Plan:
         synthesis.plan(builder, catalog, point)
     if "energy" in point.measure:
         energy.plan(builder, catalog, point)
+    if "layout" in point.measure:
+        layout.plan(builder, catalog, point)
     return builder.steps
 
 
@@ -57,10 +60,12 @@ def report(point: Point, steps: Plan, outcomes: Mapping[str, Outcome]) -> PointR
         clock_gating=point.clock_gating,
         sram_kib=point.sram_kib,
         memory_energy=point.memory_energy,
-        method="synthesis-estimate" if "area" in point.measure else None,
+        **point.model_dump(include=set(LayoutAxes.model_fields)),
+        method="routed" if sheet.routed else "synthesis-estimate" if "area" in point.measure else None,
         verification=sheet.verification,
         output_hex=sheet.output_hex,
         metrics={name: sheet.metrics.get(name) for name in METRICS},
+        estimates=sheet.estimates,
         missing={
             name: point.unmeasured.get(metric.measure) or sheet.missing.get(name, pending)
             for name, metric in METRICS.items()
@@ -103,5 +108,7 @@ def _read(point: Point, outcomes: Mapping[str, Outcome]) -> Sheet:
     if "energy" in point.measure:
         energy.read(sheet, point)
     derived.read(sheet, point)
+    if "layout" in point.measure:
+        layout.read(sheet, point)
     vetting.read(sheet)
     return sheet

@@ -18,6 +18,8 @@ class Sheet:
     def __init__(self, outcomes: Mapping[str, Outcome]) -> None:
         self.outcomes = outcomes
         self.metrics: dict[str, int | float] = {}
+        self.routed = False
+        self.estimates: dict[str, int | float] = {}
         self.missing: dict[str, str] = {}
         self.flags: list[Flag] = []
         self.breakdowns: dict[str, dict[str, float]] = {}

@@ -12,10 +12,12 @@ from pydantic import Field
 
 from ibex_dse.catalog.technologies.inspection import inspect
 from ibex_dse.catalog.technologies.loading import load_technologies
-from ibex_dse.catalog.technologies.manifest import MANIFEST, File, FileRole, Manifest, Positive, shipped
+from ibex_dse.catalog.technologies.manifest import MANIFEST, File, FileRole, Manifest, shipped
+from ibex_dse.catalog.technologies.physical import read_physical
 from ibex_dse.catalog.technologies.store import publish, workshop
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.names import find
+from ibex_dse.domain.physical import Positive
 from ibex_dse.domain.study import MemoryEnergyRequest
 from ibex_dse.domain.technology import Technology
 from ibex_dse.domain.values import Frozen
@@ -35,6 +37,9 @@ class Addition(Frozen):
     memory_energy: MemoryEnergyRequest | None = None
     dont_use: tuple[str, ...] = ()
     cells: dict[str, str] = {}
+    physical: Path | None = None
+    """A TOML file with a `[physical]` table, for layout."""
+    extraction: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -54,6 +59,9 @@ def add(settings: Settings, name: str, addition: Addition, *, replace: bool = Fa
         addition.dont_use,
         settings.library_max_mb * 2**20,
     )
+    physical = read_physical(addition.physical, addition.lef) if addition.physical else None
+    if addition.extraction and not addition.extraction.is_file():
+        raise InputError(f"{addition.extraction} is not a file", "extraction")
     library, units = found.library, found.library.units
     with workshop(settings, name) as folder:
         _check_name(settings, name, replace)
@@ -69,6 +77,7 @@ def add(settings: Settings, name: str, addition: Addition, *, replace: bool = Fa
             dont_use=addition.dont_use,
             cells=found.roles.names(),
             files=tuple(_copy_files(addition, folder)),
+            physical=physical,
         )
         (folder / MANIFEST).write_bytes(tomli_w.dumps(manifest.model_dump(exclude_defaults=True)).encode())
         publish(settings, name, folder)
@@ -99,6 +108,7 @@ def _copy_files(addition: Addition, folder: Path) -> Iterator[File]:
         "liberty": addition.liberty,
         "power-liberty": addition.power_liberty,
         "lef": addition.lef,
+        "extraction": (addition.extraction,) if addition.extraction else (),
     }
     for role, paths in groups.items():
         for path in paths:

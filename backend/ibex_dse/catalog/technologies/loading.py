@@ -65,6 +65,8 @@ def _technology(settings: Settings, name: str, manifest: Manifest, origin: Origi
         remedy=None if installed else remedy,
         library=library if library.liberty else None,
         power_liberty=sources("power-liberty") or library.liberty,
+        physical=manifest.physical,
+        extraction=next(iter(sources("extraction")), None),
         memory_energy=_memory_energy(manifest),
         memory_energy_choices=memory.CHOICES if manifest.kind == "asic" else {},
         sram_um2_per_bit=manifest.sram_um2_per_bit or (memory.sram_um2_per_bit(node_nm) if node_nm else None),

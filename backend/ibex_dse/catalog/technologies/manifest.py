@@ -2,11 +2,10 @@
 
 import tomllib
 from pathlib import Path
-from typing import Annotated, Literal
-
-from pydantic import Field
+from typing import Literal
 
 from ibex_dse import assets
+from ibex_dse.domain.physical import Physical, Positive
 from ibex_dse.domain.study import MemoryEnergyRequest
 from ibex_dse.domain.values import Frozen
 from ibex_dse.settings import Settings
@@ -15,7 +14,6 @@ MANIFEST = "technology.toml"
 FOLDER = "technologies"
 
 FileRole = Literal["liberty", "power-liberty", "lef", "extraction"]
-Positive = Annotated[float, Field(gt=0)]
 
 
 class File(Frozen):
@@ -49,6 +47,7 @@ class Manifest(Frozen):
     dont_use: tuple[str, ...] = ()
     cells: dict[str, str] = {}
     files: tuple[File, ...] = ()
+    physical: Physical | None = None
 
     @property
     def is_download(self) -> bool:

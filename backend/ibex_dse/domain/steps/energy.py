@@ -48,7 +48,7 @@ class EnergyResult(Frozen):
     """Of all nets together."""
     voltage_v: float
     wire_load: str | None
-    """The library's model that sized the wires; without one, they count for nothing."""
+    """The library's model that sized the wires; without one or a layout, they count for nothing."""
     blocks: dict[str, EnergyParts]
     clock_tree: EnergyParts
     clock_buffer: str | None

@@ -10,15 +10,23 @@ from importlib.metadata import version
 from sqlalchemy import ColumnElement, delete, func, select, update
 from sqlalchemy.orm import Session
 
+from ibex_dse.catalog.targets import wants_layout
 from ibex_dse.db.engine import Database, now
 from ibex_dse.db.queue import StepRecord, WorkerRecord
+from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.step import Toolchain
+from ibex_dse.domain.study import Study
 from ibex_dse.jobs.accounts.access import Caller
 from ibex_dse.jobs.errors import NotFoundError
 from ibex_dse.jobs.queue import claims
 
 ALIVE_SECONDS = 20
 _FORGOTTEN_SECONDS = 24 * 3600
+
+NO_OPENROAD = (
+    "No worker has OpenROAD, which layout needs. Put it on a worker's PATH or set IBEX_DSE_OPENROAD, "
+    "and restart that worker; a lab server has the Compose profile `layout`."
+)
 
 
 def fingerprint(kind: str, versions: Mapping[str, str]) -> str:
@@ -118,6 +126,20 @@ def toolchain(workers: Sequence[WorkerRecord]) -> Toolchain:
 
 def offered(workers: Sequence[WorkerRecord]) -> set[str]:
     return {fingerprint(kind, versions) for worker in workers for kind, versions in worker.tools.items()}
+
+
+def openroad_version(session: Session) -> str | None:
+    """That of the newest worker which has it, even if that worker is away for now."""
+    newest = select(WorkerRecord.tools).order_by(WorkerRecord.heartbeat_at.desc())
+    offers = (versions for tools in session.scalars(newest) for versions in tools.values())
+    return next((versions["openroad"] for versions in offers if "openroad" in versions), None)
+
+
+def require_openroad(session: Session, study: Study) -> None:
+    """A layout that no worker can make would wait for ever. Before any worker has started, it may wait."""
+    for index, sweep in enumerate(study.sweep):
+        if wants_layout(sweep) and last_known(session) and not openroad_version(session):
+            raise InputError(NO_OPENROAD, f"sweep.{index}.measure")
 
 
 def last_known(session: Session) -> list[WorkerRecord]:

@@ -46,6 +46,8 @@ class Preview(View):
 
 def preview(service: Service, caller: Caller, study: Study) -> Preview:
     catalog = visibility.catalog_for(service, caller)
+    with service.database.read() as session:
+        workers.require_openroad(session, study)
     expansion = expand(catalog, study)
     sample = random.Random(0).sample(expansion.points, min(len(expansion.points), _PLANNED_AT_MOST))
     scale = len(expansion.points) / len(sample)

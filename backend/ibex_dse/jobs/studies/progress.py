@@ -7,6 +7,7 @@ from statistics import fmean
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from ibex_dse.catalog.plan.layout import LAYOUT_KINDS
 from ibex_dse.db.engine import Database
 from ibex_dse.db.queue import DemandRecord, StepRecord
 from ibex_dse.db.studies import PointRecord
@@ -28,6 +29,7 @@ _IN_FLOW_ORDER = (
     "synthesise",
     "timing",
     "fpga",
+    *LAYOUT_KINDS,
     "gatesim",
     "energy",
 )
@@ -117,6 +119,8 @@ def notice(session: Session, left: Mapping[str, int]) -> str | None:
     if not working:
         return "No worker is taking steps. Work starts as soon as one does."
     if lacking := [kind for kind in left if not any(kind in worker.tools for worker in working)]:
+        if set(lacking) <= set(LAYOUT_KINDS):
+            return "No worker that has OpenROAD is taking steps. Layouts go on as soon as one does."
         return (
             f"No worker has the tools for the {' and '.join(lacking)} steps. "
             "`ibex-dse doctor` names what is missing; restart the worker once it is installed."

@@ -19,6 +19,7 @@ from ibex_dse.jobs import uploads, visibility
 from ibex_dse.jobs.accounts import quotas
 from ibex_dse.jobs.accounts.access import Caller
 from ibex_dse.jobs.errors import ConflictError
+from ibex_dse.jobs.queue import workers
 from ibex_dse.jobs.service import Service
 from ibex_dse.jobs.studies import planning, records, reports, views
 
@@ -34,6 +35,7 @@ def create(
     with service.database.read() as session:
         if earlier := _submitted_before(session, caller, idempotency_key, request_digest):
             return earlier
+        workers.require_openroad(session, study)
     expansion = expand(visibility.catalog_for(service, caller), study)
     rows = _rows(expansion)
     with service.database.write() as session:
@@ -69,10 +71,11 @@ def duplicate(service: Service, caller: Caller, study_id: str) -> str:
     return create(service, caller, study.model_copy(update={"name": f"{study.name[:193]} (copy)"}))
 
 
-def add_sweeps(service: Service, caller: Caller, study_id: str, more: Study) -> None:
-    """Adds the points that the study does not have yet."""
+def add_sweeps(service: Service, caller: Caller, study_id: str, more: Study) -> int:
+    """Adds the points that the study does not have yet, and says how many those were."""
     with service.database.read() as session:
         records.changeable(session, caller, study_id)
+        workers.require_openroad(session, more)
     expansion = expand(visibility.catalog_for(service, caller), more)
     rows = _rows(expansion)
     with service.database.write() as session:
@@ -80,7 +83,7 @@ def add_sweeps(service: Service, caller: Caller, study_id: str, more: Study) -> 
         held = set(session.scalars(select(PointRecord.digest).where(PointRecord.study_id == study_id)))
         new = [row for row in rows if row["digest"] not in held]
         if not new:
-            return
+            return 0
         if (total := len(held) + len(new)) > MAX_POINTS:
             raise InputError(
                 f"the study would have {total:,} points, and the limit is {MAX_POINTS:,}", "sweep"
@@ -97,6 +100,7 @@ def add_sweeps(service: Service, caller: Caller, study_id: str, more: Study) -> 
         if study.shared:
             visibility.require_shareable(session, study.id)
     begin(service, study_id)
+    return len(new)
 
 
 def begin(service: Service, study_id: str) -> None:

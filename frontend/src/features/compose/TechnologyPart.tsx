@@ -1,8 +1,10 @@
 import { NumberInput } from "@mantine/core";
+import { useLayoutSupport } from "@/api/layout";
 import type { Sweep } from "@/api/types";
 import { TechnologyAdvice } from "@/ui/TechnologyAdvice";
 import type { PartProps } from "./CorePart";
 import { Numbers, Part, Picks, Switches, Ticks } from "./fields";
+import { LayoutPart, NO_LAYOUT_AXES } from "./LayoutPart";
 import { MemoryEnergyField } from "./MemoryEnergyField";
 import { More } from "./More";
 import { parseNumbers } from "./sizes";
@@ -16,7 +18,9 @@ export function TechnologyPart(props: PartProps) {
   const { catalog, sweep, edit } = props;
   const chosen = sweep.technology ?? [catalog.default_technology];
   const measure = sweep.measure ?? ["cycles", "area", "energy"];
-  const energy = measure.includes("energy");
+  const layout = measure.includes("layout");
+  const energy = layout || measure.includes("energy");
+  const noLayout = useLayoutSupport().data?.problem;
   const inUse = Boolean(
     sweep.clock_mhz?.length ||
     sweep.strategy?.includes("speed") ||
@@ -40,7 +44,7 @@ export function TechnologyPart(props: PartProps) {
         <More label="Clock, synthesis and memory" inUse={inUse}>
           <Numbers
             label="Clock (MHz)"
-            help="Constrains synthesis, and sets time and power."
+            help="Constrains synthesis and layout, and sets time and power."
             otherwise="The technology's own"
             value={sweep.clock_mhz ?? []}
             parse={parseNumbers}
@@ -87,12 +91,27 @@ export function TechnologyPart(props: PartProps) {
           options={[
             { value: "cycles", help: "With traffic and memory. Always measured.", disabled: true },
             { value: "area", help: "With Fmax. One synthesis for each core.", disabled: energy },
-            { value: "energy", help: "A gate-level run of each point. Needs area." },
+            {
+              value: "energy",
+              help: "A gate-level run of each point. Needs area.",
+              disabled: layout,
+            },
+            {
+              value: "layout",
+              help: noLayout ?? "Place and route with OpenROAD, for the few points worth it.",
+              disabled: Boolean(noLayout) && !layout,
+            },
           ]}
-          value={[...new Set(["cycles", ...(energy ? ["area"] : []), ...measure])]}
-          onChange={(kinds) => edit({ measure: kinds as Sweep["measure"] })}
+          value={[...new Set(["cycles", ...(energy ? ["area", "energy"] : []), ...measure])]}
+          onChange={(kinds) =>
+            edit({
+              measure: kinds as Sweep["measure"],
+              ...(!kinds.includes("layout") && NO_LAYOUT_AXES),
+            })
+          }
         />
       </Part>
+      {layout && <LayoutPart {...props} />}
     </>
   );
 }

@@ -15,6 +15,7 @@ import type { Tip } from "@/ui/figure/pointer";
 import { Empty } from "@/ui/states";
 import { buildFigure, CHART_PARAMS, CHARTS, plotted, readChoice } from "./chartChoice";
 import { ChartControls } from "./ChartControls";
+import { RouteButton } from "./RouteButton";
 import { selecting, toggled } from "./selection";
 import type { Exploration } from "./useExploration";
 
@@ -52,6 +53,7 @@ export function ChartCard({ view, title }: { view: Exploration; title: string })
   );
   if (!choice) return null;
   const drawable = figure && !isEmpty(figure) ? figure : undefined;
+  const front = drawable && "fronts" in drawable ? drawable.fronts.flat().map(({ id }) => id) : [];
 
   const describe = (id: number, series: string): Tip | undefined => {
     const point = view.byId.get(id);
@@ -81,6 +83,7 @@ export function ChartCard({ view, title }: { view: Exploration; title: string })
         <Text size="xs" c="dimmed" flex={1}>
           {view.context}
         </Text>
+        <RouteButton ids={front} label="Route the front" />
         <Button
           size="xs"
           variant="default"

@@ -17,6 +17,7 @@ import { encodeIds } from "@/analysis/idRanges";
 import { Empty } from "@/ui/states";
 import { columnOptions } from "./columnOptions";
 import { PointTable } from "./PointTable";
+import { RouteButton } from "./RouteButton";
 import { selecting } from "./selection";
 import { TableExport } from "./TableExport";
 import { type Exploration, FACET } from "./useExploration";
@@ -101,6 +102,7 @@ function SelectionBar({ view }: { view: Exploration }) {
           Side by side
         </Button>
       )}
+      <RouteButton compact ids={ids} label="Route these" />
       <Button size="compact-xs" variant="subtle" onClick={() => change(selecting([]))}>
         Clear selection
       </Button>

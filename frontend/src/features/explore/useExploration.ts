@@ -15,7 +15,7 @@ export const FACET = "f.";
 // prettier-ignore
 const USUAL_COLUMNS = [
   "coremark_per_mhz", "cycles", "speedup", "area_kge", "area_overhead", "luts", "lut_overhead", "ffs",
-  "fmax_mhz", "energy_nj", "energy_saved", "memory_bytes", "memory_saved",
+  "fmax_mhz", "energy_nj", "energy_saved", "memory_bytes", "memory_saved", "die_area_um2", "closed_mhz",
 ];
 /** What a reader needs to know of the points on screen, where they all share it. */
 // prettier-ignore
@@ -71,7 +71,7 @@ export function useExploration(points: readonly Point[], metrics: readonly Metri
   const chosenColumns = params.get("cols");
   const shownColumns = useMemo(() => {
     const inputs = keys.filter(
-      (key) => nameKeys.includes(key) || key === "implementation" || key === "study",
+      (key) => nameKeys.includes(key) || ["implementation", "method", "study"].includes(key),
     );
     const usual = [...(inputs.length ? inputs : nameKeys), ...USUAL_COLUMNS];
     return (list(chosenColumns) ?? usual).flatMap((key) => columns.get(key) ?? []);

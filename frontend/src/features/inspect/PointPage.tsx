@@ -1,4 +1,4 @@
-import { Alert, Anchor, Card, Select, SimpleGrid, Stack, Tabs, Text } from "@mantine/core";
+import { Alert, Anchor, Badge, Card, Select, SimpleGrid, Stack, Tabs, Text } from "@mantine/core";
 import { IconFlag, IconHourglass } from "@tabler/icons-react";
 import { useMemo, useState } from "react";
 import { Link, useNavigate, useParams } from "react-router";
@@ -20,6 +20,7 @@ import { Value } from "@/ui/Value";
 import { titleOf } from "./facts";
 import { Failure } from "./Failure";
 import { Files } from "./Files";
+import { LayoutTab } from "./LayoutTab";
 import { Overview } from "./Overview";
 import { CriticalPath, PowerTrace } from "./physical";
 import { Shares } from "./Shares";
@@ -34,6 +35,7 @@ const TABS = {
   profile: "Profile",
   area: "Area and timing",
   energy: "Energy",
+  layout: "Layout",
   files: "Logs and files",
 };
 
@@ -124,9 +126,9 @@ function CompareWith({ point }: { point: PointDetail }) {
 function Inspector(props: Props) {
   const { point } = props;
   const [params, change] = useUrl();
-  const tab =
-    Object.keys(TABS).find((name) => name === params.get("tab")) ??
-    (point.error ? "files" : "overview");
+  const tabs = Object.entries(TABS).filter(([name]) => name !== "layout" || point.effort);
+  const usual = point.error ? "files" : point.method === "routed" ? "layout" : "overview";
+  const tab = tabs.find(([name]) => name === params.get("tab"))?.[0] ?? usual;
   const flagged = toPoint(point);
   return (
     <Page
@@ -145,6 +147,11 @@ function Inspector(props: Props) {
       badges={
         <>
           <StatusBadge status={point.status} />
+          {point.effort && (
+            <Badge variant="light" color={point.method === "routed" ? "blue" : "gray"}>
+              {flagged.inputs.method}
+            </Badge>
+          )}
           <Flags point={flagged} />
         </>
       }
@@ -160,7 +167,7 @@ function Inspector(props: Props) {
       <Headlines {...props} />
       <Tabs value={tab} onChange={(next) => change({ tab: next })}>
         <Tabs.List mb="sm">
-          {Object.entries(TABS).map(([value, label]) => (
+          {tabs.map(([value, label]) => (
             <Tabs.Tab key={value} value={value}>
               {label}
             </Tabs.Tab>
@@ -169,6 +176,8 @@ function Inspector(props: Props) {
         <Tabs.Panel value={tab}>
           {tab === "overview" ? (
             <Overview {...props} />
+          ) : tab === "layout" ? (
+            <LayoutTab {...props} />
           ) : tab === "files" ? (
             <Files point={point} />
           ) : (

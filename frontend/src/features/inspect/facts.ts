@@ -22,10 +22,14 @@ export function factsOf(point: PointDetail): Map<string, string> {
   for (const [key, value] of Object.entries(point.inputs)) {
     const unused = value === 0 && /_bytes$|^rounds$|^timing_check$/.test(key);
     if (key === "label" || value === null || unused) continue;
-    const title = /^(ad|message)_|_mhz|_kib|_fj_/.test(key) ? inputTitle(key) : humanise(key);
+    const title = /^(ad|message)_|_mhz|_kib|_fj_|^utilisation/.test(key)
+      ? inputTitle(key)
+      : humanise(key);
     facts.set(title, typeof value === "boolean" ? (value ? "on" : "off") : String(value) || "none");
   }
   if (point.method) facts.set("Method", METHODS[point.method]);
+  if (point.method === "routed" && point.effort === "global")
+    facts.set("Method", "placed and globally routed");
   if (point.verification) facts.set("Output", CHECKS[point.verification]);
   return facts;
 }

@@ -1,4 +1,4 @@
-/** What only the results of the timing and energy steps hold. */
+/** The critical path and the power trace: of the layout if there is one, and else of the netlist. */
 import { Button } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { IconPhotoDown } from "@tabler/icons-react";
@@ -12,30 +12,23 @@ import { FigureExport } from "@/ui/figure/FigureExport";
 import { FigureView } from "@/ui/figure/FigureView";
 import { Section } from "@/ui/Page";
 import { SimpleTable } from "@/ui/SimpleTable";
-
-interface Results {
-  timing: {
-    critical_path: { pin: string; cell: string | null; block: string | null; arrival_ns: number }[];
-  };
-  energy: { trace: { bin_cycles: number; power_mw: number[] } };
-}
-
-/** Nothing of a point shows until its output has been checked. */
-function resultOf<Role extends keyof Results>(point: PointDetail, role: Role) {
-  const result = point.verification && point.steps.find((step) => step.role === role)?.result;
-  return (result ?? undefined) as Results[Role] | undefined;
-}
+import { resultOf } from "./results";
 
 export function CriticalPath({ point }: { point: PointDetail }) {
-  const path = resultOf(point, "timing")?.critical_path;
+  const routed = point.method === "routed";
+  const path = (routed ? resultOf(point, "signoff")?.timing : resultOf(point, "timing"))
+    ?.critical_path;
   if (!path) return null;
   const stages = path.map((stage, index) => ({
     ...stage,
     delay: stage.arrival_ns - (path[index - 1]?.arrival_ns ?? 0),
   }));
   const which = point.repeats > 1 ? " of the first synthesis" : "";
+  const how = routed
+    ? " of the layout, with its wires and clock tree"
+    : `${which}, with an ideal clock`;
   return (
-    <Section title="Critical path" help={`The path that sets Fmax${which}, with an ideal clock.`}>
+    <Section title="Critical path" help={`The path that sets Fmax${how}.`}>
       <div
         tabIndex={0}
         role="region"
@@ -60,7 +53,7 @@ export function CriticalPath({ point }: { point: PointDetail }) {
 }
 
 function traceFigure(point: PointDetail): PlaneFigure | undefined {
-  const trace = resultOf(point, "energy")?.trace;
+  const trace = resultOf(point, point.method === "routed" ? "routed-energy" : "energy")?.trace;
   if (!trace) return undefined;
   const marks = trace.power_mw.map((y, bin) => ({ id: bin, x: bin * trace.bin_cycles, y }));
   return {

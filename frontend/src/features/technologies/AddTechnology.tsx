@@ -24,6 +24,8 @@ const FILES = {
   ],
   power_liberty: ["Liberty files for power", "Optional: another corner for energy."],
   lef: ["LEF files", "Optional: gives the size of cells whose Liberty area is zero."],
+  physical: ["Physical settings", "Optional: one TOML file. With the LEF files, it allows layout."],
+  extraction: ["Extraction rules", "Optional: one OpenRCX file, for detailed routing."],
 };
 
 const NUMBERS = {

@@ -30,6 +30,16 @@ const PURPOSES: Record<string, string> = {
   synthesise: "Maps each core to cells",
   timing: "Finds Fmax and slack",
   fpga: "Maps each core to an FPGA",
+  floorplan: "Sizes the die",
+  power_grid: "Adds taps and power",
+  place: "Places cells and ports",
+  repair: "Repairs timing",
+  clock_tree: "Builds the clock tree",
+  global_route: "Routes through tiles",
+  detailed_route: "Lays every wire",
+  extract: "Extracts the wires",
+  signoff: "Times the layout",
+  fmax_search: "Tightens the clock",
   gatesim: "Builds the gate-level engine",
   energy: "Replays each call on the netlist",
   lint: "Checks your extension's source",
@@ -105,7 +115,10 @@ export function ProgressTab() {
       <Loaded query={progress} what="the progress">
         {({ kinds, unplanned_points }) => (
           <>
-            <SimpleGrid cols={{ base: 2, sm: 4, lg: Math.max(kinds.length, 4) }} spacing="sm">
+            <SimpleGrid
+              cols={{ base: 2, sm: 4, lg: kinds.length > 10 ? 6 : Math.max(kinds.length, 4) }}
+              spacing="sm"
+            >
               {kinds.map((each) => (
                 <Kind key={each.kind} progress={each} />
               ))}

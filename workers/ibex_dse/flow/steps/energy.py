@@ -1,13 +1,16 @@
-"""Replays a simulated call into the mapped netlist, and prices its toggles."""
+"""Replays a simulated call into the mapped or the routed netlist, and prices its toggles."""
 
-from ibex_dse.catalog.liberty import LibertyError
+from ibex_dse.catalog.liberty import LibertyError, read_text
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.steps.energy import SAIF_FILE, EnergyResult, EnergySpec, PowerTrace
+from ibex_dse.domain.steps.layout import LAYOUT_SPEF
 from ibex_dse.domain.steps.simulation import SimulateResult
+from ibex_dse.domain.steps.synthesis import NETLIST_JSON
 from ibex_dse.flow.gates.engine import replay
 from ibex_dse.flow.gates.netlist import read_netlist
 from ibex_dse.flow.gates.saif import write_saif
 from ibex_dse.flow.gates.wiring import wire
+from ibex_dse.flow.layout.spef import wire_capacitances_pf
 from ibex_dse.flow.power.sums import add_up
 from ibex_dse.flow.simulation.replay import record_ports
 from ibex_dse.flow.step import Context, StepDefinition
@@ -15,10 +18,10 @@ from ibex_dse.flow.steps.gatesim import ENGINE
 
 
 def run(spec: EnergySpec, context: Context) -> EnergyResult:
+    layout = context.needs.get("signoff")
+    folder = (layout or context.needs["synthesise"]).folder
     try:
-        netlist = read_netlist(
-            context.needs["synthesise"].folder / "netlist.json", map(context.path, spec.liberty)
-        )
+        netlist = read_netlist(folder / NETLIST_JSON, map(context.path, spec.liberty))
     except LibertyError as error:
         raise StepError(str(error)) from None
     trace = record_ports(context, context.scratch / "call.ports", states=True)
@@ -32,9 +35,12 @@ def run(spec: EnergySpec, context: Context) -> EnergyResult:
     if activity.cycles != cycles:
         raise StepError(f"the gate-level window has {activity.cycles} cycles, but the call took {cycles}")
 
-    sums = add_up(netlist, activity, wiring.clock, spec.clock_mhz)
+    wires_pf = wire_capacitances_pf(netlist, read_text(folder / LAYOUT_SPEF)) if layout else None
+    sums = add_up(
+        netlist, activity, wiring.clock, spec.clock_mhz, "built" if layout else "estimated", wires_pf
+    )
     write_saif(netlist, activity, 1000 / spec.clock_mhz, context.folder / SAIF_FILE)
-    wire_load = netlist.library.default_wire_load
+    wire_load = None if layout else netlist.library.default_wire_load
     return EnergyResult(
         cycles=cycles,
         toggles=int(activity.toggles.sum()),

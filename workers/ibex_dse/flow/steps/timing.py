@@ -7,7 +7,6 @@ from ibex_dse.domain.steps.synthesis import (
     CRITICAL_PATH,
     NETLIST_JSON,
     NETLIST_VERILOG,
-    PathStage,
     SynthesiseResult,
     SynthesiseSpec,
     TimingResult,
@@ -16,7 +15,7 @@ from ibex_dse.domain.steps.synthesis import (
 from ibex_dse.flow.step import Context, StepDefinition
 from ibex_dse.flow.synthesis.bench import SCRIPTS, Bench
 from ibex_dse.flow.synthesis.cells import load_cells
-from ibex_dse.flow.synthesis.sta import analyse
+from ibex_dse.flow.synthesis.sta import analyse, path_stages
 from ibex_dse.flow.tools import OPENSTA
 
 
@@ -29,20 +28,8 @@ def run(spec: TimingSpec, context: Context) -> TimingResult:
     shutil.copyfile(context.scratch / CRITICAL_PATH, context.folder / CRITICAL_PATH)
 
     instances = json.loads((built.folder / NETLIST_JSON).read_bytes())["modules"][netlist.top]["cells"]
-    stages = []
-    for index, (pin, arrival_ns) in enumerate(timing.path):
-        instance, _, name = pin.partition("/")
-        cell = instances.get(instance) if name else None
-        if cell is None or cell["port_directions"][name] == "output" or index == len(timing.path) - 1:
-            stages.append(
-                PathStage(
-                    pin=pin,
-                    cell=cell and cell["type"],
-                    block=cell and cell["attributes"]["block"],
-                    arrival_ns=round(arrival_ns, 4),
-                )
-            )
-    return TimingResult(shortest_period_ns=timing.shortest_period_ns, critical_path=tuple(stages))
+    stages = path_stages(timing.path, instances)
+    return TimingResult(shortest_period_ns=timing.shortest_period_ns, critical_path=stages)
 
 
 STEP = StepDefinition(TimingSpec, TimingResult, run, tools=(OPENSTA,), files=(SCRIPTS / "timing.tcl",))

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import typer
@@ -9,12 +10,15 @@ import typer
 from ibex_dse import assets
 from ibex_dse.catalog.catalog import load_catalog
 from ibex_dse.flow import toolchain
+from ibex_dse.flow.layout.program import OPENROAD
 from ibex_dse.flow.sandbox import sandbox_problem
-from ibex_dse.flow.tools import Tool, program, version
+from ibex_dse.flow.tools import program, version
 from ibex_dse.settings import Settings
 
 _REDIS = program("redis", "wakes the workers of `serve`", "redis-server", "redis-server", "--version")
-_OPTIONAL = (program("ccache", "builds further simulators faster", "ccache", "ccache", "--version"),)
+_CCACHE = replace(
+    program("ccache", "builds further simulators faster", "ccache", "ccache", "--version"), optional=True
+)
 
 
 class _Finding(NamedTuple):
@@ -40,9 +44,10 @@ def doctor() -> None:
 
 def _tools(settings: Settings) -> Iterator[_Finding]:
     used = [tool for kind in toolchain.kinds() for tool in toolchain.definition(kind).tools]
-    needed: dict[str, Tool] = {tool.name: tool for tool in used + ([] if settings.broker_url else [_REDIS])}
-    for tool in ({each.name: each for each in _OPTIONAL} | needed).values():
-        yield _Finding(tool.name, version(tool), f"{tool.remedy}  ({tool.purpose})", tool.name in needed)
+    for tool in dict.fromkeys([_CCACHE, *used, *([] if settings.broker_url else [_REDIS])]):
+        yield _Finding(tool.name, version(tool), f"{tool.remedy}  ({tool.purpose})", not tool.optional)
+    if settings.openroad and not version(OPENROAD):
+        yield _Finding("IBEX_DSE_OPENROAD", None, f"{settings.openroad} does not answer to -version")
 
 
 def _files(settings: Settings) -> Iterator[_Finding]:

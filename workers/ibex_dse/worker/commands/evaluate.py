@@ -27,6 +27,7 @@ from ibex_dse.worker.commands.own import ExtensionOption, FirmwareOption, take_e
 from ibex_dse.worker.commands.progress import measure
 
 _CORE, _FIRMWARE, _WORKLOAD, _SILICON = "Core", "Firmware", "Workload", "Technology"
+_LAYOUT = "Layout, with --measure layout"
 
 
 def _option(panel: str, text: str, *names: str, metavar: str | None = None) -> Any:
@@ -88,6 +89,10 @@ def evaluate(
     as_json: JsonOption = False,
     csv: CsvOption = None,
     jobs: JobsOption = None,
+    utilisation: Annotated[str | None, _option(_LAYOUT, "Percent of the rows.", metavar="P")] = None,
+    effort: Annotated[str | None, _option(_LAYOUT, "global or detailed routing. Default: global.")] = None,
+    layout_seed: Annotated[str | None, _option(_LAYOUT, "Gives another layout.", metavar="N")] = None,
+    fmax_search: Annotated[bool | None, _option(_LAYOUT, "Tighten the clock until timing fails.")] = None,
 ) -> None:
     """Measure one point, with no server. Values with commas between them sweep an axis."""
     check_destination(as_json, csv)
@@ -126,6 +131,9 @@ def evaluate(
         clock_mhz=clock_mhz,
         strategy=strategy,
         sram_kib=sram_kib,
+        utilisation=utilisation,
+        effort=effort,
+        layout_seed=layout_seed,
         measure=what,
     )
     sweep |= {
@@ -139,6 +147,7 @@ def evaluate(
         "clock_gating": clock_gating,
         "timing_check": timing_check,
         "repeats": repeats,
+        "fmax_search": fmax_search,
         "memory_energy": _memory_energy(memory_energy) if memory_energy else None,
     }
     try:

@@ -29,6 +29,7 @@ _ALWAYS_SHOWN = ("label", "implementation", "workload")
 _SHOWN_IF_VARIED = (
     *("algorithm", "operation", "options", "optimisation", "compressed", "alignment", "technology"),
     *("uploads", "clock_mhz", "strategy", "clock_gating", "repeats", "sram_kib", "memory_energy"),
+    *("utilisation", "effort", "layout_seed"),
 )
 _HEX_SHOWN = 256
 
@@ -94,13 +95,17 @@ def _one(report: PointReport) -> Table:
     table.add_row("firmware", f"{report.algorithm}/{report.implementation} -{report.optimisation}")
     table.add_row("workload", f"{report.operation}, {report.workload}")
     table.add_row("technology", f"{report.technology} at {spell(report.clock_mhz)} MHz")
+    if report.effort:
+        routed = report.method == "routed"
+        table.add_row("method", f"routed, {report.effort}" if routed else "synthesis estimate: not routed")
     if report.output_hex:
         cut = "… (--json has all of it)" * (len(report.output_hex) > _HEX_SHOWN)
         table.add_row("output", report.output_hex[:_HEX_SHOWN] + cut)
     for name, value in report.metrics.items():
         if value is not None:
             spread = " to ".join(map(_number, report.spread.get(name, ())))
-            table.add_row(name, f"{_number(value)} {METRICS[name].unit}" + f" ({spread})" * bool(spread))
+            aside = f"estimate {_number(report.estimates[name])}" if name in report.estimates else spread
+            table.add_row(name, f"{_number(value)} {METRICS[name].unit}" + f" ({aside})" * bool(aside))
     if path := report.critical_path:
         blocks = (block for block, _ in groupby(stage.block for stage in path if stage.block))
         table.add_row("critical path", f"{path[0].pin} to {path[-1].pin}, through {', '.join(blocks)}")
@@ -108,8 +113,9 @@ def _one(report: PointReport) -> Table:
 
 
 def _many(reports: Sequence[PointReport], marks: list[str]) -> Table:
-    rows = [inputs(report) for report in reports]
+    rows = [inputs(report) | {"method": report.method} for report in reports]
     names = [*_ALWAYS_SHOWN, *(name for name in _SHOWN_IF_VARIED if len({row[name] for row in rows}) > 1)]
+    names += ["method"] * any(report.effort for report in reports)
     metrics = [name for name in _HEADLINE if any(report.metrics[name] is not None for report in reports)]
     table = Table(box=None, pad_edge=False)
     for name in names:

@@ -27,7 +27,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda *_: cancel.set())
     settings, tools = Settings(), toolchain.detect()
     memory = {kind: toolchain.definition(kind).memory_mb for kind in tools}
-    print(json.dumps({"tools": tools, "memory_mb": memory}), file=replies)
+    factors = {kind: toolchain.definition(kind).time_factor for kind in tools}
+    print(json.dumps({"tools": tools, "memory_mb": memory, "time_factors": factors}), file=replies)
     for line in sys.stdin:
         try:
             reply = {

@@ -48,20 +48,22 @@ class Executor:
         greeting = self._reply(lambda: None)
         self.tools: Toolchain = greeting["tools"]
         self.memory_mb: dict[str, int] = greeting["memory_mb"]
+        self._time_factors: dict[str, int] = greeting["time_factors"]
 
     @property
     def alive(self) -> bool:
         return self._process.poll() is None
 
     def run(self, claim: Claim, stop: threading.Event) -> Success | Failure:
-        deadline = time.monotonic() + self._settings.step_timeout_seconds + _GRACE_SECONDS
+        seconds = self._settings.step_timeout_seconds * self._time_factors.get(claim.kind, 1)
+        deadline = time.monotonic() + seconds + _GRACE_SECONDS
         layout = CacheLayout(self._settings.cache)
         assert self._process.stdin
         with suppress(BrokenPipeError):
             self._process.stdin.write(claim.definition.encode() + b"\n")
             self._process.stdin.flush()
         try:
-            reply = self._reply(lambda: self._check(stop, deadline))
+            reply = self._reply(lambda: self._check(stop, deadline, seconds))
         except ExecutorStoppedError as error:
             self.close()
             return Failure(str(error), _read_log(layout, claim.key), transient=error.transient)
@@ -80,7 +82,7 @@ class Executor:
         with suppress(BrokenPipeError), self._process:
             self._process.kill()
 
-    def _check(self, stop: threading.Event, deadline: float) -> None:
+    def _check(self, stop: threading.Event, deadline: float, seconds: float) -> None:
         """The flow holds the tools to the limits; this holds the step's own Python to them."""
         settings = self._settings
         if stop.is_set():
@@ -89,7 +91,7 @@ class Executor:
                 self._process.wait(_GRACE_SECONDS)
             raise ExecutorStoppedError("the step was stopped", transient=True)
         if time.monotonic() > deadline:
-            limit = f"{settings.step_timeout_seconds:g} s (IBEX_DSE_STEP_TIMEOUT_SECONDS)"
+            limit = f"{seconds:g} s (IBEX_DSE_STEP_TIMEOUT_SECONDS)"
             raise ExecutorStoppedError(f"stopped at the time limit of {limit}", transient=False)
         with suppress(psutil.Error):
             if psutil.Process(self._process.pid).memory_info().rss > settings.step_memory_mb * 2**20:

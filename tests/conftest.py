@@ -18,6 +18,7 @@ class Tiny:
     folder: Path
     result: SynthesiseResult
     timing: TimingResult
+    built: Built
 
     @property
     def cells(self):
@@ -39,7 +40,7 @@ def tiny(settings, catalog, tmp_path_factory):
             | {"clock_mhz": 10}
             | changes
         )
-        files = Path(__file__).with_name("tiny.sv"), assets.asset("hw/rtl/prim/prim_clock_gating.sv")
+        files = Path(__file__).parent / "synthesis/tiny.sv", assets.asset("hw/rtl/prim/prim_clock_gating.sv")
         design = Design("tiny", files, (), defines, {"u_adder": "adder", "u_mixer": "mixer"}, ())
         with (folder / "log").open("a+b", buffering=0) as log:
 
@@ -48,6 +49,6 @@ def tiny(settings, catalog, tmp_path_factory):
 
             result = synthesise.synthesise(design, spec, context())
             built = Built(folder, spec.model_dump(), result.model_dump(), 0)
-            return Tiny(folder, result, timing.run(TimingSpec(), context(synthesise=built)))
+            return Tiny(folder, result, timing.run(TimingSpec(), context(synthesise=built)), built)
 
     return run

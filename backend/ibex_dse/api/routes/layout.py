@@ -1,0 +1,21 @@
+"""Place and route for points that a study has already."""
+
+from fastapi import APIRouter
+
+from ibex_dse.api.context import TheCaller, TheService
+from ibex_dse.jobs.studies import routing
+from ibex_dse.jobs.studies.routing import LayoutSupport, Routed, RouteRequest
+
+router = APIRouter(prefix="/layouts", tags=["points"])
+
+
+@router.get("/support")
+def get_layout_support(service: TheService, _caller: TheCaller) -> LayoutSupport:
+    """Whether any worker has OpenROAD."""
+    return routing.support(service)
+
+
+@router.post("", status_code=202)
+def route_points(wanted: RouteRequest, service: TheService, caller: TheCaller) -> Routed:
+    """Adds to each point's study the same point with a layout, for every combination of the axes."""
+    return routing.route(service, caller, wanted)

@@ -1,0 +1,42 @@
+# Routes every net through a grid of tiles, repairs timing for those wires, and routes again.
+
+proc route {} {
+    global_route -congestion_iterations 30 -verbose
+    estimate_parasitics -global_routing
+}
+
+# The tracks of all layers together that are taken, blocked or reserved, in the busiest tile.
+proc congestion {} {
+    set grid [$::block getGCellGrid]
+    set names [lmap {name ohm ff reserve} $::layers { [ord::get_db_tech] findLayer $name }]
+    set columns [llength [$grid getGridX]]
+    set rows [llength [$grid getGridY]]
+    set worst 0.0
+    for {set x 0} {$x < $columns} {incr x} {
+        for {set y 0} {$y < $rows} {incr y} {
+            set used 0.0
+            set tracks 0.0
+            foreach layer $names {
+                set used [expr {$used + [$grid getUsage $layer $x $y]}]
+                set tracks [expr {$tracks + [$grid getCapacity $layer $x $y]}]
+            }
+            if {$tracks > 0} { set worst [expr {max($worst, $used / $tracks)}] }
+        }
+    }
+    return $worst
+}
+
+constrain
+route
+align_outside
+repair_design
+repair_setup
+repair_hold
+legalise
+route
+if {$diode_cell ne ""} { repair_antennas $diode_cell -iterations 3 }
+estimate_parasitics -global_routing -spef_file layout.spef
+align_outside
+report_worst_slack_metric -setup
+utl::metric_float global_route__congestion [congestion]
+save_design
