@@ -28,6 +28,7 @@ from ibex_dse.flow.step import Built, Context
 from ibex_dse.flow.steps.gatesim import ENGINE
 from tests.support.gates import run_gates, write_trace
 from tests.support.layout import report_power
+from tests.support.libraries import without_groups
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("openroad")]
 
@@ -60,7 +61,7 @@ def lay_out(tiny, foundry, technologies, tmp_path_factory):
             folder, scratch = tmp_path_factory.mktemp(kind), tmp_path_factory.mktemp("scratch")
             sandbox = Sandbox((folder, scratch), (Path(assets.ROOT),)) if confined else None
             with (scratch / "log").open("a+b", buffering=0) as log:
-                context = Context(folder, scratch, given | before, settings, Limits(3600, 4096), log, sandbox)
+                context = Context(folder, scratch, given | before, settings, Limits(900, 4096), log, sandbox)
                 result = toolchain.definition(kind).run(spec, context)
             before = {kind: Built(folder, spec.model_dump(), result.model_dump(), 0)}
         return folder, result
@@ -103,13 +104,24 @@ def test_the_layout_works_and_draws_the_power_that_openroad_reports(
     assert area < layout.die_area_um2 and layout.wirelength_um > layout.die_area_um2**0.5
 
     technology = technologies[name]
-    netlist = read_netlist(folder / "netlist.json", [foundry.store / technology.power_liberty[0].path])
+    liberty = foundry.store / technology.power_liberty[0].path
+    if name == "ihp-sg13g2":
+        # Its pins have a table for each state and a default besides, and OpenSTA charges both.
+        defaults = r"internal_power \(\)(?= \{\s+rise_power \(passive)"
+        (tmp_path / "once.lib").write_text(without_groups(read_text(liberty), defaults))
+        liberty = tmp_path / "once.lib"
+    netlist = read_netlist(folder / "netlist.json", [liberty])
     builder.add("gatesim", GatesimSpec(), "the engine")
     activity = activity_of_the_adder(netlist, build(builder.steps)["gatesim"].folder / ENGINE, tmp_path)
     wires = wire_capacitances_pf(netlist, read_text(folder / "layout.spef.gz"))
     ours = add_up(netlist, activity, netlist.inputs["clk_i"][0], MHZ, "built", wires).power_mw.mean()
     write_saif(netlist, activity, 1000 / MHZ, tmp_path / "activity.saif.gz")
-    theirs, pins = report_power(foundry, technology, folder, tmp_path / "activity.saif.gz", "tiny", tmp_path)
+    # We charge no load outside the ports, and this design is nearly all ports.
+    saif = tmp_path / "activity.saif.gz"
+    theirs, pins = report_power(
+        foundry, technology, folder, saif, "tiny", tmp_path, loaded=False, liberty=liberty
+    )
+    print(f"ours {ours:.4f} mW, report_power {theirs:.4f} mW")
     assert pins["unannotated"] == 0 < pins["saif"]
     assert ours == pytest.approx(theirs, rel=0.05)
 

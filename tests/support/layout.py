@@ -9,23 +9,23 @@ from ibex_dse.catalog.liberty import read_text
 from ibex_dse.settings import Settings
 
 
-def report_power(settings, technology, layout: Path, saif: Path, top: str, folder: Path):
+def report_power(
+    settings, technology, layout: Path, saif: Path, top: str, folder: Path, loaded=True, liberty=None
+):
     """Milliwatts, and the pins with and without activity. A process gives only its first report afresh."""
 
     def plain(path, name):
         (folder / name).write_text(read_text(path))
         return name
 
-    lefs, libraries = technology.library.lef, technology.power_liberty
+    lefs, (library,) = technology.library.lef, technology.power_liberty
     script = [
         *(f"read_lef {plain(settings.store / each.path, f'{n}.lef')}" for n, each in enumerate(lefs)),
-        *(
-            f"read_liberty {plain(settings.store / each.path, f'{n}.lib')}"
-            for n, each in enumerate(libraries)
-        ),
+        f"read_liberty {plain(liberty or settings.store / library.path, 'cells.lib')}",
         f"read_def {plain(layout / 'layout.def.gz', 'layout.def')}",
         "set_cmd_units -time ns -capacitance pF",
         f"read_sdc {plain(layout / 'layout.sdc', 'layout.sdc')}",
+        *([] if loaded else ["set_load 0 [all_outputs]"]),
         f"read_spef {plain(layout / 'layout.spef.gz', 'layout.spef')}",
         f"read_saif -scope {top} {plain(saif, 'activity.saif')}",
         "report_activity_annotation",

@@ -44,6 +44,8 @@ class Sandbox:
     """Our own state, which stays out of sight even if it lies inside the toolchain's folders."""
     programs: tuple[Path, ...] = ()
     """The installations of tools that are not on PATH."""
+    shared_memory: Path | None = None
+    """A folder inside a writable one, to stand for /dev/shm."""
 
     def command(self, argv: Sequence[str], cwd: Path) -> list[str]:
         own = installation(argv[0]) if "/" not in argv[0] else []
@@ -52,6 +54,7 @@ class Sandbox:
         return [
             *("bwrap", "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"),
             *("--proc", "/proc", "--dev", "/dev", "--remount-ro", "/dev"),
+            *(("--bind", str(self.shared_memory), "/dev/shm") if self.shared_memory else ()),
             *_mounts("--ro-bind-try", toolchain),
             *(word for path in hidden for word in ("--tmpfs", str(path))),
             *_mounts("--ro-bind-try", self.readable),

@@ -30,7 +30,9 @@ def run_openroad(context: Context, script: str, metrics: str, folder: Path) -> s
     """Returns the end of its log."""
     program = _program(context.settings)
     if sandbox := context.sandbox:
-        sandbox = replace(sandbox, programs=tuple(installation(program)))
+        # LLVM's OpenMP hangs unless it can write to /dev/shm.
+        (memory := context.scratch / "shm").mkdir(exist_ok=True)
+        sandbox = replace(sandbox, programs=tuple(installation(program)), shared_memory=memory)
     threads = str(min(len(os.sched_getaffinity(0)), _MOST_THREADS))
     flags = ["-no_init", "-no_splash", "-exit", "-threads", threads, "-metrics", metrics]
     return (

@@ -12,16 +12,23 @@ _PF_IN = {"PF": 1.0, "FF": 1e-3}
 
 
 def net_capacitances_pf(text: str) -> dict[str, float]:
-    """To ground and to neighbours together, by the net's name without escapes."""
+    """To ground and to neighbours together, by the net's name without escapes.
+
+    The sum of a net's capacitors is what a timing or power tool reads. After global routing, the total
+    that OpenROAD states for the net is larger.
+    """
     unit = re.search(r"^\*C_UNIT\s+(\S+)\s+([PF]F)", text, re.M | re.I)
     if unit is None:
         raise StepError("the SPEF file states no unit of capacitance")
     scale = float(unit[1]) * _PF_IN[unit[2].upper()]
     names = dict(re.findall(r"^(\*\d+) (\S+)$", text.partition("\n*PORTS")[0].partition("\n*D_NET")[0], re.M))
-    return {
-        names.get(name, name).replace("\\", ""): float(total) * scale
-        for name, total in re.findall(r"^\*D_NET (\S+) (\S+)", text, re.M)
-    }
+    found = {}
+    for net in text.split("\n*D_NET ")[1:]:
+        name = net.partition(" ")[0]
+        capacitors = net.partition("\n*CAP")[2].partition("\n*")[0].splitlines()
+        total = sum(float(line.split()[-1]) for line in capacitors if line.strip())
+        found[names.get(name, name).replace("\\", "")] = total * scale
+    return found
 
 
 def wire_capacitances_pf(netlist: Netlist, text: str) -> Floats:

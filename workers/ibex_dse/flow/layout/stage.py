@@ -69,6 +69,7 @@ class Stages:
 
     def _variables(self, spec: StageSpec) -> dict[str, object]:
         physical, cells = spec.physical, self.cells
+        ties = cells.roles.tie_low, cells.roles.tie_high
         marked = [name for name, cell in cells.library.cells.items() if cell.dont_use]
         return (
             physical.model_dump()
@@ -80,6 +81,7 @@ class Stages:
                 "libraries": [f"../{name}" for name in cells.files],
                 "top": self._netlist.top,
                 "latches": self._netlist.latches,
+                "tie_pins": [f"{tie.cell}/{tie.output}" for tie in ties if tie],
                 "driver": cells.roles.buffer.cell,
                 "load_pf": PORT_LOAD_PINS * cells.pin_load_pf,
             }

@@ -56,7 +56,7 @@ def run(spec: StageSpec, context: Context) -> LayoutResult:
         block_area_um2=block_areas_um2(picture),
         cells=metrics["design__instance__count__stdcell"],
         utilisation=round(100 * metrics["design__instance__utilization"], 4),
-        wirelength_um=metrics["route__wirelength" if detailed else "global_route__wirelength"],
+        wirelength_um=metrics["route__wirelength" if detailed else "global_route__length"],
         timing=TimingResult(
             shortest_period_ns=metrics["timing__shortest_period"],
             critical_path=path_stages([(pin, float(arrival)) for pin, arrival in path], cells),

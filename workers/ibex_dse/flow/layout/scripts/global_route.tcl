@@ -26,6 +26,18 @@ proc congestion {} {
     return $worst
 }
 
+# From tile centre to tile centre. OpenROAD's own figure adds a tile's width for each segment.
+proc length_um {} {
+    write_global_route_segments segments.txt
+    set file [open segments.txt]
+    set length 0
+    while {[gets $file line] >= 0} {
+        if {[scan $line "%d %d %*s %d %d" x0 y0 x1 y1] == 4} { incr length [expr {abs($x1 - $x0) + abs($y1 - $y0)}] }
+    }
+    close $file
+    expr {$length / [$::block getDbUnitsPerMicron]}
+}
+
 constrain
 route
 align_outside
@@ -39,4 +51,5 @@ estimate_parasitics -global_routing -spef_file layout.spef
 align_outside
 report_worst_slack_metric -setup
 utl::metric_float global_route__congestion [congestion]
+utl::metric_integer global_route__length [length_um]
 save_design

@@ -69,9 +69,12 @@ proc align_outside {} {
     set_clock_latency $::latency [get_clocks outside]
 }
 
-# The margin is for the wires, which later stages will know better.
+# With a margin for the wires, which later stages will know better. It is taken off the clock, since no
+# repair can add slack to a latch that borrows time.
 proc repair_setup {} {
-    repair_timing -setup -setup_margin [expr {0.02 * 1000 / $::clock_mhz}] -repair_tns 100 -skip_last_gasp
+    set_clock_uncertainty -setup [expr {0.02 * 1000 / $::clock_mhz}] [all_clocks]
+    repair_timing -setup -repair_tns 100 -skip_last_gasp
+    set_clock_uncertainty -setup 0 [all_clocks]
 }
 
 proc repair_hold {} {
