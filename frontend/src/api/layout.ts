@@ -9,7 +9,7 @@ export interface Picture {
 }
 
 export const EFFORTS = {
-  global: "Wires estimated from global routes. About a minute.",
+  global: "Wires estimated from global routes. A few minutes.",
   detailed: "Wires laid on their tracks and extracted. Tens of minutes.",
 };
 

@@ -108,3 +108,21 @@ test("unchecked points are flagged, and mixed methods are warned of", () => {
   expect(mixingWarnings(all)).toEqual([expect.stringContaining("mix methods")]);
   expect(mixingWarnings(all.slice(1))).toEqual([]);
 });
+
+test("a point is called routed only once it is, and the two efforts are told apart", () => {
+  const area = { area_um2: 1 };
+  const all = points(
+    [{ effort: "detailed" }, area, { method: "synthesis-estimate", status: "running" }],
+    [{ effort: "detailed" }, area, { method: "synthesis-estimate", status: "failed" }],
+    [{ effort: "global" }, area, { method: "routed" }],
+    [{ effort: "detailed" }, area, { method: "routed" }],
+  );
+  expect(all.map(({ inputs }) => inputs.method)).toEqual([
+    "estimate until routed",
+    "estimate, no layout",
+    "globally routed",
+    "routed",
+  ]);
+  expect(mixingWarnings(all.slice(0, 2))).toEqual([]);
+  expect(mixingWarnings(all.slice(2))).toEqual([expect.stringContaining("only globally")]);
+});
