@@ -51,7 +51,8 @@ function RouteForm({ ids, onDone }: { ids: number[]; onDone: () => void }) {
   return (
     <Form action={route} verb={`Route ${count(ids.length, "point")}`}>
       <Text size="sm">
-        Each point joins its study again, with a layout for its own clock. Points that differ only in firmware or workload share one layout.
+        Each point joins its study again, with a layout for its own clock. Points that differ only
+        in firmware or workload share one layout.
       </Text>
       <Radio.Group name="effort" label="Effort" defaultValue="global">
         <Stack gap="xs" mt={4}>

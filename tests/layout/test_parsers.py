@@ -1,0 +1,68 @@
+"""Reading what OpenROAD wrote for `small` on nangate45. No tool runs; see recorded/README.md."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from ibex_dse.domain.errors import StepError
+from ibex_dse.flow.layout.outcome import Unroutable, failure, read_metrics
+from ibex_dse.flow.layout.signoff import block_areas_um2, read_picture, require_timing
+from ibex_dse.flow.layout.spef import net_capacitances_pf
+
+
+def recorded(name):
+    return (Path(__file__).with_name("recorded") / name).read_text()
+
+
+def test_metrics_keep_the_last_of_a_name_and_drop_the_details():
+    routed = read_metrics(recorded("global_route.metrics.json"))
+    assert recorded("global_route.metrics.json").count('"global_route__wirelength"') == 2
+    assert (routed["global_route__wirelength"], routed["design__die__area"]) == (377103, 43616.2)
+    detailed = read_metrics(recorded("detailed_route.metrics.json"))
+    assert (detailed["route__drc_errors"], detailed["route__wirelength"]) == (0, 261493)
+    assert [name for name in detailed if ":" in name or name.startswith("flow__")] == []
+
+
+def test_timing_is_judged_against_the_clock_and_then_the_hold_times():
+    metrics = read_metrics(recorded("signoff.metrics.json"))
+    require_timing(metrics, 265)
+    with pytest.raises(Unroutable, match=r"reaches 265\.4 MHz, not 266, with a slack of -0\.009 ns"):
+        require_timing(metrics, 266)
+    with pytest.raises(Unroutable, match=r"a hold time is broken by 0\.004 ns"):
+        require_timing(metrics | {"timing__hold__ws": -0.004}, 100)
+
+
+def test_extracted_wires_add_up_to_the_totals_that_openroad_states():
+    stated = {"clk_i": 0.0145457, "instr_rdata_i[7]": 0.00200137, "n5000": 0.00036276}
+    assert net_capacitances_pf(recorded("extracted.spef")) == pytest.approx(stated, rel=1e-4)
+
+
+def test_estimated_wires_are_the_sum_of_their_capacitors_in_the_files_unit():
+    text = recorded("estimated.spef")
+    found = net_capacitances_pf(text)
+    assert list(found) == ["clk_i", "instr_rdata_i[7]", "n5000"]
+    assert found["n5000"] == pytest.approx(7.65195e-05 + 0.0001482 + 0.0001482 + 0.000140738)
+    in_femtofarads = net_capacitances_pf(text.replace("*C_UNIT 1 PF", "*C_UNIT 1 FF"))
+    assert in_femtofarads["n5000"] == pytest.approx(found["n5000"] / 1000)
+    with pytest.raises(StepError, match="no unit of capacitance"):
+        net_capacitances_pf(text.replace("*C_UNIT", "//"))
+
+
+def test_cells_are_drawn_and_sized_by_block():
+    blocks = {"g15": "csrs", "g6869": "csrs", "clkbuf_0_clk_i": "clock tree"}
+    picture = read_picture(recorded("boxes.tsv"), blocks)
+    assert picture.width * picture.height / 1e6 == pytest.approx(43616.2, abs=0.05)
+    assert picture.blocks["clock tree"] == [(105070, 105000, 950, 1400)]
+    # The Liberty areas of AND2_X1 and INV_X1, of CLKBUF_X3, and of one site.
+    areas = {"csrs": 1.064 + 0.532, "clock tree": 1.33, "taps and diodes": 0.266}
+    assert block_areas_um2(picture) == pytest.approx(areas)
+
+
+def test_a_failure_is_put_into_words():
+    log = recorded("too-dense.log")
+    code = log.split("Error: ")[-1]
+    assert str(failure("place", code, log)).startswith("the design is too dense: the cells do not fit")
+    unknown = failure("place", "XYZ-0001", log.replace(code.strip(), "XYZ-0001"))
+    assert not isinstance(unknown, Unroutable)
+    assert re.fullmatch(r"OpenROAD failed in the place stage: Utilization .* \(XYZ-0001\)", str(unknown))
