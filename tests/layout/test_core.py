@@ -45,4 +45,5 @@ def test_a_core_that_is_too_dense_keeps_its_synthesis_results(evaluate, foundry)
     assert report.error.startswith("the design is too dense")
     assert report.metrics == estimate.report.metrics
     (failed,) = (role for role, outcome in point.outcomes.items() if outcome.status == "failed")
-    assert "[ERROR" in CacheLayout(foundry.cache).log(point.plan[failed].key).read_text()
+    log = CacheLayout(foundry.cache).log(point.plan[failed].key).read_text()
+    assert "[INFO RSZ-" in log and log.endswith(f"Failed: {report.error}\n")

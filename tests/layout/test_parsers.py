@@ -1,6 +1,5 @@
 """Reading what OpenROAD wrote for `small` on nangate45. No tool runs; see recorded/README.md."""
 
-import re
 from pathlib import Path
 
 import pytest
@@ -60,9 +59,9 @@ def test_cells_are_drawn_and_sized_by_block():
 
 
 def test_a_failure_is_put_into_words():
-    log = recorded("too-dense.log")
-    code = log.split("Error: ")[-1]
-    assert str(failure("place", code, log)).startswith("the design is too dense: the cells do not fit")
-    unknown = failure("place", "XYZ-0001", log.replace(code.strip(), "XYZ-0001"))
-    assert not isinstance(unknown, Unroutable)
-    assert re.fullmatch(r"OpenROAD failed in the place stage: Utilization .* \(XYZ-0001\)", str(unknown))
+    said = failure("floorplan", "IFP-0018\n", recorded("unknown-site.log"))
+    assert str(said) == "OpenROAD failed in the floorplan stage: Unable to find site: nowhere (IFP-0018)"
+    assert not isinstance(said, Unroutable)
+    # OpenROAD raises this one while it holds back its log.
+    dense = failure("place", "GPL-0301\n", "")
+    assert isinstance(dense, Unroutable) and dense.cause.startswith("the design is too dense")
