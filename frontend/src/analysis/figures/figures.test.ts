@@ -123,6 +123,9 @@ test("a point is called routed only once it is, and the two efforts are told apa
     "globally routed",
     "routed",
   ]);
+  const x = metric("area_um2");
+  const choice = { x, y: x, objectives: [], colour: "core", logX: false, logY: false };
+  expect(paretoScatter(explore(all).scene, choice).series).toHaveLength(4);
   expect(mixingWarnings(all.slice(0, 2))).toEqual([]);
   expect(mixingWarnings(all.slice(2))).toEqual([expect.stringContaining("only globally")]);
 });

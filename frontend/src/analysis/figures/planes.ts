@@ -4,14 +4,20 @@ import type { ParallelFigure, PlaneFigure } from "../figure";
 import { count, formatNumber, naturalOrder } from "../format";
 import { groupBy } from "../groups";
 import { CONDITIONS, inputText, inputTitle, isProblem } from "../inputs";
-import { keyer, telling, valuesOf } from "../labels";
+import { keyer, telling, valuesOf, varying } from "../labels";
 import type { Point } from "../point";
 import { axisOf, markOf, MOST_SERIES, plottable, type Scene, seriesBy } from "./scene";
 
 const MOST_LINES = 24;
 
-function colourKeys({ points, keys }: Scene, colour: string | null): string[] {
-  if (colour) return [colour];
+/** Whatever else the colours show, an estimate never looks like a routed point. */
+function colourKeys(scene: Scene, colour: string | null): string[] {
+  const keys = colour ? [colour] : naturalColours(scene);
+  const mixed = scene.keys.includes("method") && varying(scene.points, ["method"]).length > 0;
+  return mixed && !keys.includes("method") ? [...keys, "method"] : keys;
+}
+
+function naturalColours({ points, keys }: Scene): string[] {
   const preferred = ["extensions", ...keys].filter((key) => keys.includes(key));
   const found = preferred.find((key) => {
     const values = valuesOf(points, key).length;
@@ -52,7 +58,8 @@ export function paretoScatter(scene: Scene, choice: ScatterChoice): PlaneFigure 
     .filter((front) => front.length > 0);
   const onAxes = objectives.length === 2 && objectives.includes(x) && objectives.includes(y);
   const over = objectives.map(({ title }) => title).join(", ");
-  const each = fronts.length > 1 ? ", one for each workload and technology" : "";
+  const apart = scene.keys.includes("method") ? ", technology and method" : " and technology";
+  const each = fronts.length > 1 ? `, one for each workload${apart}` : "";
   return {
     kind: "scatter",
     title: `${y.title} against ${x.title}`,
