@@ -16,6 +16,7 @@ export async function startServer(settings = {}) {
   const env = {
     ...Object.fromEntries(inherited),
     IBEX_DSE_HOME: home,
+    IBEX_DSE_OPENROAD: process.env.IBEX_DSE_OPENROAD ?? "",
     IBEX_DSE_CACHE_DIR: process.env.IBEX_DSE_CACHE_DIR ?? join(home, "cache"),
     // No test may download anything.
     IBEX_DSE_TECHNOLOGY_MIRROR: join(home, "no-mirror"),

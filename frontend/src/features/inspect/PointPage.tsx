@@ -148,7 +148,7 @@ function Inspector(props: Props) {
         <>
           <StatusBadge status={point.status} />
           {point.effort && (
-            <Badge variant="light" color={point.method === "routed" ? "blue" : "gray"}>
+            <Badge variant="light" color={point.method === "routed" ? undefined : "gray"}>
               {flagged.inputs.method}
             </Badge>
           )}
