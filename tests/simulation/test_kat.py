@@ -35,7 +35,7 @@ def test_files_as_people_save_them(tmp_path, data):
         (b"Count = 1\nKey = 0", "line 2: Key is not whole bytes"),
         (b"Count = 1\nPT = 00\nPT = 00", "line 3: a second PT"),
         (b"Count = 1\n\xff\x00", "line 2: expected `Name = value`"),
-        (gzip.compress(CLEAN.encode())[:-9], "ended before"),
+        pytest.param(gzip.compress(CLEAN.encode())[:-9], "ended before", id="cut gzip"),
     ],
 )
 def test_a_bad_file_names_line_and_cause(tmp_path, data, message):
