@@ -64,6 +64,18 @@ test("the form previews a matrix, survives a reload, and runs", async ({ page, a
   await api.pointsOf(studyId(page));
 });
 
+test("a last edit does not follow the user to the next page's address", async ({ page }) => {
+  await page.goto("/new");
+  await expect(previewed(page, "Points")).toHaveText("Points1");
+  // The moment between a change of address and the next page's arrival, made to last.
+  await tick(page, "ipv6").evaluate((box) => {
+    box.click();
+    history.pushState(null, "", "/examples");
+  });
+  await expect(previewed(page, "Points")).toHaveText("Points2");
+  await expect(page).toHaveURL("/examples");
+});
+
 test("a study file loads, saves, and says what is wrong with it", async ({
   page,
   api,

@@ -51,8 +51,10 @@ export function Composer({ catalog, initial, extending }: Props) {
   const [loads, setLoads] = useState(0);
   const [fileProblem, setFileProblem] = useState<string | null>(null);
   const [settled] = useDebouncedValue(draft, 250);
+  const ownPath = useRef(location.pathname);
   useEffect(() => {
-    if (settled !== untouched.current)
+    // The form stays mounted for a moment after the address has moved on to the next page.
+    if (settled !== untouched.current && location.pathname === ownPath.current)
       history.replaceState(history.state, "", encodeDraft(settled));
   }, [settled]);
 
@@ -180,8 +182,7 @@ export function Composer({ catalog, initial, extending }: Props) {
         <Box w={{ md: 330 }} flex="none" pos="sticky" top={64}>
           <Card component="section" aria-label="Preview">
             <Stack gap="sm">
-              <PreviewPanel query={preview} missing={missing} stale={stale} />
-              <Problem title="The study was not queued" error={located(submit.error)} />
+              {/* First, so that a preview that arrives cannot move it from under the pointer. */}
               <Button
                 leftSection={<IconPlayerPlay size={16} />}
                 disabled={Boolean(missing) || (preview.isError && !stale)}
@@ -190,6 +191,8 @@ export function Composer({ catalog, initial, extending }: Props) {
               >
                 {extending ? "Add and run" : "Run the study"}
               </Button>
+              <Problem title="The study was not queued" error={located(submit.error)} />
+              <PreviewPanel query={preview} missing={missing} stale={stale} />
             </Stack>
           </Card>
         </Box>
