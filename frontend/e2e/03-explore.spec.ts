@@ -29,14 +29,18 @@ test("the table sorts, filters and chooses columns, all in the address", async (
   const byCycles = ascon.points.toSorted((a, b) => a.metrics.cycles - b.metrics.cycles);
   await expect.poll(() => rowIds(page)).toEqual(byCycles.map(({ id }) => id));
 
-  await page.getByRole("button", { name: "Workload" }).first().focus();
+  const facet = page.getByRole("button", { name: "Workload" }).first();
+  await facet.focus();
   await page.keyboard.press("Enter");
   await expect(page.getByRole("checkbox", { name: "ipv6" })).toBeFocused();
   await page.keyboard.press("Space");
   await page.keyboard.press("Escape");
+  await expect(facet).toBeFocused();
   await page.getByRole("searchbox").pressSequentially("XASCON");
+  await expect(page).toHaveURL(/XASCON/);
   await button(page, "Columns").click();
   await page.getByRole("checkbox", { name: "Stack (B)" }).check();
+  await expect(page).toHaveURL(/stack_bytes/);
 
   await page.reload();
   const left = byCycles.filter(
@@ -80,6 +84,7 @@ test("ratios follow the baseline of each workload", async ({ page, ascon }) => {
   await choose(page, "Metric", "Energy (nJ)");
   await page.getByRole("switch", { name: "Relative to baseline" }).click();
   await page.getByRole("switch", { name: "Log scale" }).click();
+  await expect(page.getByRole("switch", { name: "Log scale" })).toBeChecked();
   await page.reload();
   const base = {
     zigbee: ascon.find("small+zbkb", "zigbee"),

@@ -59,6 +59,7 @@ test("a folder is uploaded, measured on given bytes, and then broken in a new ve
     source.replace("DEFER_REDUCTION", "1"),
   );
   await page.getByRole("group", { name: "Drop zone" }).dispatchEvent("drop", { dataTransfer });
+  await expect(page.getByText("1 file chosen")).toBeVisible();
   await page.getByRole("textbox", { name: "Name", exact: true }).fill("my-firmware");
   await button(page, "Upload").click();
   await expect(card.getByRole("link", { name: "Download" })).toHaveCount(2);
