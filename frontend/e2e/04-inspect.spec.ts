@@ -64,6 +64,7 @@ test("a point shows its metrics, profile, blocks, trace, path, logs and files", 
   await expectAccessible(page);
 
   await tab("Energy");
+  await expect(page).toHaveURL(/energy/);
   await page.reload();
   await expect
     .poll(async () => (await seriesOf(page))[0]?.data.map(([, power]) => power))
@@ -85,6 +86,7 @@ test("a point shows its metrics, profile, blocks, trace, path, logs and files", 
   await expect(page.getByRole("log")).toContainText("gcc");
   await expectAccessible(page);
   await page.keyboard.press("Escape");
+  await expect(page.getByRole("log")).toBeHidden();
 
   await page.getByRole("textbox", { name: "Cycles" }).fill("200");
   await button(page, "Record").click();
