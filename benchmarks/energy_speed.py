@@ -25,6 +25,7 @@ from ibex_dse.domain.study_file import validate_study
 from ibex_dse.flow import cache
 from ibex_dse.flow.gates.engine import Activity, replay
 from ibex_dse.flow.gates.netlist import Netlist, read_netlist
+from ibex_dse.flow.gates.recent import forget_netlists
 from ibex_dse.flow.gates.wiring import wire
 from ibex_dse.flow.process import Limits
 from ibex_dse.flow.simulation.port_trace import PortTrace
@@ -93,6 +94,7 @@ def measure_ours(settings: Settings, technology: str, message_bytes: int, folder
     folder.mkdir()
     with (folder / "log").open("a+b", buffering=0) as log:
         context = Context(folder, folder, needs, settings, Limits(3600, 8192), log)
+        forget_netlists()  # The target is for a new netlist, so reading it counts.
         with timed(whole):
             energy.run(spec, context)
         netlist = read_netlist(synthesised / "netlist.json", map(context.path, spec.liberty))

@@ -7,7 +7,7 @@ from ibex_dse.domain.steps.layout import LAYOUT_SPEF
 from ibex_dse.domain.steps.simulation import SimulateResult
 from ibex_dse.domain.steps.synthesis import NETLIST_JSON
 from ibex_dse.flow.gates.engine import replay
-from ibex_dse.flow.gates.netlist import read_netlist
+from ibex_dse.flow.gates.recent import shared_netlist
 from ibex_dse.flow.gates.saif import write_saif
 from ibex_dse.flow.gates.wiring import wire
 from ibex_dse.flow.layout.spef import wire_capacitances_pf
@@ -21,7 +21,7 @@ def run(spec: EnergySpec, context: Context) -> EnergyResult:
     layout = context.needs.get("signoff")
     folder = (layout or context.needs["synthesise"]).folder
     try:
-        netlist = read_netlist(folder / NETLIST_JSON, map(context.path, spec.liberty))
+        netlist = shared_netlist(folder / NETLIST_JSON, map(context.path, spec.liberty))
     except LibertyError as error:
         raise StepError(str(error)) from None
     trace = record_ports(context, context.scratch / "call.ports", states=True)
