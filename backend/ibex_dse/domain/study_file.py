@@ -1,6 +1,5 @@
 """Reads and writes study files: TOML or JSON, in whatever encoding an editor saved them."""
 
-import codecs
 import json
 import re
 import tomllib
@@ -12,16 +11,7 @@ from pydantic import ValidationError
 
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.study import Study
-
-
-def decode_text(data: bytes) -> str:
-    """UTF-8, UTF-16 as PowerShell writes it, or Windows-1252, with any line ends."""
-    try:
-        utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        text = data.decode("utf-16" if utf16 else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    return re.sub(r"\r+\n?", "\n", text)
+from ibex_dse.domain.text import decode_text
 
 
 def parse_study(content: bytes | str, default_name: str | None = None) -> Study:

@@ -11,7 +11,8 @@ from pydantic import ValidationError
 from ibex_dse.catalog.liberty import read_text
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.physical import Physical
-from ibex_dse.domain.study_file import decode_text, input_error
+from ibex_dse.domain.study_file import input_error
+from ibex_dse.domain.text import decode_text
 
 
 def read_physical(path: Path, lefs: Sequence[Path]) -> Physical:

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 from ibex_dse.domain.errors import InputError
-from ibex_dse.domain.study_file import decode_text
+from ibex_dse.domain.text import decode_text
 
 Files = dict[str, bytes]
 

@@ -7,7 +7,8 @@ from typing import Annotated, Any
 from typer import Option
 
 from ibex_dse.domain.errors import InputError
-from ibex_dse.domain.study_file import decode_text, validate_study
+from ibex_dse.domain.study_file import validate_study
+from ibex_dse.domain.text import decode_text
 from ibex_dse.worker.commands.data_files import (
     ExpectedFileOption,
     MessageFileOption,
