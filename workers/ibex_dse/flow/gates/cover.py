@@ -25,7 +25,12 @@ def cover(function: Expression) -> Cover:
         Cover(function.names, tuple(_irredundant(each, each, count)[0]), each == inverse)
         for each in (table, inverse)
     )
-    return min(options, key=lambda c: (sum((a | b).bit_count() for a, b in c.products), len(c.products)))
+    return min(options, key=_literals_then_products)
+
+
+def _literals_then_products(option: Cover) -> tuple[int, int]:
+    literals = sum((a | b).bit_count() for a, b in option.products)
+    return literals, len(option.products)
 
 
 def _ones(inputs: int) -> int:

@@ -59,7 +59,9 @@ class States:
     def partition(self, entries: Sequence[T]) -> Iterator[tuple[T, int]]:
         """Each entry with its states. One without `when` stands for those that the others leave."""
         left = self.all
-        for entry in sorted(entries, key=lambda entry: entry.when is None):
+        conditional = [entry for entry in entries if entry.when is not None]
+        defaults = [entry for entry in entries if entry.when is None]
+        for entry in conditional + defaults:
             states = left & self.where(entry.when) if entry.when else left
             left &= ~states
             yield entry, states

@@ -101,11 +101,12 @@ def prebuilt_stack(program: Program) -> Span | None:
 def _call_list(
     program: Program, procedure: Procedure, values: Mapping[str, int], settings: Mapping[str, Scalar]
 ) -> bytes:
-    words = [
-        _CACHE_ON
-        | _DATA_INDEPENDENT_TIMING * bool(settings.get("DataIndependentTiming"))
-        | _DUMMY_INSTRUCTIONS * bool(settings.get("DummyInstructions"))
-    ]
+    control = _CACHE_ON
+    if settings.get("DataIndependentTiming"):
+        control |= _DATA_INDEPENDENT_TIMING
+    if settings.get("DummyInstructions"):
+        control |= _DUMMY_INSTRUCTIONS
+    words = [control]
     for index, call in enumerate(procedure.calls):
         arguments = [values[name] for name in call.arguments]
         words += [program.addresses[call.function], index == len(procedure.before)]

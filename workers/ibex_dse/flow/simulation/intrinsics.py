@@ -78,7 +78,7 @@ def _intrinsic(extension: ExtensionUse, instruction: Instruction) -> str:
     operands = list(instruction.operands)
     given = [name for name in operands if name != "rd"]
     wide = list(enumerate(extension.registers))
-    parameters = ["state"] * bool(wide) + given
+    parameters = ["state", *given] if wide else given
 
     # With fixed registers, an operand that calls a function must be evaluated before they are filled.
     body = [f"uint32_t dse_{name}_ = ({name});" for name in given if name in REGISTERS]

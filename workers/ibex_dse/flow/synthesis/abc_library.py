@@ -59,7 +59,8 @@ def _cell(cell: Cell) -> Iterator[str]:
     for arc in output.timing:
         yield f'timing () {{\nrelated_pin : "{arc.related_pin}";\ntiming_sense : {arc.sense};'
         for name, table in _tables(arc):
-            rows = zip(*[iter(table.values)] * len(table.loads_pf), strict=True)
+            width = len(table.loads_pf)
+            rows = [table.values[start : start + width] for start in range(0, len(table.values), width)]
             yield f"{name} ({_shape(table)}) {{\n{_indices(table)}"
             yield f"values ({', '.join(map(_quoted, rows))});\n}}"
         yield "}"

@@ -103,7 +103,8 @@ def _bit_names(name: str, port: Port) -> list[str]:
 def _net_names(netlist: Netlist) -> tuple[dict[int, str], list[int]]:
     """Each net's name, and the nets that are no port. A net on several ports is named after the first."""
     names = {0: "1'b0", 1: "1'b1"}
-    for name, port in sorted(netlist.ports.items(), key=lambda item: item[1].direction):
+    inputs_first = sorted(netlist.ports.items(), key=lambda item: item[1].direction)
+    for name, port in inputs_first:
         for net, bit_name in zip(port.bits, _bit_names(name, port), strict=True):
             names.setdefault(net, bit_name)
     wires = sorted(set(netlist.drivers()) - set(names))

@@ -24,8 +24,11 @@ class Case:
 
     def __str__(self) -> str:
         given = [f"{n} = {v:#010x}" if n in REGISTERS else f"{n} = {v}" for n, v in self.values.items()]
-        given += [f"state = {' '.join(f'{word:08x}' for word in self.state)}"] * bool(self.state)
-        return self.instruction.mnemonic + f" with {', '.join(given)}" * bool(given)
+        if self.state:
+            given.append("state = " + " ".join(f"{word:08x}" for word in self.state))
+        if not given:
+            return self.instruction.mnemonic
+        return f"{self.instruction.mnemonic} with {', '.join(given)}"
 
 
 def make_cases(instructions: Sequence[Instruction], wide: int) -> list[Case]:
@@ -49,8 +52,10 @@ def _cases(instruction: Instruction, wide: int, rng: random.Random) -> Iterator[
 
     for rs1, rs2 in product(_CORNERS, repeat=2):
         yield case(rs1, rs2, [rs1] * wide if rs1 == rs2 else rng.choices(_CORNERS, k=wide))
-    for bit in range(32 * (2 + wide)):
-        rs1, rs2, *state = ((1 << bit % 32) * (bit // 32 == word) for word in range(2 + wide))
+    for word, bit in product(range(2 + wide), range(32)):
+        one_bit_set = [0] * (2 + wide)
+        one_bit_set[word] = 1 << bit
+        rs1, rs2, *state = one_bit_set
         yield case(rs1, rs2, state)
     for turn in range(_RANDOM_CASES):
         rs1, rs2, *state = (rng.getrandbits(32) for _ in range(2 + wide))

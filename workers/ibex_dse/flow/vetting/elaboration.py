@@ -100,7 +100,7 @@ def _seam_problems(logic: Logic, extension: ExtensionUse) -> Iterator[str]:
         return
     for origin, place in logic.origins(logic.ports["decode_o"]):
         if origin != "instr_i":
-            loop = "a combinational loop through the core: " * (origin == "req_i")
+            loop = "a combinational loop through the core: " if origin == "req_i" else ""
             yield f"{place}: {loop}decode_o depends on {origin}, but must follow from instr_i alone"
 
 

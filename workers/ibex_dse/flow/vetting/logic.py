@@ -32,9 +32,10 @@ class Logic:
             TopologicalSorter(gates).prepare()
         except CycleError as error:
             loop: list[Bit] = error.args[1]
-            places = (_place(self._drivers[bit]) for bit in loop)
+            places = [_place(self._drivers[bit]) for bit in loop]
+            with_a_line = [place for place in places if ":" in place]
             through = ", ".join(self._names(loop)[:6]) or "this logic"
-            yield f"{max(places, key=lambda place: ':' in place)}: a combinational loop through {through}"
+            yield f"{(with_a_line or places)[0]}: a combinational loop through {through}"
 
     def unfit_storage(self) -> Iterator[str]:
         """The gate-level replay steps once a cycle, and starts from zeros."""
@@ -85,7 +86,10 @@ class Logic:
         return sorted({name.partition(".")[2] or name for name in named})
 
     def _name(self, bits: Iterable[Bit]) -> str:
-        return min(self._names(bits), key=lambda name: name.endswith("_o"), default="a signal")
+        """A name from inside the module says more than an output's."""
+        names = self._names(bits)
+        inner = [name for name in names if not name.endswith("_o")]
+        return (inner or names or ["a signal"])[0]
 
 
 def _pins(cell: Cell, direction: str) -> list[Bit]:

@@ -38,5 +38,7 @@ def refuse(problems: Iterable[str]) -> None:
     """Fails the step if there are any."""
     lines = list(dict.fromkeys(map(as_the_user_names, problems)))
     if lines:
-        more = [f"and {len(lines) - _MOST_SHOWN} more"] * (len(lines) > _MOST_SHOWN)
-        raise StepError("\n".join([*lines[:_MOST_SHOWN], *more]))
+        shown = lines[:_MOST_SHOWN]
+        if len(lines) > _MOST_SHOWN:
+            shown.append(f"and {len(lines) - _MOST_SHOWN} more")
+        raise StepError("\n".join(shown))

@@ -77,8 +77,13 @@ def _differences(some: Mapping[Path, str], others: Mapping[Path, str]) -> Iterat
             continue
         for ours, theirs in zip_longest(tokens(text), tokens(others[file])):
             if ours is None or theirs is None or ours.text != theirs.text:
-                yield min(filter(None, (ours, theirs)), key=lambda each: (len(each.place), each.place))
+                yield min(filter(None, (ours, theirs)), key=_line_order)
                 break
+
+
+def _line_order(token: Token) -> tuple[int, str]:
+    """Places are `file:line`, and within a file a shorter line number is an earlier one."""
+    return len(token.place), token.place
 
 
 def _expand(

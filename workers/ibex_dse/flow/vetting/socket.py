@@ -43,7 +43,7 @@ def decoder_checks(extension: ExtensionUse) -> dict[str, str]:
     for index, instruction in enumerate(extension.instructions):
         operands = instruction.operands
         wrong = [f"~decode_o.reads_{name}" for name in ("rs1", "rs2") if name in operands]
-        wrong.append(f"{'~' * ('rd' in operands)}decode_o.writes_rd")
+        wrong.append("~decode_o.writes_rd" if "rd" in operands else "decode_o.writes_rd")
         checks[f"accepts{index}"] = f"decode_o.accept & {_matches(instruction)}"
         checks[f"misflags{index}"] = f"accepts{index} & ({' | '.join(wrong)})"
     return checks
