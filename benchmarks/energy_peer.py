@@ -7,8 +7,8 @@ import subprocess
 from pathlib import Path
 
 from ibex_dse.catalog.liberty import Cell, Expression, Storage
+from ibex_dse.flow.gates.clocks import CLOCK_PORT
 from ibex_dse.flow.gates.netlist import Netlist
-from ibex_dse.flow.gates.wiring import CLOCK_PORT
 from ibex_dse.flow.simulation.port_trace import PortTrace
 
 _OPERATORS = {"and": " & ", "or": " | ", "xor": " ^ "}

@@ -1,4 +1,4 @@
-"""The energy step against Verilator with SAIF, on one netlist and one call, in CPU time.
+"""The activity and energy steps against Verilator with SAIF, on one netlist and one call, in CPU time.
 
 Run `python -m benchmarks.energy_speed [TECHNOLOGY]`. Verilator's share takes several minutes.
 """
@@ -20,18 +20,20 @@ from benchmarks import energy_peer
 from ibex_dse.catalog.catalog import load_catalog
 from ibex_dse.catalog.expand import expand
 from ibex_dse.domain.cache_layout import CacheLayout
+from ibex_dse.domain.steps.activity import ActivitySpec
 from ibex_dse.domain.steps.energy import EnergySpec
 from ibex_dse.domain.study_file import validate_study
 from ibex_dse.flow import cache
-from ibex_dse.flow.gates.engine import Activity, replay
+from ibex_dse.flow.gates.activity import Activity
+from ibex_dse.flow.gates.engine import replay
 from ibex_dse.flow.gates.netlist import Netlist, read_netlist
 from ibex_dse.flow.gates.recent import forget_netlists
 from ibex_dse.flow.gates.wiring import wire
 from ibex_dse.flow.process import Limits
 from ibex_dse.flow.simulation.port_trace import PortTrace
 from ibex_dse.flow.simulation.replay import record_ports
-from ibex_dse.flow.step import Context
-from ibex_dse.flow.steps import energy
+from ibex_dse.flow.step import Built, Context
+from ibex_dse.flow.steps import activity, energy
 from ibex_dse.flow.steps.gatesim import ENGINE
 from ibex_dse.settings import Settings
 from ibex_dse.worker.evaluation import Evaluation
@@ -49,7 +51,8 @@ class Cost:
 
 @dataclass(frozen=True)
 class Ours:
-    step: Cost
+    replaying: Cost
+    pricing: Cost
     engine: Cost
     verilog: Path
     netlist: Netlist
@@ -87,21 +90,24 @@ def measure_ours(settings: Settings, technology: str, message_bytes: int, folder
     (point,) = Evaluation(catalog, expand(catalog, validate_study({"sweep": [sweep]})).points).run(settings)
     if point.report.status != "done":
         raise SystemExit(point.report.error)
-    step, layout = point.plan["energy"], CacheLayout(settings.cache)
+    step, layout = point.plan["activity"], CacheLayout(settings.cache)
     needs = {role: built for role, key in step.needs.items() if (built := cache.load(layout, key))}
-    spec, synthesised = EnergySpec.model_validate(step.spec), needs["synthesise"].folder
-    whole, engine = Cost(), Cost()
+    spec, synthesised = ActivitySpec.model_validate(step.spec), needs["synthesise"].folder
+    replaying, pricing, engine = Cost(), Cost(), Cost()
     folder.mkdir()
     with (folder / "log").open("a+b", buffering=0) as log:
         context = Context(folder, folder, needs, settings, Limits(3600, 8192), log)
         forget_netlists()  # The target is for a new netlist, so reading it counts.
-        with timed(whole):
-            energy.run(spec, context)
+        with timed(replaying):
+            result = activity.run(spec, context)
+        needs["activity"] = Built(folder, step.spec, result.model_dump(), replaying.seconds)
+        with timed(pricing):
+            energy.run(EnergySpec.model_validate(point.plan["energy"].spec), context)
         netlist = read_netlist(synthesised / "netlist.json", map(context.path, spec.liberty))
         trace = record_ports(context, folder / "again.ports", states=True)
     # Count from power-up, as the peer does, so that the counts can be compared.
     np.memmap(trace.path, np.uint8, "r+", trace.offset)[:: trace.record_bytes] = 1
-    activity = replay(
+    counted = replay(
         netlist,
         wire(netlist, trace),
         trace,
@@ -109,7 +115,7 @@ def measure_ours(settings: Settings, technology: str, message_bytes: int, folder
         folder=folder,
         run=lambda argv: watch(argv, engine),
     )
-    return Ours(whole, engine, synthesised / "netlist.v", netlist, trace, activity)
+    return Ours(replaying, pricing, engine, synthesised / "netlist.v", netlist, trace, counted)
 
 
 def main() -> int:
@@ -129,7 +135,8 @@ def main() -> int:
     # The peer counts a net that starts at 1, and its reset may take hold one edge later.
     cycles = ours.trace.cycles
     differing = sum(abs(count - ours.activity.toggles[net]) > 2 for net, count in theirs.items())
-    whole, rate = (build.seconds + run.seconds) / ours.step.seconds, run.seconds / ours.engine.seconds
+    whole = (build.seconds + run.seconds) / (ours.replaying.seconds + ours.pricing.seconds)
+    rate = run.seconds / ours.engine.seconds
     cells = sum(len(group.names) for group in ours.netlist.instances)
     version = subprocess.check_output([verilator, "--version"], text=True).split()[1]
     print(
@@ -139,7 +146,8 @@ def main() -> int:
     print(f"{cycles / run.seconds:,.0f} cycles/s")
     for each in (ours, longer):
         print(
-            f"ours, {each.trace.cycles:,} cycles: step {each.step.seconds:.2f} s, engine "
+            f"ours, {each.trace.cycles:,} cycles: activity {each.replaying.seconds:.2f} s, "
+            f"energy {each.pricing.seconds:.2f} s, engine "
             f"{each.trace.cycles / each.engine.seconds:,.0f} cycles/s in {each.engine.memory_mb:.0f} MB"
         )
     print(f"new netlist to energy: {whole:.0f} times faster (target {WHOLE_TARGET})")

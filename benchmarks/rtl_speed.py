@@ -16,7 +16,7 @@ from benchmarks import simple_system
 from ibex_dse.catalog.catalog import load_catalog
 from ibex_dse.catalog.expand import expand
 from ibex_dse.domain.cache_layout import CacheLayout
-from ibex_dse.domain.steps.simulation import SimulateSpec
+from ibex_dse.domain.steps.simulate import SimulateSpec
 from ibex_dse.domain.study_file import validate_study
 from ibex_dse.flow import cache
 from ibex_dse.flow.process import Limits

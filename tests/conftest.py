@@ -6,7 +6,8 @@ import pytest
 
 from ibex_dse import assets
 from ibex_dse.domain.core import Hardware
-from ibex_dse.domain.steps.synthesis import SynthesiseResult, SynthesiseSpec, TimingResult, TimingSpec
+from ibex_dse.domain.steps.synthesise import SynthesiseResult, SynthesiseSpec
+from ibex_dse.domain.steps.timing import TimingResult, TimingSpec
 from ibex_dse.flow.process import Limits
 from ibex_dse.flow.rtl import Design
 from ibex_dse.flow.step import Built, Context

@@ -26,11 +26,11 @@ def changed(before, after):
     ("change", "roles"),
     [
         ({}, set()),
-        ({"workload": "ipv6"}, {"simulate", "energy"}),
-        ({"set": {"WaitStates": 1}}, {"simulate", "energy"}),
-        ({"optimisation": "O1"}, {"compile", "simulate", "energy"}),
-        ({"strategy": "speed"}, {"synthesise", "timing", "energy"}),
-        ({"set": {"RegFile": "latch"}}, {"synthesise", "timing", "energy"}),
+        ({"workload": "ipv6"}, {"simulate", "activity", "energy"}),
+        ({"set": {"WaitStates": 1}}, {"simulate", "activity", "energy"}),
+        ({"optimisation": "O1"}, {"compile", "simulate", "activity", "energy"}),
+        ({"strategy": "speed"}, {"synthesise", "timing", "activity", "energy"}),
+        ({"set": {"RegFile": "latch"}}, {"synthesise", "timing", "activity", "energy"}),
         ({"memory_energy": {"read_fj_per_bit": 1, "write_fj_per_bit": 2}}, set()),
     ],
 )
@@ -38,9 +38,14 @@ def test_a_change_rebuilds_only_the_steps_that_read_it(planned, change, roles):
     assert changed(planned()[1], planned(**change)[1]) == roles
 
 
+def test_another_clock_on_the_same_netlist_is_priced_again_but_not_replayed(planned):
+    before, after = (planned(strategy="speed", clock_mhz=mhz)[1] for mhz in (20, 40))
+    assert changed(before, after) == {"energy"}
+
+
 def test_another_tool_version_never_shares_a_key(planned):
     newer = {**detect(), "compile": {**detect()["compile"], "gcc": "99.1"}}
-    assert changed(planned()[1], planned(newer)[1]) == {"compile", "simulate", "energy"}
+    assert changed(planned()[1], planned(newer)[1]) == {"compile", "simulate", "activity", "energy"}
 
 
 def test_a_queued_point_explains_every_metric(planned):

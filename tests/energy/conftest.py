@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from ibex_dse.catalog.plan.builder import PlanBuilder
-from ibex_dse.domain.steps.energy import GatesimSpec
+from ibex_dse.domain.steps.gatesim import GatesimSpec
 from ibex_dse.flow.steps.gatesim import ENGINE
 from ibex_dse.flow.toolchain import step_versions
 from tests.support.gates import load_verilog

@@ -10,10 +10,12 @@ import pytest
 from ibex_dse.catalog.technologies.install import install
 from ibex_dse.domain.cache_layout import CacheLayout
 from ibex_dse.domain.errors import StepError
+from ibex_dse.domain.steps.activity import COUNTS_FILE, ActivitySpec
 from ibex_dse.domain.steps.energy import SAIF_FILE, EnergyResult, EnergySpec
-from ibex_dse.domain.steps.simulation import SimulateResult
+from ibex_dse.domain.steps.simulate import SimulateResult
 from ibex_dse.flow import cache
-from ibex_dse.flow.steps import energy
+from ibex_dse.flow.gates.activity import load_activity
+from ibex_dse.flow.steps import activity, energy
 from tests.support.gates import read_saif
 from tests.support.rtl import scratch_context
 
@@ -78,7 +80,7 @@ def test_the_saif_covers_the_call_and_names_the_netlists_pins(settings, plain):
 
 
 def test_a_netlist_that_is_not_the_rtl_fails_the_point(settings, plain, tmp_path):
-    step = plain.plan["energy"]
+    step = plain.plan["activity"]
     needs = {role: cache.load(CacheLayout(settings.cache), key) for role, key in step.needs.items()}
     path = shutil.copyfile(needs["synthesise"].folder / "netlist.json", tmp_path / "netlist.json")
     netlist = json.loads(path.read_text())
@@ -90,7 +92,56 @@ def test_a_netlist_that_is_not_the_rtl_fails_the_point(settings, plain, tmp_path
         scratch_context(settings) as context,
         pytest.raises(StepError, match=r"data_wdata_o\[17\] is 0, not 1"),
     ):
-        energy.run(EnergySpec.model_validate(step.spec), replace(context, needs=needs))
+        activity.run(ActivitySpec.model_validate(step.spec), replace(context, needs=needs))
+
+
+def test_the_counts_are_kept_in_under_half_a_byte_for_each_net_and_bin(settings, plain):
+    path = CacheLayout(settings.cache).entry(plain.plan["activity"].key) / COUNTS_FILE
+    counts = load_activity(path)
+    assert counts.bins.sum(axis=0)[counts.probes].tolist() == counts.toggles.tolist()
+    assert counts.toggles.sum() == result(plain).toggles
+    assert path.stat().st_size < len(counts.toggles) * len(counts.bins) / 2
+
+
+def test_another_clock_prices_the_same_counts_without_the_simulator(settings, plain):
+    step = plain.plan["energy"]
+    needs = {role: cache.load(CacheLayout(settings.cache), key) for role, key in step.needs.items()}
+    assert needs.keys() == {"synthesise", "activity"}
+    spec = EnergySpec.model_validate(step.spec | {"clock_mhz": plain.point.clock_mhz / 2})
+    with scratch_context(settings, needs) as context:
+        slower = energy.run(spec, context)
+    for name, block in result(plain).blocks.items():
+        assert slower.blocks[name].leakage_nj == pytest.approx(2 * block.leakage_nj)
+        assert (slower.blocks[name].internal_nj, slower.blocks[name].pins_nj) == (
+            block.internal_nj,
+            block.pins_nj,
+        )
+
+
+def test_a_layout_is_replayed_from_its_own_netlist_and_priced_with_its_wires(settings, plain, tmp_path):
+    """The layout is made up, so that no OpenROAD is needed: the mapped netlist, with 1 fF on every net."""
+    step = plain.plan["activity"]
+    needs = {role: cache.load(CacheLayout(settings.cache), key) for role, key in step.needs.items()}
+    mapped, spec = needs.pop("synthesise"), ActivitySpec.model_validate(step.spec)
+    needs["signoff"] = replace(mapped, folder=tmp_path)
+    netlist = json.loads((mapped.folder / "netlist.json").read_text())
+    (module,) = netlist["modules"].values()
+    nets = {net for cell in module["cells"].values() for bits in cell["connections"].values() for net in bits}
+    module["netnames"] = {f"w{net}": {"bits": [net]} for net in nets}
+    (tmp_path / "netlist.json").write_text(json.dumps(netlist))
+    spef = "*C_UNIT 1 FF" + "".join(f"\n*D_NET w{net} 1\n*CAP\n1 w{net} 1\n*END" for net in nets)
+    (tmp_path / "layout.spef.gz").write_bytes(gzip.compress(spef.encode()))
+    with scratch_context(settings, needs) as context:
+        activity.run(spec, context)
+        priced = {"signoff": needs["signoff"], "routed-activity": replace(mapped, folder=context.folder)}
+        routed = energy.run(
+            EnergySpec.model_validate(plain.plan["energy"].spec), replace(context, needs=priced)
+        )
+    assert (routed.toggles, routed.clock_buffers) == (result(plain).toggles, 0)
+    wires_nj = routed.clock_tree.wires_nj + sum(block.wires_nj for block in routed.blocks.values())
+    # Input ports, and outputs that drive nothing, toggle without charging a wire of the core.
+    every_toggle_nj = routed.toggles * 1e-6 * routed.voltage_v**2 / 2
+    assert 0.9 * every_toggle_nj < wires_nj <= every_toggle_nj
 
 
 def test_zeros_cost_less_than_random_data_in_the_same_cycles(evaluate):

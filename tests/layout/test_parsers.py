@@ -6,8 +6,9 @@ import pytest
 
 from ibex_dse.domain.errors import StepError
 from ibex_dse.flow.layout.outcome import Unroutable, failure, read_metrics
-from ibex_dse.flow.layout.signoff import block_areas_um2, read_picture, require_timing
+from ibex_dse.flow.layout.signoff import block_areas_um2, read_picture
 from ibex_dse.flow.layout.spef import net_capacitances_pf
+from ibex_dse.flow.layout.timing import require_timing
 
 
 def recorded(name):

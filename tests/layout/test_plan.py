@@ -11,10 +11,10 @@ from ibex_dse.catalog.expand import expand
 from ibex_dse.catalog.exports.command import repeat_command
 from ibex_dse.catalog.exports.methods import methods_text
 from ibex_dse.catalog.exports.table import csv_lines, json_lines
-from ibex_dse.catalog.plan.layout import LAYOUT_KINDS
 from ibex_dse.catalog.plan.point import plan, report
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.metrics import METRICS, REPLACED_BY_LAYOUT
+from ibex_dse.domain.stages import LAYOUT_KINDS, STAGES, flow_order
 from ibex_dse.domain.step import Outcome
 from ibex_dse.domain.study_file import validate_study
 from ibex_dse.flow.toolchain import kinds
@@ -54,7 +54,7 @@ def reported(catalog, points):
 @pytest.mark.parametrize(
     ("sweep", "counts"),
     [
-        ({"workload": ["zigbee", "ipv6"]}, {"floorplan": 1, "signoff": 1, "energy": 4}),
+        ({"workload": ["zigbee", "ipv6"]}, {"floorplan": 1, "signoff": 1, "activity": 4, "energy": 4}),
         ({"effort": ["global", "detailed"]}, {"global_route": 1, "detailed_route": 1, "signoff": 2}),
         ({"utilisation": [50, 70]}, {"synthesise": 1, "floorplan": 2, "detailed_route": 0}),
         ({"layout_seed": [0, 1, 2]}, {"power_grid": 1, "place": 3, "fmax_search": 0}),
@@ -81,6 +81,29 @@ def test_points_share_the_stages_that_they_do_not_differ_in(catalog, points, swe
 def test_what_cannot_be_laid_out_is_refused(points, sweep, cause):
     with pytest.raises(InputError, match=cause):
         points(**sweep)
+
+
+def test_each_step_is_brought_by_the_measure_that_its_stage_declares(catalog, points):
+    sweeps = {measure: {"measure": measure} for measure in ("cycles", "area", "energy", "layout")}
+    sweeps["layout"] |= {"effort": "detailed", "fmax_search": True}
+    before = set()
+    for measure, sweep in sweeps.items():
+        planned = {step.kind for step in plan(catalog, *points(**sweep), TOOLS).values()}
+        assert {STAGES[kind].measure for kind in planned - before} == {measure}
+        before = planned
+    assert before >= set(LAYOUT_KINDS)
+
+
+def test_the_flow_order_puts_each_step_after_those_that_it_needs(catalog, points):
+    steps = plan(catalog, *points(effort="detailed", fmax_search=True), TOOLS)
+    for role, step in steps.items():
+        assert all(flow_order(steps[need].kind) < flow_order(step.kind) for need in step.needs), role
+
+
+def test_routed_energy_prices_a_replay_of_the_routed_netlist(catalog, points):
+    steps = plan(catalog, *points(), TOOLS)
+    assert steps["routed-energy"].needs.keys() == {"signoff", "routed-activity"}
+    assert steps["routed-activity"].needs.keys() == {"verilate", "compile", "simulate", "signoff", "gatesim"}
 
 
 def test_a_machine_without_openroad_says_how_to_name_it(catalog, points):

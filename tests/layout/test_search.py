@@ -3,7 +3,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ibex_dse.domain.steps.layout import SearchResult, Trial
+from ibex_dse.domain.steps.fmax_search import SearchResult, Trial
 from ibex_dse.flow.layout.search import MOST_TRIALS, next_clock_mhz
 
 

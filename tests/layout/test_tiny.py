@@ -13,10 +13,10 @@ import pytest
 
 from ibex_dse import assets
 from ibex_dse.catalog.liberty import read_text
-from ibex_dse.catalog.plan.layout import LAYOUT_KINDS
 from ibex_dse.domain.errors import StepError
-from ibex_dse.domain.steps.energy import GatesimSpec
-from ibex_dse.domain.steps.stage import StageSpec
+from ibex_dse.domain.stages import LAYOUT_KINDS
+from ibex_dse.domain.steps.gatesim import GatesimSpec
+from ibex_dse.domain.steps.layout_stage import StageSpec
 from ibex_dse.flow import toolchain
 from ibex_dse.flow.gates.netlist import read_netlist
 from ibex_dse.flow.gates.saif import write_saif

@@ -10,7 +10,7 @@ from ibex_dse.catalog.cores import make_core
 from ibex_dse.catalog.plan import simulation
 from ibex_dse.catalog.plan.builder import PlanBuilder
 from ibex_dse.catalog.plan.vetting import plan_lint
-from ibex_dse.domain.steps.vetting import OperandsSpec
+from ibex_dse.domain.steps.operands import OperandsSpec
 from ibex_dse.flow.local import run_steps
 from ibex_dse.flow.toolchain import detect
 from tests.support.own_extension import template, upload, with_lines

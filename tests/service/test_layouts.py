@@ -2,11 +2,11 @@
 
 import pytest
 
-from ibex_dse.catalog.plan.layout import LAYOUT_KINDS
+from ibex_dse.domain.stages import LAYOUT_KINDS, STAGES
 from ibex_dse.jobs.queue import claims, workers
-from tests.support.service import LIBERTY, NAMED_TOOLS, HandWorker, error, get, submit
+from tests.support.service import LIBERTY, HandWorker, error, get, submit
 
-PLAIN = NAMED_TOOLS | {kind: {kind: "1"} for kind in ("synthesise", "timing", "gatesim", "energy")}
+PLAIN = {kind: {kind: "1"} for kind in STAGES if kind not in LAYOUT_KINDS}
 WITH_OPENROAD = PLAIN | {kind: {"openroad": "26Q1"} for kind in LAYOUT_KINDS}
 
 PHYSICAL = """

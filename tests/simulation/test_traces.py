@@ -3,7 +3,8 @@ import pytest
 
 from ibex_dse.catalog.plan import simulation
 from ibex_dse.domain.inputs import Inputs
-from ibex_dse.domain.steps.simulation import SimulateResult, TraceResult
+from ibex_dse.domain.steps.simulate import SimulateResult
+from ibex_dse.domain.steps.trace import TraceResult
 from ibex_dse.flow.simulation.replay import record_ports
 from tests.support import rtl
 from tests.support.assembly import SHARED_EXTENSIONS

@@ -11,7 +11,8 @@ from functools import partial
 from pathlib import Path
 
 from ibex_dse.catalog.liberty import read_text
-from ibex_dse.flow.gates.engine import Activity, replay
+from ibex_dse.flow.gates.activity import Activity
+from ibex_dse.flow.gates.engine import replay
 from ibex_dse.flow.gates.netlist import Netlist, read_netlist
 from ibex_dse.flow.gates.wiring import wire
 from ibex_dse.flow.simulation.port_trace import PortTrace, read_port_trace

@@ -12,7 +12,7 @@ from ibex_dse.catalog.plan import simulation
 from ibex_dse.catalog.plan.builder import PlanBuilder
 from ibex_dse.domain.cache_layout import CacheLayout
 from ibex_dse.domain.core import Hardware
-from ibex_dse.domain.steps.simulation import VerilateSpec
+from ibex_dse.domain.steps.verilate import VerilateSpec
 from ibex_dse.domain.study_file import validate_study
 from ibex_dse.flow import cache, toolchain
 from ibex_dse.flow.local import run_steps

@@ -7,7 +7,7 @@ import pytest
 
 from ibex_dse.catalog.cores import hardware, make_core
 from ibex_dse.catalog.technologies.install import install
-from ibex_dse.domain.steps.synthesis import SynthesiseResult, SynthesiseSpec
+from ibex_dse.domain.steps.synthesise import SynthesiseResult, SynthesiseSpec
 
 pytestmark = pytest.mark.slow
 

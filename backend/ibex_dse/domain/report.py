@@ -5,12 +5,11 @@ from typing import Literal
 from ibex_dse.domain.algorithm import Optimisation
 from ibex_dse.domain.point import Effort, Strategy
 from ibex_dse.domain.step import Status
-from ibex_dse.domain.steps.synthesis import PathStage
+from ibex_dse.domain.steps.simulate import Verification
+from ibex_dse.domain.steps.timing import PathStage
 from ibex_dse.domain.technology import MemoryEnergy
 from ibex_dse.domain.values import Frozen, Scalar
 from ibex_dse.domain.workload import Fill
-
-Verification = Literal["model", "known-answer", "self-checked", "unverified"]
 
 
 class Flag(Frozen):

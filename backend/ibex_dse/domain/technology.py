@@ -3,7 +3,7 @@
 from typing import Literal
 
 from ibex_dse.domain.physical import Physical
-from ibex_dse.domain.steps.synthesis import CellLibrary
+from ibex_dse.domain.steps.synthesise import CellLibrary
 from ibex_dse.domain.values import Frozen, Source
 
 

@@ -4,6 +4,7 @@ from sqlalchemy import select
 
 from ibex_dse.db.queue import DemandRecord, PointStepRecord, StepRecord
 from ibex_dse.db.studies import PointRecord, StudyRecord
+from ibex_dse.domain.stages import STAGES
 from ibex_dse.jobs.queue import demands, workers
 from ibex_dse.jobs.service import Service
 from ibex_dse.jobs.studies import planning, records, reports
@@ -35,7 +36,7 @@ def catch_up(service: Service) -> bool:
 
 
 def rescue_stranded(service: Service) -> None:
-    """Plans anew the points whose steps ask for tool versions that the workers have since replaced."""
+    """Plans anew the points with a step whose tools the workers have replaced, or whose kind is gone."""
     with service.database.read() as session:
         working = workers.working(session)
         replaced = {kind for worker in working for kind in worker.tools}
@@ -45,7 +46,7 @@ def rescue_stranded(service: Service) -> None:
             .join(StepRecord)
             .where(
                 DemandRecord.status == "queued",
-                DemandRecord.kind.in_(replaced),
+                DemandRecord.kind.in_(replaced) | DemandRecord.kind.not_in(list(STAGES)),
                 StepRecord.tools.not_in(offered),
             )
         )

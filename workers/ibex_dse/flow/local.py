@@ -7,28 +7,13 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from heapq import heappop, heappush
 
+from ibex_dse.domain.stages import priority
 from ibex_dse.domain.step import Outcome, Step
 from ibex_dse.flow.runner import NeedsMissing, execute
 from ibex_dse.flow.step import ToolKilled
 from ibex_dse.settings import Settings
 
 Observer = Callable[[Step, Outcome], None]
-
-# Short steps go first, so that cycles appear early; then the long ones, so that no core idles at the end.
-_ORDER = (
-    "lint",
-    "compile",
-    "reference",
-    "simulate",
-    "operands",
-    "kat",
-    "verilate",
-    "timing",
-    "gatesim",
-    "synthesise",
-    "fpga",
-    "energy",
-)
 
 
 def run_steps(
@@ -46,11 +31,11 @@ def run_steps(
     ready: list[tuple[int, int, str]] = []
 
     def release(key: str) -> None:
-        kind = by_key[key].kind
-        heappush(ready, (_ORDER.index(kind) if kind in _ORDER else len(_ORDER), position[key], key))
+        heappush(ready, (priority(by_key[key].kind), position[key], key))
 
-    for key in (key for key, needs in unmet.items() if not needs):
-        release(key)
+    for key, needs in unmet.items():
+        if not needs:
+            release(key)
 
     outcomes: dict[str, Outcome] = {}
     running: dict[Future[Outcome], Step] = {}
@@ -68,7 +53,9 @@ def run_steps(
                     step = running.pop(future)
                     outcome = outcomes[step.key] = future.result()
                     observe(step, outcome)
-                    for user in users[step.key] if outcome.status == "done" else ():
+                    if outcome.status != "done":
+                        continue
+                    for user in users[step.key]:
                         unmet[user].remove(step.key)
                         if not unmet[user]:
                             release(user)

@@ -22,10 +22,7 @@ _log = logging.getLogger(__name__)
 _PLUMBING = {
     f"ibex_dse.flow.{name}"
     for name in ("cache", "process", "runner", "sandbox", "step", "toolchain", "tools")
-} | {
-    f"ibex_dse.{name}"
-    for name in ("assets", "settings", "domain.errors", "domain.names", "domain.report", "domain.study")
-}
+} | {f"ibex_dse.{name}" for name in ("assets", "settings", "domain.errors", "domain.names")}
 
 
 def kinds() -> list[str]:

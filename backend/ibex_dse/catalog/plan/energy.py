@@ -4,9 +4,11 @@ from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.catalog.plan.builder import PlanBuilder
 from ibex_dse.catalog.plan.sheet import Sheet
 from ibex_dse.domain.point import Point
-from ibex_dse.domain.steps import layout
-from ibex_dse.domain.steps.energy import EnergyResult, EnergySpec, GatesimSpec
-from ibex_dse.domain.steps.simulation import SimulateResult
+from ibex_dse.domain.steps import signoff
+from ibex_dse.domain.steps.activity import ROUTED_ACTIVITY, ActivitySpec
+from ibex_dse.domain.steps.energy import EnergyResult, EnergySpec
+from ibex_dse.domain.steps.gatesim import GatesimSpec
+from ibex_dse.domain.steps.simulate import SimulateResult
 from ibex_dse.domain.technology import MemoryEnergy
 
 CLOCK_TREE = "clock tree (estimated)"
@@ -18,12 +20,25 @@ def plan(builder: PlanBuilder, catalog: Catalog, point: Point, *, routed: bool =
     technology = catalog.technologies[point.technology]
     builder.add("gatesim", GatesimSpec(), "Build the gate-level engine")
     call = f"{point.algorithm} ({point.workload_label}) on {point.core.label}, {point.technology}"
+    if routed:
+        netlist, activity, energy = "signoff", ROUTED_ACTIVITY, ROUTED
+        activity_title, energy_title = f"Routed activity of {call}", f"Routed energy of {call}"
+    else:
+        netlist, activity, energy = "synthesise", "activity", "energy"
+        activity_title, energy_title = f"Activity of {call}", f"Energy of {call}"
+    builder.add(
+        "activity",
+        ActivitySpec(liberty=technology.power_liberty),
+        activity_title,
+        needs=("verilate", "compile", "simulate", netlist, "gatesim"),
+        role=activity,
+    )
     builder.add(
         "energy",
         EnergySpec(liberty=technology.power_liberty, clock_mhz=point.clock_mhz),
-        f"{'Routed energy' if routed else 'Energy'} of {call}",
-        needs=("verilate", "compile", "simulate", "signoff" if routed else "synthesise", "gatesim"),
-        role=ROUTED if routed else None,
+        energy_title,
+        needs=(netlist, activity),
+        role=energy,
     )
 
 
@@ -34,7 +49,7 @@ def read(sheet: Sheet, point: Point, *, routed: bool = False) -> None:
         return
     sheet.put(energy_core_nj=core.total_nj, energy_core_correlated_nj=core.total_nj + core.correlation_nj)
     by_block = {name: block.total_nj for name, block in core.blocks.items()}
-    tree = layout.CLOCK_TREE if routed else CLOCK_TREE
+    tree = signoff.CLOCK_TREE if routed else CLOCK_TREE
     by_block[tree] = by_block.get(tree, 0) + core.clock_tree.total_nj
     sheet.breakdowns["energy_core_nj_by_block"] = by_block
     by_kind = sheet.breakdowns["energy_core_nj_by_kind"] = _by_kind(core, routed)
@@ -66,7 +81,7 @@ def _by_kind(core: EnergyResult, routed: bool) -> dict[str, float]:
         "internal": sum(block.internal_nj for block in blocks),
         "switching, pins": sum(block.pins_nj for block in blocks),
         **(wires if routed or core.wire_load else {}),
-        layout.CLOCK_TREE + note: core.clock_tree.total_nj,
+        signoff.CLOCK_TREE + note: core.clock_tree.total_nj,
         "leakage": sum(block.leakage_nj for block in blocks),
     }
 

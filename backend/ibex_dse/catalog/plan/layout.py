@@ -7,12 +7,15 @@ from ibex_dse.catalog.plan.sheet import Sheet
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.metrics import REPLACED_BY_LAYOUT
 from ibex_dse.domain.point import Point
+from ibex_dse.domain.stages import LAYOUT_KINDS
 from ibex_dse.domain.steps.energy import EnergyResult
-from ibex_dse.domain.steps.layout import LayoutResult, SearchResult
-from ibex_dse.domain.steps.stage import StageSpec
-from ibex_dse.domain.steps.synthesis import SynthesiseResult
+from ibex_dse.domain.steps.fmax_search import SearchResult
+from ibex_dse.domain.steps.layout_stage import StageSpec
+from ibex_dse.domain.steps.signoff import LayoutResult
+from ibex_dse.domain.steps.synthesise import SynthesiseResult
 from ibex_dse.domain.values import spell
 
+# The fields of the shared spec that each stage is given.
 _READS = {
     "floorplan": {"utilisation"},
     "power_grid": set(),
@@ -25,7 +28,6 @@ _READS = {
     "signoff": {"clock_mhz"},
 }
 _ONLY_IN_DETAIL = ("detailed_route", "extract")
-LAYOUT_KINDS = (*_READS, "fmax_search")
 
 # They speak of the netlist before layout.
 _SUPERSEDED_FLAGS = ("timing-not-met", "unsized-cells")
@@ -45,13 +47,15 @@ def plan(builder: PlanBuilder, catalog: Catalog, point: Point) -> None:
     }
     design = f"{point.core.label} on {technology.name}"
     title = f"{design} at {spell(point.clock_mhz)} MHz, {spell(point.utilisation or 0)}% full"
-    title += f", seed {point.layout_seed}" * bool(point.layout_seed)
+    if point.layout_seed:
+        title += f", seed {point.layout_seed}"
     before: list[str] = []
-    for kind, reads in _READS.items():
-        if point.effort == "detailed" or kind not in _ONLY_IN_DETAIL:
-            spec = StageSpec(physical=technology.physical, **{name: known[name] for name in reads})
-            builder.add(kind, spec, title, ["synthesise", *before])
-            before = [kind]
+    for kind in LAYOUT_KINDS:
+        if kind == "fmax_search" or (kind in _ONLY_IN_DETAIL and point.effort != "detailed"):
+            continue
+        spec = StageSpec(physical=technology.physical, **{name: known[name] for name in _READS[kind]})
+        builder.add(kind, spec, title, ["synthesise", *before])
+        before = [kind]
     if point.fmax_search:
         spec = StageSpec(physical=technology.physical, seed=point.layout_seed)
         builder.add("fmax_search", spec, design, ["synthesise", "timing", "power_grid"])

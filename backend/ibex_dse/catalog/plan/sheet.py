@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
 from ibex_dse.domain.metrics import METRICS
-from ibex_dse.domain.report import Flag, Verification
+from ibex_dse.domain.report import Flag
 from ibex_dse.domain.step import Outcome
-from ibex_dse.domain.steps.synthesis import PathStage
+from ibex_dse.domain.steps.simulate import Verification
+from ibex_dse.domain.steps.timing import PathStage
 from ibex_dse.domain.values import Frozen
 
 R = TypeVar("R", bound=Frozen)

@@ -11,16 +11,11 @@ from ibex_dse.catalog.plan.vetting import plan_lint, plan_operands
 from ibex_dse.domain.algorithm import Implementation, Procedure
 from ibex_dse.domain.core import Core
 from ibex_dse.domain.point import Point
-from ibex_dse.domain.steps.simulation import (
-    CompileResult,
-    CompileSpec,
-    KatSpec,
-    OwnCheck,
-    SimulateResult,
-    SimulateSpec,
-    TraceSpec,
-    VerilateSpec,
-)
+from ibex_dse.domain.steps.compile import CompileResult, CompileSpec
+from ibex_dse.domain.steps.kat import KatSpec
+from ibex_dse.domain.steps.simulate import OwnCheck, SimulateResult, SimulateSpec
+from ibex_dse.domain.steps.trace import TraceSpec
+from ibex_dse.domain.steps.verilate import VerilateSpec
 from ibex_dse.domain.values import Scalar
 from ibex_dse.domain.workload import Workload
 
@@ -128,8 +123,11 @@ def compile_spec(catalog: Catalog, point: Point) -> CompileSpec:
 
 def march(settings: Mapping[str, Scalar], compressed: bool, extensions: set[str]) -> str:
     """All that the core has and GCC knows, so the compiler may use an extension by itself."""
-    base = "e" if settings["RV32E"] else "i"
-    letters = base + "m" * (settings["RV32M"] != "none") + "c" * compressed
+    letters = "e" if settings["RV32E"] else "i"
+    if settings["RV32M"] != "none":
+        letters += "m"
+    if compressed:
+        letters += "c"
     named = sorted({*extensions, *_RV32B[str(settings["RV32B"])]})
     return "_".join([f"rv32{letters}", "zicsr", "zifencei", *named])
 
@@ -196,7 +194,7 @@ def _read_profile(sheet: Sheet, firmware: CompileResult, run: SimulateResult) ->
         "cycles_by_cause": {"retire": run.instructions} | profile.stalls,
         "instructions_by_class": profile.classes,
         "instructions_by_mnemonic": profile.mnemonics,
-        "memory_bytes_by_symbol": dict((+memory).most_common()),
+        "memory_bytes_by_symbol": {name: size for name, size in memory.most_common() if size},
     }
     sheet.breakdowns |= {name: dict(values) for name, values in parts.items()}
 

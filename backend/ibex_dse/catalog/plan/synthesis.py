@@ -10,14 +10,9 @@ from ibex_dse.catalog.plan.sheet import Sheet
 from ibex_dse.catalog.plan.vetting import plan_lint
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.point import Point
-from ibex_dse.domain.steps.synthesis import (
-    FpgaResult,
-    FpgaSpec,
-    SynthesiseResult,
-    SynthesiseSpec,
-    TimingResult,
-    TimingSpec,
-)
+from ibex_dse.domain.steps.fpga import FpgaResult, FpgaSpec
+from ibex_dse.domain.steps.synthesise import SynthesiseResult, SynthesiseSpec
+from ibex_dse.domain.steps.timing import TimingResult, TimingSpec
 from ibex_dse.domain.values import spell
 
 _AREAS = ("area_um2", "area_kge", "area_spread_kge")
@@ -48,11 +43,11 @@ def plan(builder: PlanBuilder, catalog: Catalog, point: Point) -> None:
             clock_gating=point.clock_gating,
             perturbation=repeat,
         )
-        notes = [
-            f"at {spell(point.clock_mhz)} MHz" if spec.clock_mhz else "for speed",
-            *(["with gated clocks"] if point.clock_gating else []),
-            *([f"(repeat {repeat + 1})"] if repeat else []),
-        ]
+        notes = [f"at {spell(point.clock_mhz)} MHz" if spec.clock_mhz else "for speed"]
+        if point.clock_gating:
+            notes.append("with gated clocks")
+        if repeat:
+            notes.append(f"(repeat {repeat + 1})")
         netlist, label = _role("synthesise", repeat), " ".join([title, *notes])
         builder.add("synthesise", spec, label, lint, netlist)
         builder.add("timing", TimingSpec(), label, [netlist], _role("timing", repeat))

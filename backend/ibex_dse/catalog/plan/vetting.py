@@ -6,7 +6,8 @@ from ibex_dse.catalog.plan.builder import PlanBuilder
 from ibex_dse.catalog.plan.sheet import Sheet
 from ibex_dse.catalog.uploads.extension import MODEL
 from ibex_dse.domain.core import Core
-from ibex_dse.domain.steps.vetting import LintResult, LintSpec, OperandsSpec
+from ibex_dse.domain.steps.lint import LintResult, LintSpec
+from ibex_dse.domain.steps.operands import OperandsSpec
 
 
 def plan_lint(builder: PlanBuilder, catalog: Catalog, core: Core) -> list[str]:
@@ -43,5 +44,7 @@ def plan_operands(builder: PlanBuilder, catalog: Catalog, core: Core) -> list[st
 def read(sheet: Sheet) -> None:
     lint = sheet.result("lint", LintResult)
     if lint and lint.warnings:
-        more = f" (and {len(lint.warnings) - 1} more in the lint step's log)" * (len(lint.warnings) > 1)
-        sheet.flag("lint-warning", lint.warnings[0] + more)
+        message, *others = lint.warnings
+        if others:
+            message += f" (and {len(others)} more in the lint step's log)"
+        sheet.flag("lint-warning", message)

@@ -16,7 +16,7 @@ from ibex_dse.catalog.technologies.manifest import (
     shipped,
     store_folder,
 )
-from ibex_dse.domain.steps.synthesis import CellLibrary
+from ibex_dse.domain.steps.synthesise import CellLibrary
 from ibex_dse.domain.technology import MemoryEnergy, Technology
 from ibex_dse.domain.values import Source
 from ibex_dse.settings import Settings

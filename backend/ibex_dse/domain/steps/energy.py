@@ -1,17 +1,9 @@
-"""Building the gate-level engine, and running a call on a mapped netlist with it."""
+"""Pricing a call's activity with a cell library, at a clock."""
 
 from ibex_dse.domain.values import Frozen, Source
 
 SAIF_FILE = "activity.saif.gz"
-"""In the energy step's folder."""
-
-
-class GatesimSpec(Frozen):
-    """Empty: one engine serves every netlist."""
-
-
-class GatesimResult(Frozen):
-    """Empty: the engine is a file in the step's folder."""
+"""In the energy step's folder, since its times depend on the clock."""
 
 
 class EnergySpec(Frozen):

@@ -11,25 +11,10 @@ from sqlalchemy.orm import Session
 from ibex_dse.db.engine import Database, now
 from ibex_dse.db.queue import DemandRecord, StepRecord, WorkerRecord
 from ibex_dse.db.studies import StudyRecord
+from ibex_dse.domain.stages import priority
 from ibex_dse.jobs.queue import demands
 
 MAX_ATTEMPTS = 3
-
-# Within a study: what the user waits for, then whatever yields cycles, then area, then the rest.
-_FIRST = (
-    "lint",
-    "operands",
-    "trace",
-    "simulate",
-    "timing",
-    "kat",
-    "compile",
-    "reference",
-    "verilate",
-    "gatesim",
-    "synthesise",
-    "fpga",
-)
 
 
 @dataclass(frozen=True)
@@ -159,7 +144,7 @@ def _held(tokens: Collection[str]) -> ColumnElement[bool]:
 
 
 def _fairest(session: Session, offers: Mapping[str, str]) -> tuple[str, int] | None:
-    kinds = sorted(offers, key=lambda kind: _FIRST.index(kind) if kind in _FIRST else len(_FIRST))
+    kinds = sorted(offers, key=priority)
     for study_id in _studies_in_turn(session):
         for kind in kinds:
             step_id = session.scalar(

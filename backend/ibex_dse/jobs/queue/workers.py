@@ -14,6 +14,7 @@ from ibex_dse.catalog.targets import wants_layout
 from ibex_dse.db.engine import Database, now
 from ibex_dse.db.queue import StepRecord, WorkerRecord
 from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.stages import STAGES
 from ibex_dse.domain.step import Toolchain
 from ibex_dse.domain.study import Study
 from ibex_dse.jobs.accounts.access import Caller
@@ -117,11 +118,20 @@ def working(session: Session) -> list[WorkerRecord]:
 
 
 def toolchain(workers: Sequence[WorkerRecord]) -> Toolchain:
-    """For each kind, the versions with the most slots behind them; the first worker's in a tie."""
+    """For each kind, the versions with the most slots behind them; the first worker's in a tie.
+
+    A kind that no worker offers is planned all the same: its steps wait, and the point's others run.
+    """
     slots: Counter[str] = Counter()
     for worker in workers:
         slots.update({fingerprint(kind, versions): worker.slots for kind, versions in worker.tools.items()})
-    return _AnyKind(map(json.loads, reversed([tools for tools, _ in slots.most_common()])))
+    chosen: dict[str, Mapping[str, str]] = {}
+    for tools, _ in slots.most_common():
+        kind, versions = json.loads(tools)
+        chosen.setdefault(kind, versions)
+    for kind in STAGES:
+        chosen.setdefault(kind, {f"{kind}-tools": "not found"})
+    return chosen
 
 
 def offered(workers: Sequence[WorkerRecord]) -> set[str]:
@@ -144,16 +154,6 @@ def require_openroad(session: Session, study: Study) -> None:
 
 def last_known(session: Session) -> list[WorkerRecord]:
     return list(session.scalars(select(WorkerRecord).order_by(WorkerRecord.heartbeat_at.desc()).limit(1)))
-
-
-class _AnyKind(dict[str, Mapping[str, str]]):
-    """A kind that no worker offers is planned all the same: its steps wait, and the point's others run."""
-
-    def __contains__(self, _kind: object) -> bool:
-        return True
-
-    def __missing__(self, kind: str) -> Mapping[str, str]:
-        return {f"{kind}-tools": "not found"}
 
 
 def _called(id_or_name: str) -> ColumnElement[bool]:

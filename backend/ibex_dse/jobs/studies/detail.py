@@ -15,13 +15,14 @@ from ibex_dse.catalog.uploads.versions import pinned_to
 from ibex_dse.db.queue import DemandRecord, PointStepRecord, StepRecord
 from ibex_dse.db.studies import PointRecord, StudyRecord
 from ibex_dse.domain.point import Point
+from ibex_dse.domain.stages import flow_order
 from ibex_dse.jobs import visibility
 from ibex_dse.jobs.accounts import quotas
 from ibex_dse.jobs.accounts.access import Caller
 from ibex_dse.jobs.errors import ConflictError
 from ibex_dse.jobs.queue import demands, workers
 from ibex_dse.jobs.service import Service
-from ibex_dse.jobs.studies import planning, points, progress, records, reports, steps
+from ibex_dse.jobs.studies import planning, points, records, reports, steps
 from ibex_dse.jobs.studies.steps import Artifact, StepView
 from ibex_dse.jobs.view import Form
 
@@ -66,7 +67,7 @@ def get(service: Service, caller: Caller, point_id: int) -> PointDetail:
         ).all()
         listed = []
         for row in sorted(
-            found, key=lambda r: (r.role.startswith(reports.EXTRA), progress.flow_order(r.kind), r.role)
+            found, key=lambda r: (r.role.startswith(reports.EXTRA), flow_order(r.kind), r.role)
         ):
             step, done = json.loads(row.definition), row.status == "done"
             files = steps.artifacts(service, row.key) if done else []

@@ -13,8 +13,9 @@ from ibex_dse.catalog.exports.table import Cell
 from ibex_dse.db.columns import AnyText
 from ibex_dse.db.engine import Database
 from ibex_dse.db.studies import PointRecord, StudyRecord
-from ibex_dse.domain.report import Flag, PointReport, Verification
+from ibex_dse.domain.report import Flag, PointReport
 from ibex_dse.domain.step import Status
+from ibex_dse.domain.steps.simulate import Verification
 from ibex_dse.jobs.accounts.access import Caller
 from ibex_dse.jobs.errors import NotFoundError
 from ibex_dse.jobs.queue.demands import unindexed

@@ -12,6 +12,7 @@ from ibex_dse.db.queue import DemandRecord, StepRecord
 from ibex_dse.db.studies import StudyRecord
 from ibex_dse.domain.cache_layout import CacheLayout
 from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.stages import flow_order
 from ibex_dse.domain.study import Study
 from ibex_dse.jobs import visibility
 from ibex_dse.jobs.accounts.access import Caller
@@ -66,10 +67,11 @@ def preview(service: Service, caller: Caller, study: Study) -> Preview:
             # Good-Turing: a step that the sample met once stands for others that it did not meet.
             weight = len(expansion.points) if users == 1 else len(sample)
             totals[kinds[key]] += weight
-            ready[kinds[key]] += weight * (key in cached)
+            if key in cached:
+                ready[kinds[key]] += weight
         counted = [
             KindPreview(kind=kind, total=totals[kind] // len(sample), cached=ready[kind] // len(sample))
-            for kind in sorted(totals, key=progress.flow_order)
+            for kind in sorted(totals, key=flow_order)
         ]
         left = {each.kind: each.total - each.cached for each in counted if each.total > each.cached}
         return Preview(

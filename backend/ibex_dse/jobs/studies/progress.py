@@ -7,10 +7,10 @@ from statistics import fmean
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from ibex_dse.catalog.plan.layout import LAYOUT_KINDS
 from ibex_dse.db.engine import Database
 from ibex_dse.db.queue import DemandRecord, StepRecord
 from ibex_dse.db.studies import PointRecord
+from ibex_dse.domain.stages import LAYOUT_KINDS, flow_order
 from ibex_dse.jobs.accounts.access import Caller
 from ibex_dse.jobs.queue import workers
 from ibex_dse.jobs.queue.demands import OPEN
@@ -18,21 +18,6 @@ from ibex_dse.jobs.studies import records, steps
 from ibex_dse.jobs.studies.steps import StepView
 from ibex_dse.jobs.view import View
 
-_IN_FLOW_ORDER = (
-    "lint",
-    "verilate",
-    "compile",
-    "reference",
-    "operands",
-    "simulate",
-    "kat",
-    "synthesise",
-    "timing",
-    "fpga",
-    *LAYOUT_KINDS,
-    "gatesim",
-    "energy",
-)
 _RECENT_STEPS = 50
 _LISTED = 50
 
@@ -73,9 +58,9 @@ def of_study(database: Database, caller: Caller, study_id: str) -> Progress:
         for kind, status, cached, count in session.execute(
             select(*groups, func.count()).where(ours).group_by(*groups)
         ):
-            counts[kind].update(
-                {"total": count, status: count, "cached": count * (cached and status == "done")}
-            )
+            counts[kind].update({"total": count, status: count})
+            if cached and status == "done":
+                counts[kind]["cached"] += count
         unplanned = session.execute(
             select(func.count(PointRecord.id)).where(
                 PointRecord.work == "plan", PointRecord.study_id == study_id
@@ -92,10 +77,6 @@ def of_study(database: Database, caller: Caller, study_id: str) -> Progress:
         )
 
 
-def flow_order(kind: str) -> int:
-    return _IN_FLOW_ORDER.index(kind) if kind in _IN_FLOW_ORDER else len(_IN_FLOW_ORDER)
-
-
 def estimate(session: Session, left: Mapping[str, int]) -> float | None:
     """Each kind takes the mean of its recent steps, spread over the workers' slots, as if alone."""
     means = {}
@@ -108,7 +89,7 @@ def estimate(session: Session, left: Mapping[str, int]) -> float | None:
         ).all()
         if not recent:
             return None
-        means[kind] = fmean(filter(None, recent)) if any(recent) else 0.0
+        means[kind] = fmean([seconds for seconds in recent if seconds] or [0.0])
     slots = sum(worker.slots for worker in workers.working(session)) or 1
     spread = sum(means[kind] * count for kind, count in left.items()) / slots
     return round(max([spread, *means.values()]), 1)

@@ -2,45 +2,18 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ibex_dse.domain.errors import StepError
+from ibex_dse.flow.gates.activity import Activity
 from ibex_dse.flow.gates.circuit import Wiring, write_circuit
-from ibex_dse.flow.gates.netlist import Netlist, Nets
+from ibex_dse.flow.gates.netlist import Netlist
 from ibex_dse.flow.simulation.port_trace import PortTrace
 
 MAX_BINS = 200
 _CHUNK_RECORDS = 16384
-
-
-@dataclass(frozen=True)
-class Activity:
-    """What each net did in the measured window."""
-
-    cycles: int
-    toggles: NDArray[np.int64]
-    high_phases: NDArray[np.int64]
-    """Half cycles spent at 1."""
-    bin_cycles: int
-    passes: int
-    """A measure of the engine's work: at worst one for every 64 cycles, at best one for every 4096."""
-    probes: Nets
-    bins: Path
-
-    @property
-    def duty(self) -> NDArray[np.float64]:
-        return self.high_phases / (2 * self.cycles)
-
-    def over_time(self, per_toggle: NDArray[np.float64]) -> NDArray[np.float64]:
-        """For each bin of `bin_cycles`, the sum over nets of toggles times `per_toggle`."""
-        weights = np.bincount(self.probes, per_toggle)
-        with self.bins.open("rb") as file:
-            rows = iter(lambda: file.read(4 * len(weights)), b"")
-            return np.array([(np.frombuffer(row, np.uint32) * weights).sum() for row in rows])
 
 
 def replay(
@@ -74,11 +47,13 @@ def replay(
             f"{name} is {1 - expected}, not {expected}"
         )
     probes, inverted = np.divmod(np.fromfile(folder / "probes", np.uint32).astype(np.int64), 2)
-    toggles, high = np.fromfile(folder / "totals", np.int64).reshape(2, -1)[:, probes]
+    totals = np.fromfile(folder / "totals", np.int64).reshape(2, -1)
+    toggles, high = totals[:, probes]
     if toggles[wiring.clock] < 2 * cycles - 1:
         raise StepError(f"the clock toggled {toggles[wiring.clock]} times in {cycles} cycles")
     high = np.where(inverted, 2 * cycles - high, high)
-    return Activity(cycles, toggles, high, bin_cycles, verdict["passes"], probes, folder / "bins")
+    bins = np.fromfile(folder / "bins", np.uint32).reshape(-1, totals.shape[1])
+    return Activity(cycles, toggles, high, bin_cycles, verdict["passes"], probes, bins)
 
 
 def _measured_cycles(trace: PortTrace) -> int:

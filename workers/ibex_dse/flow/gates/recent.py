@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
+from ibex_dse.catalog.liberty import LibertyError
+from ibex_dse.domain.errors import StepError
 from ibex_dse.flow.gates.netlist import Netlist, read_netlist
 from ibex_dse.flow.step import file_sha256
 
@@ -16,7 +18,10 @@ def shared_netlist(path: Path, liberty: Iterable[Path]) -> Netlist:
     files = (path, *liberty)
     contents = tuple(map(file_sha256, files))
     with _reading:
-        return _read(files, contents)
+        try:
+            return _read(files, contents)
+        except LibertyError as error:
+            raise StepError(str(error)) from None
 
 
 def forget_netlists() -> None:

@@ -4,7 +4,7 @@ import gzip
 import re
 from pathlib import Path
 
-from ibex_dse.flow.gates.engine import Activity
+from ibex_dse.flow.gates.activity import Activity
 from ibex_dse.flow.gates.netlist import Netlist
 
 _SPECIAL = re.compile(r"\W")

@@ -4,10 +4,9 @@ import re
 
 from ibex_dse.domain.errors import StepError
 from ibex_dse.flow.gates.circuit import ALWAYS, Check, Wiring
+from ibex_dse.flow.gates.clocks import CLOCK_PORT
 from ibex_dse.flow.gates.netlist import Netlist
 from ibex_dse.flow.simulation.port_trace import PortTrace
-
-CLOCK_PORT = "clk_i"
 
 # Without a request these may show registers that nothing has written, and latches have no reset.
 _VALID_WITH = {

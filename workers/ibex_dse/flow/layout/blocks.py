@@ -3,10 +3,9 @@
 from collections import defaultdict, deque
 from collections.abc import Mapping
 
-from ibex_dse.domain.steps.layout import CLOCK_TREE, TAPS
+from ibex_dse.domain.steps.signoff import CLOCK_TREE, TAPS
+from ibex_dse.flow.gates.clocks import CLOCK_PORT, clock_nets, is_repeater
 from ibex_dse.flow.gates.netlist import Netlist
-from ibex_dse.flow.gates.wiring import CLOCK_PORT
-from ibex_dse.flow.power.nets import clock_nets, is_repeater
 
 
 def assign_blocks(netlist: Netlist, synthesised: Mapping[str, str]) -> dict[str, str]:

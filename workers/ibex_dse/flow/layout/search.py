@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ibex_dse.domain.steps.layout import Trial
+from ibex_dse.domain.steps.fmax_search import Trial
 
 MOST_TRIALS = 10
 _STRIDE = 1.15

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ibex_dse.catalog.liberty import read_text
-from ibex_dse.domain.steps.stage import StageResult, StageSpec
-from ibex_dse.domain.steps.synthesis import NETLIST_VERILOG, SynthesiseResult, SynthesiseSpec
+from ibex_dse.domain.netlist_files import NETLIST_VERILOG
+from ibex_dse.domain.steps.layout_stage import StageResult, StageSpec
+from ibex_dse.domain.steps.synthesise import SynthesiseResult, SynthesiseSpec
 from ibex_dse.flow.layout.outcome import failure, read_metrics
 from ibex_dse.flow.layout.program import OPENROAD, run_openroad
 from ibex_dse.flow.step import Context, StepDefinition

@@ -8,7 +8,7 @@ import numpy as np
 
 from ibex_dse.catalog.liberty import Cell, Library, Table
 from ibex_dse.domain.errors import StepError
-from ibex_dse.flow.power.nets import is_repeater
+from ibex_dse.flow.gates.clocks import is_repeater
 from ibex_dse.flow.power.tables import look_up
 
 FANOUT = 16
@@ -47,10 +47,12 @@ def choose_buffer(library: Library, sink_pf: float) -> Cell:
     buffers = [cell for cell in library.cells.values() if is_buffer(cell)]
     if not buffers:
         raise StepError("the library has no buffer to estimate a clock tree with")
-    return min(
-        buffers,
-        key=lambda cell: (-min(cell.outputs[0].max_capacitance_pf or needed, needed), cell.area, cell.name),
-    )
+
+    def strong_enough_then_small(cell: Cell) -> tuple[float, float, str]:
+        useful_drive_pf = min(cell.outputs[0].max_capacitance_pf or needed, needed)
+        return -useful_drive_pf, cell.area, cell.name
+
+    return min(buffers, key=strong_enough_then_small)
 
 
 def estimate_tree(library: Library, buffer: Cell, sinks: int, pins_pf: float) -> Tree:

@@ -1,15 +1,15 @@
-"""The electrical view of a netlist: each net's load and slews, and which nets carry the clock."""
+"""The electrical view of a netlist: each net's load and slews."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ibex_dse.catalog.liberty import Cell, Pin, Table
+from ibex_dse.catalog.liberty import Pin, Table
+from ibex_dse.flow.gates.clocks import Mask
 from ibex_dse.flow.gates.netlist import Netlist
 from ibex_dse.flow.power.tables import Floats, look_up
 
-Mask = NDArray[np.bool_]
 RISE, FALL = 0, 1
 
 _SLEW_TOLERANCE = 1e-3
@@ -41,29 +41,6 @@ def net_loads(netlist: Netlist, wire_pf: Floats | None = None) -> Loads:
         fanouts, which = np.unique(sinks, return_inverse=True)
         wire_pf = np.array([model.capacitance_pf(n) if model else 0.0 for n in fanouts.tolist()])[which]
     return Loads(sinks, pins_pf, wire_pf)
-
-
-def clock_nets(netlist: Netlist, clock: int) -> Mask:
-    """The clock, and all that it reaches through buffers, logic and clock gates."""
-    paths = [
-        (group.nets[name], group.nets[pin.name])
-        for group in netlist.instances
-        for pin in group.cell.outputs
-        for name in (pin.function.names if pin.function else ())
-        if name in group.nets
-    ]
-    found = np.zeros(netlist.net_count, np.bool_)
-    found[clock] = True
-    known = 0
-    while known != (known := int(found.sum())):
-        for inputs, outputs in paths:
-            found[outputs] |= found[inputs]
-    return found
-
-
-def is_repeater(cell: Cell) -> bool:
-    """A buffer or an inverter."""
-    return len(cell.inputs) == len(cell.outputs) == 1 and not cell.storage
 
 
 def propagate_slews(netlist: Netlist, load_pf: Floats, given: Mask, given_ns: Floats) -> Floats:

@@ -7,11 +7,12 @@ import numpy as np
 
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.steps.energy import EnergyParts
-from ibex_dse.flow.gates.engine import Activity
+from ibex_dse.flow.gates.activity import Activity
+from ibex_dse.flow.gates.clocks import Mask, clock_nets, is_repeater
 from ibex_dse.flow.gates.netlist import Instances, Netlist
 from ibex_dse.flow.power.cells import States, inverse_outputs, leakage_nw, toggle_energies_pj
 from ibex_dse.flow.power.clock_tree import FANOUT, choose_buffer, estimate_tree
-from ibex_dse.flow.power.nets import Loads, Mask, clock_nets, is_repeater, net_loads, propagate_slews
+from ibex_dse.flow.power.nets import Loads, net_loads, propagate_slews
 from ibex_dse.flow.power.tables import Floats
 
 ClockModel = Literal["estimated", "ideal", "built"]
@@ -19,6 +20,7 @@ ClockModel = Literal["estimated", "ideal", "built"]
 
 
 _INTERNAL, _PINS, _WIRES, _LEAKAGE = range(4)
+_COMBINATIONAL, _SEQUENTIAL = range(2)
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,8 @@ def add_up(
     charge_pj = np.zeros((netlist.net_count, 4))
     charge_pj[:, _PINS], charge_pj[:, _WIRES] = nets.pins_pf * volts**2 / 2, nets.wire_pf * volts**2 / 2
     outside_cells = nets.tree_pj.copy()
-    outside_cells[clock] += charge_pj[clock] * (model != "ideal")
+    if model != "ideal":
+        outside_cells[clock] += charge_pj[clock]
     per_toggle = outside_cells.sum(axis=1)
     in_clock = (outside_cells * toggles[:, None]).sum(axis=0)
     in_clock[_LEAKAGE] = nets.tree_leakage_nw * pj_per_nw
@@ -108,7 +111,7 @@ def add_up(
                 in_clock += parts[drives_clock].sum(axis=0)
                 parts[drives_clock] = 0
         np.add.at(by_block, group.blocks, parts)
-        by_kind[int(bool(group.cell.storage))] += parts.sum(axis=0)
+        by_kind[_SEQUENTIAL if group.cell.storage else _COMBINATIONAL] += parts.sum(axis=0)
 
     bin_cycles = np.diff([*range(0, activity.cycles, activity.bin_cycles), activity.cycles])
     leakage_pj = by_kind[:, _LEAKAGE].sum() + in_clock[_LEAKAGE]
@@ -116,8 +119,8 @@ def add_up(
     return Sums(
         voltage_v=volts,
         blocks={name: _parts(row) for name, row in zip(netlist.blocks, by_block, strict=True)},
-        combinational=_parts(by_kind[0]),
-        sequential=_parts(by_kind[1]),
+        combinational=_parts(by_kind[_COMBINATIONAL]),
+        sequential=_parts(by_kind[_SEQUENTIAL]),
         clock=_parts(in_clock),
         clock_buffer=nets.buffer,
         clock_buffers=nets.buffers,

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from ibex_dse.domain.errors import StepError
-from ibex_dse.domain.steps.simulation import SimulateSpec
+from ibex_dse.domain.steps.simulate import SimulateSpec
 from ibex_dse.flow.simulation import faults, harness, reference, verdict
 from ibex_dse.flow.simulation.listing import LISTING, read_listing
 from ibex_dse.flow.simulation.memory_map import STACK, Span

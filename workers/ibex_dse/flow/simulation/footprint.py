@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Literal
 
-from ibex_dse.domain.steps.simulation import CompileResult, SymbolSize
+from ibex_dse.domain.steps.compile import CompileResult, SymbolSize
 from ibex_dse.flow.simulation.program import Program
 
 # The harness is not the firmware's, and the room for .tbss is part of .bss. A prebuilt program may

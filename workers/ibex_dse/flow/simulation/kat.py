@@ -6,6 +6,8 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
+from ibex_dse.domain.text import decode_text
+
 MAX_BYTES = 64 << 20
 _FIELD = re.compile(r"([A-Za-z]\w*)\s*=\s*(.*)")
 
@@ -37,8 +39,7 @@ def read_kat(path: Path) -> list[KnownAnswer]:
             data = stream.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise KatError(f"it is larger than {MAX_BYTES >> 20} MiB")
-        encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-        return parse_kat(data.decode(encoding, errors="replace"))
+        return parse_kat(decode_text(data))
     except (KatError, EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise KatError(f"{path.name}: {error}") from None
 

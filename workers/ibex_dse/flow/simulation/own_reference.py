@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.inputs import Inputs
-from ibex_dse.domain.steps.simulation import OwnCheck
+from ibex_dse.domain.steps.reference import EXECUTABLE
+from ibex_dse.domain.steps.simulate import OwnCheck
 from ibex_dse.domain.values import Source
 from ibex_dse.domain.workload import Workload
 from ibex_dse.flow.simulation.kat import KatError, KnownAnswer, read_kat
 from ibex_dse.flow.simulation.reference import Case, plain_inputs
 from ibex_dse.flow.step import Context
 
-EXECUTABLE = "reference"
 _DATA = ("key", "nonce", "ad", "message")
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from ibex_dse.domain.extension import ExtensionUse
-from ibex_dse.domain.steps.simulation import Profile, Share
+from ibex_dse.domain.steps.simulate import Profile, Share
 from ibex_dse.flow.simulation.outcome import Run
 from ibex_dse.flow.simulation.program import Program
 from ibex_dse.flow.simulation.testbench import phase_names

@@ -10,8 +10,7 @@ from pydantic import ConfigDict, TypeAdapter
 
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.inputs import Inputs
-from ibex_dse.domain.report import Verification
-from ibex_dse.domain.steps.simulation import SimulateSpec
+from ibex_dse.domain.steps.simulate import SimulateSpec, Verification
 from ibex_dse.domain.workload import BYTE_INPUTS, Workload
 
 MODELS = Path(__file__).parents[1] / "models"

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ibex_dse.domain.errors import StepError
-from ibex_dse.domain.steps.simulation import SimulateResult, SimulateSpec
+from ibex_dse.domain.steps.simulate import SimulateResult, SimulateSpec
 from ibex_dse.flow.simulation.bench import Bench
 from ibex_dse.flow.simulation.port_trace import PortTrace, read_port_trace, states_path
 from ibex_dse.flow.simulation.reference import load_case

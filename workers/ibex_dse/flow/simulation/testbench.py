@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from ibex_dse.domain.errors import StepError
-from ibex_dse.domain.steps.simulation import VerilateResult
+from ibex_dse.domain.steps.verilate import VerilateResult
 from ibex_dse.flow.simulation.memory_map import Span
 from ibex_dse.flow.simulation.outcome import Run
 from ibex_dse.flow.simulation.program import Program

@@ -1,6 +1,6 @@
 """Whether a run that ended without a fault did what was asked."""
 
-from ibex_dse.domain.steps.simulation import SimulateSpec
+from ibex_dse.domain.steps.simulate import SimulateSpec
 from ibex_dse.flow.simulation.outcome import Run
 from ibex_dse.flow.simulation.program import Program
 from ibex_dse.flow.simulation.reference import Case

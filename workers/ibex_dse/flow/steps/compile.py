@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 import pythondata_cpu_ibex
 
 from ibex_dse.domain.errors import StepError
-from ibex_dse.domain.steps.simulation import CompileResult, CompileSpec
+from ibex_dse.domain.steps.compile import CompileResult, CompileSpec
 from ibex_dse.domain.values import Scalar
 from ibex_dse.flow import tools
 from ibex_dse.flow.simulation import gcc

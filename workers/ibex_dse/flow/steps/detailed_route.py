@@ -1,6 +1,6 @@
 """Routes every wire on its track."""
 
-from ibex_dse.domain.steps.stage import StageResult, StageSpec
+from ibex_dse.domain.steps.layout_stage import StageResult, StageSpec
 from ibex_dse.flow.layout.outcome import misses_timing, too_dense
 from ibex_dse.flow.layout.program import OPENROAD
 from ibex_dse.flow.layout.stage import Stages, keep, scripts

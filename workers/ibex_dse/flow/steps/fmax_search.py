@@ -1,13 +1,13 @@
 """Places and globally routes one netlist at ever tighter clocks, to find the highest that closes."""
 
-from ibex_dse.domain.steps.layout import SearchResult, Trial
-from ibex_dse.domain.steps.stage import StageSpec
-from ibex_dse.domain.steps.synthesis import TimingResult
+from ibex_dse.domain.steps.fmax_search import SearchResult, Trial
+from ibex_dse.domain.steps.layout_stage import StageSpec
+from ibex_dse.domain.steps.timing import TimingResult
 from ibex_dse.flow.layout.outcome import Unroutable
 from ibex_dse.flow.layout.program import OPENROAD
 from ibex_dse.flow.layout.search import next_clock_mhz
-from ibex_dse.flow.layout.signoff import fmax_mhz, require_timing
 from ibex_dse.flow.layout.stage import Stages, scripts
+from ibex_dse.flow.layout.timing import fmax_mhz, require_timing
 from ibex_dse.flow.step import Context, StepDefinition
 
 _STAGES = ("place", "repair", "clock_tree", "global_route", "signoff")

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ibex_dse.domain.errors import StepError
-from ibex_dse.domain.steps.synthesis import FpgaResult, FpgaSpec
+from ibex_dse.domain.steps.fpga import FpgaResult, FpgaSpec
 from ibex_dse.flow import rtl
 from ibex_dse.flow.step import Context, StepDefinition
 from ibex_dse.flow.synthesis.bench import SCRIPTS, Bench

@@ -1,7 +1,7 @@
 """Compiles the gate-level engine, once for all netlists."""
 
 from ibex_dse.assets import asset
-from ibex_dse.domain.steps.energy import GatesimResult, GatesimSpec
+from ibex_dse.domain.steps.gatesim import GatesimResult, GatesimSpec
 from ibex_dse.flow.step import Context, StepDefinition
 from ibex_dse.flow.tools import HOST_CXX, program
 

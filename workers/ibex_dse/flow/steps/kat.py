@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from ibex_dse.domain.errors import StepError
-from ibex_dse.domain.steps.simulation import KatResult, KatSpec
+from ibex_dse.domain.steps.kat import KatResult, KatSpec
 from ibex_dse.flow.simulation.bench import Bench
 from ibex_dse.flow.simulation.own_reference import known_cases
 from ibex_dse.flow.simulation.reference import Case

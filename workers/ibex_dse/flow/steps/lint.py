@@ -1,6 +1,6 @@
 """Judges a core's uploaded extensions, before any tool builds them."""
 
-from ibex_dse.domain.steps.vetting import LintResult, LintSpec
+from ibex_dse.domain.steps.lint import LintResult, LintSpec
 from ibex_dse.flow import rtl, tools
 from ibex_dse.flow.step import Context, StepDefinition
 from ibex_dse.flow.vetting import constructs

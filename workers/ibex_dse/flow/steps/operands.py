@@ -3,7 +3,8 @@
 import struct
 
 from ibex_dse.domain.errors import StepError
-from ibex_dse.domain.steps.vetting import LintResult, OperandsResult, OperandsSpec
+from ibex_dse.domain.steps.lint import LintResult
+from ibex_dse.domain.steps.operands import OperandsResult, OperandsSpec
 from ibex_dse.flow import tools
 from ibex_dse.flow.simulation import faults
 from ibex_dse.flow.simulation.testbench import Job, Options, run_jobs

@@ -4,10 +4,9 @@ import shutil
 
 from ibex_dse import assets
 from ibex_dse.domain.algorithm import Reference
-from ibex_dse.domain.steps.simulation import ReferenceResult
+from ibex_dse.domain.steps.reference import EXECUTABLE, ReferenceResult
 from ibex_dse.flow import tools
 from ibex_dse.flow.simulation.file_names import users_file_names
-from ibex_dse.flow.simulation.own_reference import EXECUTABLE
 from ibex_dse.flow.step import Context, StepDefinition
 
 _ADAPTERS = assets.asset("firmware/adapters")

@@ -5,30 +5,20 @@ import json
 import shutil
 from typing import Any
 
-from ibex_dse.domain.steps.layout import (
-    CLOCK_TREE,
-    LAYOUT_DEF,
-    LAYOUT_SDC,
-    LAYOUT_SPEF,
-    PICTURE,
-    LayoutResult,
-)
-from ibex_dse.domain.steps.stage import StageSpec
-from ibex_dse.domain.steps.synthesis import (
-    CRITICAL_PATH,
-    NETLIST_JSON,
-    NETLIST_VERILOG,
-    SynthesiseResult,
-    TimingResult,
-)
+from ibex_dse.domain.netlist_files import CRITICAL_PATH, LAYOUT_SPEF, NETLIST_JSON, NETLIST_VERILOG
+from ibex_dse.domain.steps.layout_stage import StageSpec
+from ibex_dse.domain.steps.signoff import CLOCK_TREE, LAYOUT_DEF, LAYOUT_SDC, PICTURE, LayoutResult
+from ibex_dse.domain.steps.synthesise import SynthesiseResult
+from ibex_dse.domain.steps.timing import TimingResult
 from ibex_dse.flow.gates.netlist import read_netlist
 from ibex_dse.flow.layout.blocks import assign_blocks
 from ibex_dse.flow.layout.program import OPENROAD
-from ibex_dse.flow.layout.signoff import block_areas_um2, read_picture, require_timing
+from ibex_dse.flow.layout.signoff import block_areas_um2, read_picture
 from ibex_dse.flow.layout.stage import METRICS, Design, Stages, scripts
+from ibex_dse.flow.layout.timing import require_timing
 from ibex_dse.flow.step import Context, StepDefinition
 from ibex_dse.flow.synthesis.bench import SCRIPTS, Bench
-from ibex_dse.flow.synthesis.sta import path_stages
+from ibex_dse.flow.synthesis.path import path_stages
 from ibex_dse.flow.tools import YOSYS
 
 
@@ -71,7 +61,7 @@ def run(spec: StageSpec, context: Context) -> LayoutResult:
 
 
 def _write_netlist_json(design: Design, stages: Stages, context: Context) -> dict[str, Any]:
-    """From the Verilog that users download, so that the energy step checks that. Returns its cells."""
+    """From the Verilog that users download, so that the activity step checks that. Returns its cells."""
     script = context.scratch / "routed.ys"
     script.write_text(f"read_verilog {design.folder.name}/{NETLIST_VERILOG}\nwrite_json routed.json\n")
     Bench(context).yosys(script.name)

@@ -1,13 +1,9 @@
 """Runs one call on the RTL, checks it against the host's model, and counts."""
 
 from ibex_dse.domain.errors import StepError
-from ibex_dse.domain.steps.simulation import (
-    CompileSpec,
-    SimulateResult,
-    SimulateSpec,
-    TimingCheck,
-    VerilateSpec,
-)
+from ibex_dse.domain.steps.compile import CompileSpec
+from ibex_dse.domain.steps.simulate import SimulateResult, SimulateSpec, TimingCheck
+from ibex_dse.domain.steps.verilate import VerilateSpec
 from ibex_dse.domain.workload import BYTE_INPUTS
 from ibex_dse.flow.simulation.bench import Bench, Called
 from ibex_dse.flow.simulation.profile import make_profile
@@ -72,7 +68,8 @@ def _accept(context: Context, case: Case, called: Called) -> None:
         data | {"expected": case.expected if case.checked else None, "output": called.output}
     ).items():
         if value:
-            context.log(f"{name:<8} {value[:_LOGGED_BYTES].hex()}{'...' * (len(value) > _LOGGED_BYTES)}")
+            ending = "..." if len(value) > _LOGGED_BYTES else ""
+            context.log(f"{name:<8} {value[:_LOGGED_BYTES].hex()}{ending}")
     run = called.run
     if run.console:
         context.log(run.console.decode(errors="replace"))

@@ -3,13 +3,8 @@
 from collections import Counter, defaultdict
 from math import fsum
 
-from ibex_dse.domain.steps.synthesis import (
-    NETLIST_JSON,
-    NETLIST_VERILOG,
-    Macro,
-    SynthesiseResult,
-    SynthesiseSpec,
-)
+from ibex_dse.domain.netlist_files import NETLIST_JSON, NETLIST_VERILOG
+from ibex_dse.domain.steps.synthesise import Macro, SynthesiseResult, SynthesiseSpec
 from ibex_dse.flow import rtl
 from ibex_dse.flow.step import Context, StepDefinition
 from ibex_dse.flow.synthesis.bench import SCRIPTS, Bench

@@ -3,19 +3,14 @@
 import json
 import shutil
 
-from ibex_dse.domain.steps.synthesis import (
-    CRITICAL_PATH,
-    NETLIST_JSON,
-    NETLIST_VERILOG,
-    SynthesiseResult,
-    SynthesiseSpec,
-    TimingResult,
-    TimingSpec,
-)
+from ibex_dse.domain.netlist_files import CRITICAL_PATH, NETLIST_JSON, NETLIST_VERILOG
+from ibex_dse.domain.steps.synthesise import SynthesiseResult, SynthesiseSpec
+from ibex_dse.domain.steps.timing import TimingResult, TimingSpec
 from ibex_dse.flow.step import Context, StepDefinition
 from ibex_dse.flow.synthesis.bench import SCRIPTS, Bench
 from ibex_dse.flow.synthesis.cells import load_cells
-from ibex_dse.flow.synthesis.sta import analyse, path_stages
+from ibex_dse.flow.synthesis.path import path_stages
+from ibex_dse.flow.synthesis.sta import analyse
 from ibex_dse.flow.tools import OPENSTA
 
 

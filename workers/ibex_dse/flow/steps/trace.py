@@ -1,6 +1,7 @@
 """Writes the waveform and the instruction trace of a point's call."""
 
-from ibex_dse.domain.steps.simulation import CompileSpec, TraceResult, TraceSpec
+from ibex_dse.domain.steps.compile import CompileSpec
+from ibex_dse.domain.steps.trace import TraceResult, TraceSpec
 from ibex_dse.flow.simulation.bench import Bench
 from ibex_dse.flow.simulation.instruction_trace import write_instruction_trace
 from ibex_dse.flow.simulation.reference import MODELS

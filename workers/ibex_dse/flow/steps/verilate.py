@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ibex_dse import assets
 from ibex_dse.domain.errors import StepError
-from ibex_dse.domain.steps.simulation import VerilateResult, VerilateSpec
+from ibex_dse.domain.steps.verilate import VerilateResult, VerilateSpec
 from ibex_dse.flow import rtl, tools
 from ibex_dse.flow.simulation.ccache import ccache_environment, ccache_prefix
 from ibex_dse.flow.step import Context, StepDefinition

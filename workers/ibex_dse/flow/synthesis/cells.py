@@ -6,7 +6,7 @@ from ibex_dse.catalog.liberty import LibertyError, Library, read_library, read_t
 from ibex_dse.catalog.technologies.lef import cell_areas
 from ibex_dse.catalog.technologies.roles import RoleError, Roles, infer_roles, is_usable
 from ibex_dse.domain.errors import StepError
-from ibex_dse.domain.steps.synthesis import CellLibrary
+from ibex_dse.domain.steps.synthesise import CellLibrary
 from ibex_dse.flow.step import Context
 from ibex_dse.flow.synthesis.netlist import Netlist
 

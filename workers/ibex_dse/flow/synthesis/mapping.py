@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from ibex_dse.domain.errors import StepError
-from ibex_dse.domain.steps.synthesis import SynthesiseSpec
+from ibex_dse.domain.steps.synthesise import SynthesiseSpec
 from ibex_dse.flow.rtl import Design
 from ibex_dse.flow.synthesis.abc_library import abc_liberty
 from ibex_dse.flow.synthesis.bench import Bench

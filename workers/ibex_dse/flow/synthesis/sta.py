@@ -1,11 +1,8 @@
 """Static timing with OpenSTA."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from ibex_dse.domain.errors import StepError
-from ibex_dse.domain.steps.synthesis import PathStage
 from ibex_dse.flow.synthesis.bench import SCRIPTS, Bench
 from ibex_dse.flow.synthesis.cells import Cells
 
@@ -40,21 +37,3 @@ def analyse(bench: Bench, cells: Cells, netlist: str, top: str, latches: int) ->
     period_ns = next(float(record[1]) for record in records if record[0] == "period")
     path = tuple((record[1], float(record[2])) for record in records if record[0] == "point")
     return Analysis(period_ns, path)
-
-
-def path_stages(path: Sequence[tuple[str, float]], instances: Mapping[str, Any]) -> tuple[PathStage, ...]:
-    """The path's ends and each cell's output. `instances` are the cells of the netlist's JSON form."""
-    stages = []
-    for index, (pin, arrival_ns) in enumerate(path):
-        instance, _, name = pin.partition("/")
-        cell = instances.get(instance) if name else None
-        if cell is None or cell["port_directions"][name] == "output" or index == len(path) - 1:
-            stages.append(
-                PathStage(
-                    pin=pin,
-                    cell=cell and cell["type"],
-                    block=cell and cell["attributes"]["block"],
-                    arrival_ns=round(arrival_ns, 4),
-                )
-            )
-    return tuple(stages)

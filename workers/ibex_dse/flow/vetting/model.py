@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.extension import ExtensionUse, Instruction
-from ibex_dse.domain.steps.vetting import OperandsSpec
+from ibex_dse.domain.steps.operands import OperandsSpec
 from ibex_dse.flow.simulation.file_names import users_file_names
 from ibex_dse.flow.step import Context
 from ibex_dse.flow.vetting.cases import Case
@@ -94,13 +94,17 @@ def _declarations(extension: ExtensionUse) -> Iterator[str]:
         text = json.dumps(value) if isinstance(value, str) else f"{value:d}"
         yield f"#define {extension.name.replace('-', '_').upper()}_{name.upper()} {text}"
     for each in extension.instructions:
-        given = ["uint32_t *"] * bool(extension.registers) + ["uint32_t" for n in each.operands if n != "rd"]
+        given = ["uint32_t" for name in each.operands if name != "rd"]
+        if extension.registers:
+            given.insert(0, "uint32_t *")
         result = "uint32_t" if "rd" in each.operands else "void"
         yield f"{result} {_function(each)}({', '.join(given) or 'void'});"
 
 
 def _call(extension: ExtensionUse, index: int, instruction: Instruction) -> str:
     first, count = 2 + len(extension.registers), len(instruction.operands.keys() - {"rd"})
-    given = ["dse_words + 2"] * bool(extension.registers) + [f"dse_words[{first + n}]" for n in range(count)]
-    result = "dse_words[1] = " * ("rd" in instruction.operands)
+    given = [f"dse_words[{first + n}]" for n in range(count)]
+    if extension.registers:
+        given.insert(0, "dse_words + 2")
+    result = "dse_words[1] = " if "rd" in instruction.operands else ""
     return f"      case {index}: {result}{_function(instruction)}({', '.join(given)}); break;"

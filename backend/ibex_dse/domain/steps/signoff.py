@@ -1,11 +1,10 @@
-"""What a finished layout and an Fmax search give."""
+"""What a finished layout gives."""
 
-from ibex_dse.domain.steps.synthesis import TimingResult
+from ibex_dse.domain.steps.timing import TimingResult
 from ibex_dse.domain.values import Frozen
 
 PICTURE = "picture.json"
 LAYOUT_DEF = "layout.def.gz"
-LAYOUT_SPEF = "layout.spef.gz"
 LAYOUT_SDC = "layout.sdc"
 
 CLOCK_TREE = "clock tree"
@@ -39,19 +38,3 @@ class Picture(Frozen):
     height: int
     blocks: dict[str, list[tuple[int, int, int, int]]]
     """Each cell's left, bottom, width and height."""
-
-
-class Trial(Frozen):
-    clock_mhz: float
-    cause: str | None
-    """Why it failed, if it did."""
-    fmax_mhz: float | None = None
-    area_um2: float | None = None
-
-
-class SearchResult(Frozen):
-    trials: tuple[Trial, ...]
-
-    @property
-    def closed_mhz(self) -> float | None:
-        return max((trial.clock_mhz for trial in self.trials if trial.cause is None), default=None)

@@ -1,13 +1,7 @@
-"""What synthesis, timing and FPGA mapping take and give."""
-
-from typing import Literal
+"""Mapping a core to a cell library."""
 
 from ibex_dse.domain.core import Hardware
 from ibex_dse.domain.values import Frozen, Source
-
-NETLIST_JSON = "netlist.json"
-NETLIST_VERILOG = "netlist.v"
-CRITICAL_PATH = "critical-path.txt"
 
 
 class CellLibrary(Frozen):
@@ -59,41 +53,3 @@ class SynthesiseResult(Frozen):
     @property
     def cells(self) -> int:
         return sum(self.cell_counts.values())
-
-
-class TimingSpec(Frozen):
-    """The netlist alone decides its timing."""
-
-
-class PathStage(Frozen):
-    pin: str
-    cell: str | None
-    """The library cell; a port has none."""
-    block: str | None
-    arrival_ns: float
-
-
-class TimingResult(Frozen):
-    shortest_period_ns: float
-    critical_path: tuple[PathStage, ...]
-    """The path that sets Fmax: its start, each cell's output, and its end."""
-
-    @property
-    def fmax_mhz(self) -> float:
-        return 1000 / self.shortest_period_ns
-
-
-class FpgaSpec(Frozen):
-    hardware: Hardware
-    family: Literal["xc7"]
-
-
-class FpgaResult(Frozen):
-    logic_luts: int
-    memory_luts: int
-    flip_flops: int
-    """Latches included: they take a flip-flop's place."""
-    dsps: int
-    block_rams: float
-    """In 36 Kibit tiles; an 18 Kibit RAM is half of one."""
-    cell_counts: dict[str, int]

@@ -1,4 +1,4 @@
-"""What each stage of place and route takes and gives."""
+"""The spec that every stage of place and route shares, and what one hands to the next."""
 
 from ibex_dse.domain.physical import Physical
 from ibex_dse.domain.values import Frozen, Source

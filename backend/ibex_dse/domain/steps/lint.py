@@ -1,8 +1,7 @@
-"""The steps that judge an uploaded extension."""
+"""Judging a core's uploaded extensions, before any tool builds them."""
 
 from ibex_dse.domain.core import Hardware
-from ibex_dse.domain.extension import ExtensionUse
-from ibex_dse.domain.values import Frozen, Source
+from ibex_dse.domain.values import Frozen
 
 
 class LintSpec(Frozen):
@@ -16,15 +15,3 @@ class LintResult(Frozen):
     warnings: tuple[str, ...]
     switched_off: tuple[str, ...]
     """Mnemonics that their module does not accept with these parameters."""
-
-
-class OperandsSpec(Frozen):
-    extension: ExtensionUse
-    model: Source
-    headers: tuple[Source, ...]
-    registers: int
-    """How many the core has."""
-
-
-class OperandsResult(Frozen):
-    cases: int

@@ -1,0 +1,5 @@
+"""What a study may ask to have measured."""
+
+from typing import Literal
+
+Measure = Literal["cycles", "area", "energy", "layout"]

@@ -1,0 +1,20 @@
+"""Replaying a call on a netlist. The counts hold at any clock, so the spec names none."""
+
+from ibex_dse.domain.values import Frozen, Source
+
+COUNTS_FILE = "counts.npz"
+"""In the activity step's folder."""
+
+ROUTED_ACTIVITY = "routed-activity"
+"""The role of a replay on a layout's netlist."""
+
+
+class ActivitySpec(Frozen):
+    liberty: tuple[Source, ...]
+    """Gives the cells' functions. Pricing must read the same files, since they also number the nets."""
+
+
+class ActivityResult(Frozen):
+    cycles: int
+    checked_outputs: int
+    """How many output bits were compared with the RTL's, and agreed."""

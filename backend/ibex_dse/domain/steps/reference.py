@@ -1,0 +1,9 @@
+"""Building an upload's reference for the host. The spec is the algorithm's `Reference`."""
+
+from ibex_dse.domain.values import Frozen
+
+EXECUTABLE = "reference"
+
+
+class ReferenceResult(Frozen):
+    pass

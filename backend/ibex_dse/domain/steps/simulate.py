@@ -1,0 +1,74 @@
+"""Running one call on the RTL, and checking it."""
+
+from typing import Literal
+
+from ibex_dse.domain.algorithm import Procedure
+from ibex_dse.domain.values import Frozen, Scalar, Source
+from ibex_dse.domain.workload import Workload
+
+Verification = Literal["model", "known-answer", "self-checked", "unverified"]
+
+
+class OwnCheck(Frozen):
+    """How an uploaded algorithm that has no model of ours is checked, besides by its reference."""
+
+    operation: str
+    known_answers: Source | None
+
+
+class SimulateSpec(Frozen):
+    algorithm: str
+    procedure: Procedure
+    model: str | None
+    message_from: str | None
+    workload: Workload
+    settings: dict[str, Scalar]
+    """The core's run-time parameters."""
+    timing_check: int = 0
+    cycle_limit: int | None = None
+    """The default grows with the workload and the wait states."""
+    own_check: OwnCheck | None = None
+
+
+class Share(Frozen):
+    """The cycles spent in one function or phase itself, without those of the ones that it calls."""
+
+    name: str
+    cycles: int
+    instructions: int
+    calls: int
+
+
+class Profile(Frozen):
+    functions: tuple[Share, ...]
+    phases: tuple[Share, ...]
+    """A phase of a function that was called from another phase is named `outer/inner`."""
+    classes: dict[str, int]
+    mnemonics: dict[str, int]
+    stalls: dict[str, int]
+    """Cycles in which no instruction retired, by cause."""
+
+
+class TimingCheck(Frozen):
+    inputs: int
+    min_cycles: int
+    max_cycles: int
+
+
+class SimulateResult(Frozen):
+    verification: Verification
+    output_hex: str | None
+    """None for a program that checks itself, and for a decryption that refused its tag."""
+    refused: bool = False
+    cycles: int
+    instructions: int
+    fetched_bytes: int
+    loaded_bytes: int
+    stored_bytes: int
+    cache_read_bits: int
+    cache_written_bits: int
+    stack_bytes: int | None
+    """None for a prebuilt program whose stack cannot be found."""
+    profile: Profile
+    unused_extensions: tuple[str, ...] = ()
+    timing_check: TimingCheck | None = None
