@@ -25,7 +25,7 @@ def test_every_manifest_is_read(catalog):
 def test_the_first_example_is_the_four_ascon_cores(catalog):
     points = expand(catalog, next(iter(load_examples().values()))).points
     cores = ["small", "small+zbkb", "small+xascon", "small+zbkb+xascon"]
-    assert [(p.workload_label, p.core.label) for p in points] == [
+    assert [(p.workload, p.ibex.label) for p in points] == [
         (w, c) for w in ("zigbee", "ipv6") for c in cores
     ]
 
@@ -45,7 +45,7 @@ def test_each_core_gets_the_fastest_firmware_that_it_can_run(expanded):
 
 def test_what_a_core_cannot_run_is_left_out_with_the_reason(expanded):
     expansion = expanded(extensions=[["zbkb"], ["zbkb", "xascon"]], implementation="zbkb-xascon")
-    assert [point.core.label for point in expansion.points] == ["small+zbkb+xascon"]
+    assert [point.ibex.label for point in expansion.points] == ["small+zbkb+xascon"]
     assert [each.reason for each in expansion.left_out] == [
         "needs the extension xascon, which small+zbkb lacks"
     ]
@@ -53,25 +53,25 @@ def test_what_a_core_cannot_run_is_left_out_with_the_reason(expanded):
 
 def test_an_extension_parameter_multiplies_only_the_cores_that_have_it(expanded):
     points = expanded(extensions=[[], ["zbkb"]], set={"zbkb.rotate_cycles": [1, 2]}).points
-    assert [p.core.label for p in points] == ["small", "small+zbkb", "small+zbkb zbkb.rotate_cycles=2"]
+    assert [p.ibex.label for p in points] == ["small", "small+zbkb", "small+zbkb zbkb.rotate_cycles=2"]
 
 
 def test_ranges_include_both_ends(expanded):
     sizes = [{"from": 0, "to": 16, "step": 8}, {"from": 32, "to": 128, "factor": 2}]
     points = expanded(workload={"message_bytes": sizes}).points
-    assert [point.workload.message_bytes for point in points] == [0, 8, 16, 32, 64, 128]
+    assert [point.data.message_bytes for point in points] == [0, 8, 16, 32, 64, 128]
 
 
 def test_a_given_ciphertext_ends_with_its_tag(expanded):
     (point,) = expanded(operation="decrypt", workload={"message": "00" * 20}).points
-    assert point.workload.message_bytes == 4
+    assert point.data.message_bytes == 4
 
 
 def test_different_work_never_shares_a_label(expanded):
     requests = [{"nonce_bytes": [12, 13], "tag_bytes": [8, 16], "seed": [0, 1], "fill": ["zero", "random"]}]
     requests += [{"message": "00"}, {"message": "01"}, {"preset": "zigbee", "ad_bytes": 1}, "zigbee"]
     points = expanded(algorithm="AES_128_CCM", workload=requests).points
-    assert len({point.workload_label for point in points}) == len(points) == 20
+    assert len({point.workload for point in points}) == len(points) == 20
 
 
 @pytest.mark.parametrize(

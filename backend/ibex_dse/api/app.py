@@ -15,7 +15,9 @@ from ibex_dse.api.guard import Guard
 from ibex_dse.api.routes import accounts as account_routes
 from ibex_dse.api.routes import (
     catalog,
+    comparing,
     exports,
+    files,
     layout,
     points,
     queue,
@@ -51,7 +53,9 @@ def create_api() -> FastAPI:
     )
     errors.install(app)
     for module in (
+        files,
         studies,
+        comparing,
         exports,
         reproduction,
         layout,

@@ -34,11 +34,11 @@ STUDY_BODY: dict[str, Any] = {
 }
 
 
-async def _body(request: Request, _caller: TheCaller) -> bytes:
+async def request_body(request: Request, _caller: TheCaller) -> bytes:
     return await request.body()
 
 
-def _study(body: Annotated[bytes, Depends(_body)]) -> Study:
+def _study(body: Annotated[bytes, Depends(request_body)]) -> Study:
     return parse_study(body)
 
 

@@ -8,11 +8,17 @@ from pathlib import Path
 
 from ibex_dse import assets
 from ibex_dse.catalog import manifests
+from ibex_dse.catalog.inputs import list_inputs
 from ibex_dse.catalog.sources import SourceReader
 from ibex_dse.domain.algorithm import Algorithm
+from ibex_dse.domain.axes import AXES
+from ibex_dse.domain.axis import AxisForm
 from ibex_dse.domain.core import CoreParameter, Preset
 from ibex_dse.domain.extension import Extension
-from ibex_dse.domain.metrics import METRICS, Metric
+from ibex_dse.domain.metric import Metric
+from ibex_dse.domain.metrics import METRICS
+from ibex_dse.domain.roles import Input
+from ibex_dse.domain.stages import STAGES, Stage
 from ibex_dse.domain.technology import Technology
 from ibex_dse.domain.upload import Upload
 from ibex_dse.domain.values import Frozen
@@ -22,6 +28,8 @@ _log = logging.getLogger(__name__)
 
 
 class Catalog(Frozen):
+    axes: dict[str, AxisForm]
+    inputs: dict[str, Input]
     presets: dict[str, Preset]
     parameters: dict[str, CoreParameter]
     extensions: dict[str, Extension]
@@ -30,6 +38,7 @@ class Catalog(Frozen):
     technologies: dict[str, Technology]
     default_technology: str
     metrics: dict[str, Metric]
+    stages: dict[str, Stage]
     uploads: dict[str, Upload] = {}
     """Every version of every upload, by id."""
     current: dict[str, str] = {}
@@ -43,15 +52,19 @@ def built_in() -> Catalog:
     reader = SourceReader()
     problems: list[str] = []
     core = manifests.read_toml(assets.asset("hw/core.toml"))
+    parameters = {name: CoreParameter.model_validate(each) for name, each in core["parameters"].items()}
     return Catalog(
+        axes={name: axis.form() for name, axis in AXES.items()},
+        inputs=list_inputs(parameters),
         presets=core["presets"],
-        parameters=core["parameters"],
+        parameters=parameters,
         extensions=_extensions(reader, problems),
         algorithms=_algorithms(reader, problems),
         workloads=WORKLOAD_PRESETS,
         technologies={},
         default_technology="",
         metrics=METRICS,
+        stages=STAGES,
         problems=tuple(problems),
     )
 
@@ -61,8 +74,13 @@ def _extensions(reader: SourceReader, problems: list[str]) -> dict[str, Extensio
     for manifest in assets.asset("hw/ext").glob("*/extension.toml"):
         with _noting(manifest, problems):
             found.append(manifests.read_extension(manifest, reader))
-    # Standard extensions come first, as in an ISA string.
-    return {each.name: each for each in sorted(found, key=lambda e: ("zx".find(e.name[0]) % 3, e.name))}
+    return {each.name: each for each in sorted(found, key=_as_in_an_isa_string)}
+
+
+def _as_in_an_isa_string(extension: Extension) -> tuple[int, str]:
+    """Standard extensions, then custom ones, then devices."""
+    ranks = {"z": 0, "x": 1}
+    return ranks.get(extension.name[0], len(ranks)), extension.name
 
 
 def _algorithms(reader: SourceReader, problems: list[str]) -> dict[str, Algorithm]:

@@ -7,9 +7,10 @@ from math import prod
 from typing import Any
 
 from ibex_dse.catalog.catalog import Catalog
+from ibex_dse.catalog.combinations import combinations, count_combinations
 from ibex_dse.catalog.cores import make_core, settable, why_unbuildable, why_unrunnable
 from ibex_dse.catalog.papers.manifest import load_papers
-from ibex_dse.catalog.targets import count_targets, targets
+from ibex_dse.catalog.targets import targets
 from ibex_dse.catalog.uploads.versions import unpin, uploads_behind
 from ibex_dse.catalog.workloads import as_request, count_workloads, workloads
 from ibex_dse.domain.algorithm import Algorithm, Implementation
@@ -17,7 +18,8 @@ from ibex_dse.domain.core import Core
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.names import find, fold, resolve
 from ibex_dse.domain.point import Point
-from ibex_dse.domain.study import MAX_POINTS, Settings, Study, Sweep, WorkloadRequest
+from ibex_dse.domain.requests import Assignments, WorkloadRequest
+from ibex_dse.domain.study import MAX_POINTS, Study, Sweep
 from ibex_dse.domain.values import Frozen, Scalar
 
 
@@ -39,12 +41,12 @@ def expand(catalog: Catalog, study: Study) -> Expansion:
         resolve(study.paper, load_papers(), "paper", "paper")
     if (most := count_points(catalog, study)) > MAX_POINTS:
         raise InputError(f"the study has up to {most:,} points, and the limit is {MAX_POINTS:,}", "sweep")
-    points: dict[str, Point] = {}
+    points: dict[bytes, Point] = {}
     left_out: list[LeftOut] = []
     for index, sweep in enumerate(study.sweep):
         reasons: dict[tuple[str, str], None] = {}
         try:
-            found = {point.model_dump_json(): point for point in _points(*unpin(catalog, sweep), reasons)}
+            found = {point.identity(): point for point in _points(*unpin(catalog, sweep), reasons)}
             if not found:
                 raise InputError("; ".join(f"{what} {why}" for what, why in list(reasons)[:3]))
         except InputError as error:
@@ -60,24 +62,15 @@ def count_points(catalog: Catalog, study: Study) -> int:
 
 
 def _count(catalog: Catalog, sweep: Sweep) -> int:
-    axes = (
-        sweep.core,
-        sweep.extensions,
-        sweep.optimisation,
-        sweep.compressed,
-        sweep.operation,
-        sweep.alignment,
-    )
-    combinations = prod(
-        len(axis or (None,)) for axis in (*axes, *sweep.set.values(), *sweep.options.values())
-    )
+    listed = (sweep.core, sweep.extensions, sweep.operation, sweep.technology, sweep.memory_energy)
+    others = prod(len(values) for values in (*listed, *sweep.set.values(), *sweep.options.values()) if values)
     requests = sum(
         count_workloads(w) if isinstance(w, WorkloadRequest) else 1 for w in sweep.workload or [""]
     )
     known = (find(name, catalog.algorithms) for name in sweep.algorithm)
     offered = [len(catalog.algorithms[name].implementations) if name else 1 for name in known]
     firmware = sum(offered) if _wants_all(sweep) else len(offered) * len(sweep.implementation or (None,))
-    return combinations * requests * firmware * count_targets(sweep)
+    return count_combinations(sweep) * others * requests * firmware
 
 
 def _wants_all(sweep: Sweep) -> bool:
@@ -91,23 +84,25 @@ def _points(catalog: Catalog, sweep: Sweep, reasons: dict[tuple[str, str], None]
     for algorithm in algorithms:
         places = targets(catalog, sweep, algorithm)
         for request, operation in _operations(sweep, requests, algorithms, algorithm, reasons):
-            calls = [call for at in sweep.alignment for call in workloads(request, algorithm, operation, at)]
+            calls = [
+                settings | workload
+                for settings in combinations(sweep, "workload")
+                for workload in workloads(request, algorithm, operation)
+            ]
             builds = [
                 build
                 for core in cores
                 for implementation in _implementations(catalog, sweep, core, algorithm, operation, reasons)
                 for build in _builds(sweep, core, implementation)
             ]
-            for (label, workload), build, place in product(calls, builds, places):
-                names = (*build["core"].extensions, algorithm.name, build["implementation"])
+            for call, build, place in product(calls, builds, places):
+                names = (*build["extensions"], algorithm.name, build["implementation"])
                 yield Point(
                     uploads=uploads_behind(catalog, names),
                     algorithm=algorithm.name,
                     operation=operation,
                     per_byte=algorithm.operations[operation].per_byte,
-                    workload_label=label,
-                    workload=workload,
-                    timing_check=sweep.timing_check,
+                    **call,
                     **build,
                     **place,
                 )
@@ -134,7 +129,7 @@ def _cores(catalog: Catalog, sweep: Sweep, reasons: dict[tuple[str, str], None])
         raise InputError("a parameter is given twice", "set")
     cores = {
         core.label: core
-        for preset, extensions, changes in product(sweep.core, sweep.extensions, _combinations(sweep.set))
+        for preset, extensions, changes in product(sweep.core, sweep.extensions, _assignments(sweep.set))
         if (core := make_core(catalog, preset, extensions, changes))
     }
     for name in names:
@@ -146,7 +141,7 @@ def _cores(catalog: Catalog, sweep: Sweep, reasons: dict[tuple[str, str], None])
     return [core for label, core in cores.items() if not verdicts[label]]
 
 
-def _combinations(settings: Settings) -> list[dict[str, Scalar]]:
+def _assignments(settings: Assignments) -> list[dict[str, Scalar]]:
     return [dict(zip(settings, values, strict=True)) for values in product(*settings.values())]
 
 
@@ -213,15 +208,15 @@ def _builds(sweep: Sweep, core: Core, implementation: Implementation) -> Iterato
         }
     except InputError as error:
         raise error.within("options") from None
-    for options, optimisation, compressed in product(
-        _combinations(axes),
-        sweep.optimisation or [implementation.optimisation],
-        sweep.compressed or [implementation.compressed],
+    for core_settings, options, build_settings in product(
+        combinations(sweep, "core"), _assignments(axes), combinations(sweep, "firmware", implementation)
     ):
         yield {
-            "core": core,
+            "core": core.preset,
+            "extensions": core.extensions,
+            "parameters": core.overrides,
             "implementation": implementation.name,
             "options": options,
-            "optimisation": optimisation,
-            "compressed": compressed,
+            **core_settings,
+            **build_settings,
         }

@@ -4,50 +4,53 @@ from typing import Any
 
 from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.catalog.technologies import memory
+from ibex_dse.domain.axes import PLAIN_AXES
 from ibex_dse.domain.point import Point
-from ibex_dse.domain.study import LayoutAxes
-from ibex_dse.domain.workload import BYTE_INPUTS, SIZES, WORKLOAD_PRESETS
-
-_AS_THEY_ARE = {
-    *("options", "optimisation", "compressed", "operation", "timing_check", "technology", "clock_mhz"),
-    *("strategy", "clock_gating", "repeats", "sram_kib", "measure", *LayoutAxes.model_fields),
-}
+from ibex_dse.domain.workload import BYTE_INPUTS, SIZES
 
 
 def as_sweep(catalog: Catalog, point: Point) -> dict[str, Any]:
     """As a study file would have it, with each upload pinned to the point's version."""
-    algorithm, implementation, extensions = pinned_names(point)
-    workload = point.workload
-    stated = workload.model_dump(
+    versions = {upload.partition("@")[0]: upload for upload in point.uploads}
+    sweep: dict[str, Any] = {
+        "algorithm": versions.get(point.algorithm, point.algorithm),
+        "implementation": versions.get(point.implementation, point.implementation),
+        "operation": point.operation,
+        "core": point.core,
+        "extensions": [[versions.get(name, name) for name in point.extensions]],
+        "set": point.parameters,
+        "options": point.options,
+        "workload": _workload(point),
+        "technology": point.technology,
+    }
+    for name, axis in PLAIN_AXES.items():
+        if getattr(point, name) not in (None, axis.default):
+            sweep[axis.key] = getattr(point, name)
+    if chosen := _memory_energy(catalog, point):
+        sweep["memory_energy"] = chosen
+    return sweep | {"measure": list(point.measure)}
+
+
+def _workload(point: Point) -> dict[str, Any]:
+    """The length of given bytes goes without saying, and so do the sizes of a preset."""
+    stated = point.data.model_dump(
         include={*SIZES, *BYTE_INPUTS, "expected", "fill", "seed"}, exclude_defaults=True
     )
-    sweep = point.model_dump(mode="json", include=_AS_THEY_ARE, exclude_defaults=True) | {
-        "core": point.core.preset,
-        "extensions": [extensions],
-        "set": point.core.overrides,
-        "algorithm": algorithm,
-        "implementation": implementation,
+    implied = {f"{name}_bytes" for name in BYTE_INPUTS if name in stated}
+    if point.workload_preset:
+        stated["preset"] = point.workload_preset
+        implied |= {"ad_bytes", "message_bytes"}
+    else:
         # A size that is left out takes the algorithm's default, which need not be 0.
-        "workload": {"ad_bytes": 0, "message_bytes": 0} | stated | {"preset": workload_preset(point)},
-        "alignment": workload.alignment,
-    }
+        stated = {"ad_bytes": 0, "message_bytes": 0} | stated
+    return {name: value for name, value in stated.items() if name not in implied}
+
+
+def _memory_energy(catalog: Catalog, point: Point) -> str | dict[str, float] | None:
+    """None for the technology's own."""
     energy, technology = point.memory_energy, catalog.technologies.get(point.technology)
-    if energy and energy.name not in (memory.OWN, memory.GIVEN):
-        sweep["memory_energy"] = energy.name
-    elif energy and energy.name == memory.GIVEN and energy != (technology and technology.memory_energy):
-        sweep["memory_energy"] = energy.model_dump(include={"read_fj_per_bit", "write_fj_per_bit"})
-    return sweep
-
-
-def pinned_names(point: Point) -> tuple[str, str, list[str]]:
-    """Of the algorithm, the implementation and the extensions: an upload as `name@version`."""
-    versions = {upload.partition("@")[0]: upload for upload in point.uploads}
-    algorithm, implementation, *extensions = (
-        versions.get(name, name) for name in (point.algorithm, point.implementation, *point.core.extensions)
-    )
-    return algorithm, implementation, extensions
-
-
-def workload_preset(point: Point) -> str | None:
-    name = point.workload_label.partition(",")[0]
-    return name if name in WORKLOAD_PRESETS else None
+    if energy is None or energy.name == memory.OWN or (technology and energy == technology.memory_energy):
+        return None
+    if energy.name == memory.GIVEN:
+        return energy.model_dump(include={"read_fj_per_bit", "write_fj_per_bit"})
+    return energy.name

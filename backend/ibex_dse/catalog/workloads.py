@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from itertools import product
 from math import prod
+from typing import Any
 
 from ibex_dse.domain.algorithm import Algorithm, Operation
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.names import resolve
-from ibex_dse.domain.study import Span, WorkloadRequest
+from ibex_dse.domain.requests import Span, WorkloadRequest
 from ibex_dse.domain.values import digest
 from ibex_dse.domain.workload import BYTE_INPUTS, SIZES, WORKLOAD_PRESETS, Workload
 
@@ -28,10 +29,8 @@ def count_workloads(request: WorkloadRequest) -> int:
     return prod(lengths) * len(request.fill) * len(request.seed)
 
 
-def workloads(
-    request: WorkloadRequest, algorithm: Algorithm, operation: str, alignment: int = 0
-) -> Iterator[tuple[str, Workload]]:
-    """Each workload of the request, with its label."""
+def workloads(request: WorkloadRequest, algorithm: Algorithm, operation: str) -> Iterator[dict[str, Any]]:
+    """The fields of a point that each workload of the request decides."""
     taken = algorithm.operations[operation]
     who = f"{algorithm.name} {operation}"
     axes = {size: _values(axis) for size in SIZES if (axis := getattr(request, size)) is not None}
@@ -39,10 +38,16 @@ def workloads(
     for chosen in product(*axes.values()):
         sizes = _sizes(request, dict(zip(axes, chosen, strict=True)), given, algorithm, taken, who)
         for fill, seed in product(request.fill, request.seed):
-            workload = Workload(
-                **sizes, **given, expected=request.expected, fill=fill, seed=seed, alignment=alignment
-            )
-            yield _label(request, taken, workload, given), workload
+            data = Workload(**sizes, **given, expected=request.expected, fill=fill, seed=seed)
+            preset, variant = _preset(request, taken, data), _variant(taken, data, given)
+            lengths = preset or _lengths(taken, data)
+            yield {
+                # It names all that sets the workload apart, so that equal labels mean equal work.
+                "workload": ", ".join(part for part in (lengths, variant) if part) or "default",
+                "workload_preset": preset,
+                "workload_variant": variant,
+                "data": data,
+            }
 
 
 def _values(axis: tuple[int | Span, ...]) -> list[int]:
@@ -94,25 +99,34 @@ def _check(size: str, value: int, operation: Operation, who: str) -> None:
         raise InputError(message, f"workload.{size}")
 
 
-def _label(request: WorkloadRequest, operation: Operation, workload: Workload, given: dict[str, str]) -> str:
-    """Names all that sets the workload apart, so that equal labels mean equal work."""
+def _preset(request: WorkloadRequest, operation: Operation, data: Workload) -> str | None:
+    """The request's preset, unless its sizes were changed."""
     preset = WORKLOAD_PRESETS.get(request.preset or "")
-    ad = preset.ad_bytes if preset and "ad_bytes" in operation.sizes else 0
-    if preset and (preset.message_bytes, ad) == (workload.message_bytes, workload.ad_bytes):
-        parts = [str(request.preset)]
-    elif "message_bytes" in operation.sizes:
-        parts = [
-            f"{workload.message_bytes} B" + (f" + {workload.ad_bytes} B AD" if workload.ad_bytes else "")
-        ]
-    else:
-        parts = []
+    if preset is None:
+        return None
+    ad_bytes = preset.ad_bytes if "ad_bytes" in operation.sizes else 0
+    return request.preset if (preset.message_bytes, ad_bytes) == (data.message_bytes, data.ad_bytes) else None
+
+
+def _lengths(operation: Operation, data: Workload) -> str:
+    if "message_bytes" not in operation.sizes:
+        return ""
+    message = f"{data.message_bytes} B"
+    return f"{message} + {data.ad_bytes} B AD" if data.ad_bytes else message
+
+
+def _variant(operation: Operation, data: Workload, given: dict[str, str]) -> str:
+    parts = []
     for size, valid in operation.sizes.items():
-        value = getattr(workload, size)
+        value = getattr(data, size)
         if size == "rounds":
-            parts.append(f"{value} round{'s' * (value != 1)}")
+            parts.append("1 round" if value == 1 else f"{value} rounds")
         elif size not in ("ad_bytes", "message_bytes") and value != valid.default:
             parts.append(f"{value} B {size.removesuffix('_bytes')}")
-    parts += [f"input {digest(given)[:6]}"] * bool(given)
-    parts += ["all zero"] * (workload.fill == "zero")
-    parts += [f"seed {workload.seed}"] * bool(workload.seed)
-    return ", ".join(parts) or "default"
+    if given:
+        parts.append(f"input {digest(given)[:6]}")
+    if data.fill == "zero":
+        parts.append("all zero")
+    if data.seed:
+        parts.append(f"seed {data.seed}")
+    return ", ".join(parts)

@@ -53,9 +53,8 @@ class PointRecord(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     study_id: Mapped[str] = mapped_column(ForeignKey("studies.id", ondelete="CASCADE"))
     position: Mapped[int]
-    # The point as JSON, and its digest, by which a study holds each point once.
+    # The point as JSON.
     definition: Mapped[str]
-    digest: Mapped[str]
     # Copies of the inputs that points are searched by.
     core: Mapped[str]
     extensions: Mapped[str]

@@ -14,6 +14,8 @@ class CoreParameter(Parameter):
     """The SystemVerilog text of each choice."""
     requires: tuple[Requirement, ...] = ()
     """What must hold for this parameter to leave its default."""
+    role: Literal["design", "condition"] = "design"
+    """A condition, such as the memory's wait states, is no part of the core that competes."""
 
 
 class Preset(Frozen):

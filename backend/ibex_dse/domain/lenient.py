@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar, TypeVar
 
-from pydantic import BeforeValidator, Field, GetJsonSchemaHandler, model_validator
+from pydantic import BeforeValidator, Field, GetJsonSchemaHandler, StringConstraints, model_validator
 from pydantic.json_schema import JsonSchemaValue
 from pydantic_core import CoreSchema
 
@@ -49,6 +49,8 @@ def _storable(text: Any) -> Any:
 
 
 Storable = BeforeValidator(_storable)
+
+Name = Annotated[str, StringConstraints(max_length=200), Storable]
 
 
 def one_of(names: Iterable[str], what: str) -> BeforeValidator:

@@ -1,48 +1,36 @@
 """One fully resolved design point. Stored as it is, and enough to read its steps' results."""
 
-from typing import Literal
+import hashlib
 
-from ibex_dse.domain.algorithm import Optimisation
+from ibex_dse.domain.axes import Choices
 from ibex_dse.domain.core import Core
-from ibex_dse.domain.technology import MemoryEnergy
-from ibex_dse.domain.values import Frozen, Scalar
+from ibex_dse.domain.measure import Measure
 from ibex_dse.domain.workload import Workload
 
-Measure = Literal["cycles", "area", "energy", "layout"]
-Strategy = Literal["area", "speed"]
-Effort = Literal["global", "detailed"]
-"""How far the wires are routed."""
 
+class PointInputs(Choices):
+    """What a point and its report have in common."""
 
-class Point(Frozen):
-    core: Core
-    algorithm: str
-    implementation: str
-    options: dict[str, Scalar] = {}
-    optimisation: Optimisation
-    compressed: bool
-    operation: str
-    per_byte: bool = True
-    workload_label: str
-    workload: Workload
-    timing_check: int = 0
-    """How many further seeded inputs are run to see whether the cycles vary."""
-    technology: str
-    clock_mhz: float
-    strategy: Strategy = "area"
-    clock_gating: bool = False
-    repeats: int = 1
-    """How many perturbed syntheses show the noise in area."""
-    sram_kib: int = 16
-    sram_um2_per_bit: float | None = None
-    memory_energy: MemoryEnergy | None = None
-    utilisation: float | None = None
-    """In percent. Like the next three, it is set only if layout is measured."""
-    effort: Effort | None = None
-    layout_seed: int | None = None
-    fmax_search: bool | None = None
-    measure: tuple[Measure, ...]
+    workload_preset: str | None = None
+    """Set if the workload has a preset's sizes."""
+    workload_variant: str = ""
+    """What sets the workload apart besides the lengths of its message and associated data."""
     uploads: tuple[str, ...] = ()
-    """The version of each upload that the names above stand for."""
+    """The version of each upload that the point's names stand for, as `name@version`."""
+
+    @property
+    def ibex(self) -> Core:
+        return Core(preset=self.core, extensions=self.extensions, overrides=self.parameters)
+
+
+class Point(PointInputs):
+    data: Workload
+    """The sizes and bytes that the call works on."""
+    per_byte: bool = True
+    sram_um2_per_bit: float | None = None
     unmeasured: dict[Measure, str] = {}
     """Why each kind of measurement that is not in `measure` is absent."""
+
+    def identity(self) -> bytes:
+        """Equal for points that a study holds only once."""
+        return hashlib.sha256(self.model_dump_json(exclude={"unmeasured"}).encode()).digest()

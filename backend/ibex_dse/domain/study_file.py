@@ -32,10 +32,9 @@ def validate_study(data: object) -> Study:
 
 
 def dump_study(study: Study) -> str:
-    """TOML that `parse_study` reads back, without the axes that have their default."""
+    """TOML that `parse_study` reads back, without the axes that have always had their default."""
     head = {"name": study.name} | study.model_dump(exclude={"sweep"}, exclude_defaults=True)
-    sweeps = (sweep.model_dump(mode="json", exclude_defaults=True) for sweep in study.sweep)
-    tables = ("\n".join(["[[sweep]]", *_pairs(each), ""]) for each in sweeps)
+    tables = ("\n".join(["[[sweep]]", *_pairs(each), ""]) for each in study.sweeps_to_store())
     return "\n".join([tomli_w.dumps(head), *tables])
 
 

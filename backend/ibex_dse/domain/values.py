@@ -7,6 +7,8 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 Scalar = bool | int | str
+Cell = Scalar | float | None
+"""One value in a table."""
 
 
 class Frozen(BaseModel):

@@ -6,9 +6,10 @@ from fastapi import APIRouter, Path, Query, Response
 from fastapi.responses import FileResponse
 
 from ibex_dse.api.context import TheCaller, TheService
-from ibex_dse.jobs.studies import detail, points, steps
+from ibex_dse.jobs.studies import comparing, detail, points, steps
+from ibex_dse.jobs.studies.comparing import ComparedFilter, StudyPoint
 from ibex_dse.jobs.studies.detail import PointDetail, TraceRequest
-from ibex_dse.jobs.studies.points import PointFilter, PointSearch, StoredPoint, Table
+from ibex_dse.jobs.studies.points import PointSearch, StoredPoint, Table
 from ibex_dse.jobs.view import MAX_INTEGER, Page
 
 router = APIRouter(tags=["points"])
@@ -21,10 +22,10 @@ _BYTES = "application/octet-stream"
 
 @router.get("/studies/{study_id}/points")
 def list_points(
-    study_id: str, wanted: Annotated[PointFilter, Query()], service: TheService, caller: TheCaller
-) -> Page[StoredPoint]:
-    """In the order of the study's sweeps."""
-    return points.of_study(service.database, caller, study_id, wanted)
+    study_id: str, wanted: Annotated[ComparedFilter, Query()], service: TheService, caller: TheCaller
+) -> Page[StudyPoint]:
+    """In the order of the study's sweeps, each with its ratios. A filter moves no baseline."""
+    return comparing.page(service.database, caller, study_id, wanted)
 
 
 @router.get("/studies/{study_id}/table", response_model=Table)

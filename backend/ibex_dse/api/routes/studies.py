@@ -3,23 +3,18 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Header, Query, Response
-from pydantic import Field
 
 from ibex_dse.api.context import PREFIX, TheCaller, TheService
+from ibex_dse.api.routes.files import StudyText
 from ibex_dse.api.study_body import STUDY_BODY, TheStudy
-from ibex_dse.domain.study import Study
-from ibex_dse.domain.study_file import dump_study, parse_study
+from ibex_dse.domain.study_file import dump_study
 from ibex_dse.jobs.studies import control, preview, progress, steps, submit, views
 from ibex_dse.jobs.studies.control import StudyChange
 from ibex_dse.jobs.studies.steps import StepFilter, StepView
 from ibex_dse.jobs.studies.views import StudyDetail, StudyFilter, StudySummary
-from ibex_dse.jobs.view import Form, Page
+from ibex_dse.jobs.view import Page
 
 router = APIRouter(prefix="/studies", tags=["studies"])
-
-
-class StudyText(Form):
-    text: str = Field(examples=['[[sweep]]\nalgorithm = "ascon-128"\n'])
 
 
 @router.post("", status_code=201, openapi_extra=STUDY_BODY)
@@ -50,12 +45,6 @@ def list_studies(
 def preview_study(study: TheStudy, service: TheService, caller: TheCaller) -> preview.Preview:
     """What submitting it would run. Nothing is stored."""
     return preview.preview(service, caller, study)
-
-
-@router.post("/parse", name="parse_study", summary="Parse Study")
-def parse_study_file(file: StudyText, _caller: TheCaller) -> Study:
-    """A study file's text, TOML or JSON, with every axis as a list."""
-    return parse_study(file.text)
 
 
 @router.post("/format", openapi_extra=STUDY_BODY)

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 
-from ibex_dse.catalog.exports.table import Cell, inputs
 from ibex_dse.domain.report import PointReport
-from ibex_dse.domain.values import Frozen
+from ibex_dse.domain.values import Cell, Frozen
+from ibex_dse.reporting.rows import IDENTIFYING_COLUMNS, input_cells
 
 # Sums of floats may differ in their last digits between processors.
 _SAME_WITHIN = 1e-9
@@ -45,7 +45,8 @@ def differences(archived: Sequence[PointReport], here: Sequence[PointReport]) ->
             pending += 1
             continue
         changes = list(_changes(before, after))
-        identical += not changes
+        if not changes:
+            identical += 1
         found += [Difference(point=_title(either), field=f, archived=a, here=b) for f, a, b in changes]
     return Differences(
         points=len(theirs | ours),
@@ -60,7 +61,8 @@ def _by_inputs(reports: Iterable[PointReport]) -> dict[tuple[object, ...], Point
     """Two points may differ only in what was asked of them; they are told apart by their order."""
     keyed: dict[tuple[object, ...], PointReport] = {}
     for report in reports:
-        key: tuple[object, ...] = (*inputs(report).values(), report.method is None)
+        cells = input_cells(report)
+        key: tuple[object, ...] = (*(cells[name] for name in IDENTIFYING_COLUMNS), report.method is None)
         while key in keyed:
             key = (*key, None)
         keyed[key] = report

@@ -19,6 +19,7 @@ from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.report import PointReport
 from ibex_dse.domain.study import Study
 from ibex_dse.domain.study_file import dump_study, parse_study
+from ibex_dse.reporting.ratios import compare_reports
 
 FORMAT = 1
 MAX_UNPACKED_BYTES = 2 * 2**30
@@ -55,7 +56,7 @@ def write_archive(archive: Archive, target: IO[bytes]) -> None:
         add(_INDEX, [json.dumps(index, indent=2)])
         add(_STUDY, [dump_study(archive.study)])
         add(_POINTS, (report.model_dump_json(include=fields) + "\n" for report in reports))
-        add("results.csv", csv_lines((name, report) for report in reports))
+        add("results.csv", csv_lines((name, point) for point in compare_reports(reports)))
         add("methods.txt", [methods_text(reports)])
         for path, content in archive.uploads.items():
             zipped.writestr(_UPLOADS + path, content)
@@ -102,4 +103,4 @@ def _read(zipped: zipfile.ZipFile, folder: str) -> Archive:
         for name in zipped.namelist()
         if name.startswith(folder + _UPLOADS) and not name.endswith("/")
     }
-    return Archive(parse_study(zipped.read(folder + _STUDY)), reports, uploads)
+    return Archive(parse_study(zipped.read(folder + _STUDY)).as_it_was_stored(), reports, uploads)

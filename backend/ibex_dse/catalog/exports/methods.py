@@ -54,9 +54,9 @@ def _facts(report: PointReport) -> Iterable[tuple[str, str]]:
 
 def _simulation(facts: _Facts) -> Iterable[str]:
     waits = "no" if list(facts["wait states"]) == ["0"] else _and(facts["wait states"])
+    noun = "configurations" if len(facts["core"]) > 1 else "configuration"
     yield (
-        f"We measured with ibex-dse on lowRISC's Ibex (commit {IBEX_COMMIT}; "
-        f"configuration{'s' * (len(facts['core']) > 1)} {_and(facts['core'])})."
+        f"We measured with ibex-dse on lowRISC's Ibex (commit {IBEX_COMMIT}; {noun} {_and(facts['core'])})."
     )
     yield (
         f"Firmware was built with GCC {_and(facts['gcc'])} ({_and(facts['level'])}) and run on the RTL in "
@@ -109,8 +109,9 @@ def _layout(facts: _Facts) -> Iterable[str]:
         "global": "estimated from global routes, with no detailed routing",
         "detailed": "extracted after detailed routing",
     }
-    each = " (effort {})" * (len(facts["effort"]) > 1)
-    yield f"Wire parasitics were {' or '.join(wires[e] + each.format(e) for e in facts['effort'])}."
+    if len(facts["effort"]) > 1:
+        wires = {effort: f"{words} (effort {effort})" for effort, words in wires.items()}
+    yield f"Wire parasitics were {' or '.join(wires[effort] for effort in facts['effort'])}."
 
 
 def _energy(facts: _Facts) -> Iterable[str]:

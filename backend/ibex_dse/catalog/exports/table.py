@@ -1,85 +1,105 @@
-"""Reports as CSV and JSON, streamed a point at a time."""
+"""Points as CSV and JSON, streamed one at a time."""
 
 import csv
 import io
 import json
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Literal
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal, get_args
 
-from ibex_dse.domain.metrics import METRICS, REPLACED_BY_LAYOUT
+from ibex_dse.domain.compared import ComparedPoint
+from ibex_dse.domain.flags import Severity
+from ibex_dse.domain.metrics import METRICS, RATIOS, REPLACED_BY_LAYOUT
 from ibex_dse.domain.report import PointReport
-from ibex_dse.domain.values import Scalar, spell
+from ibex_dse.domain.values import Cell, spell
+from ibex_dse.reporting.inputs import text_of
+from ibex_dse.reporting.rows import INPUT_COLUMNS, input_cells, pairs
 
 Flavour = Literal["rfc4180", "spreadsheet"]
-Cell = Scalar | float | None
 
-# fmt: off
-INPUT_COLUMNS = (
-    "label", "core", "extensions", "parameters", "algorithm", "implementation", "options", "optimisation",
-    "compressed", "operation", "workload", "ad_bytes", "message_bytes", "key_bytes", "nonce_bytes",
-    "tweak_bytes", "tag_bytes", "output_bytes", "rounds", "fill", "seed", "alignment", "timing_check",
-    "technology", "clock_mhz", "strategy", "clock_gating", "repeats", "sram_kib", "memory_energy",
-    "memory_read_fj_per_bit", "memory_write_fj_per_bit", "uploads", "utilisation", "effort", "layout_seed",
-    "fmax_search",
-)
-# fmt: on
+Rows = Iterable[tuple[str, ComparedPoint]]
+"""Each point with its study's name."""
+
 _TOOLS = ("ibex", "verilator", "gcc", "yosys", "opensta", "openroad")
 
 COLUMNS = (
-    "study",
+    *("study", "point"),
     *INPUT_COLUMNS,
-    *("status", "error", "verification", "method", "flags"),
+    *("status", "error", "verification", "method", "flags", "severity"),
     *METRICS,
+    *("baseline", "baseline_differs"),
+    *RATIOS,
     *(f"estimated_{name}" for name in REPLACED_BY_LAYOUT),
-    "missing",
+    *("missing", "missing_ratios"),
     *(f"{tool}_version" for tool in _TOOLS),
     "tools",
 )
 
-
-def inputs(report: PointReport) -> dict[str, Cell]:
-    """Every input of a point as one plain value, in the order of `INPUT_COLUMNS`."""
-    memory = report.memory_energy
-    flattened: dict[str, Cell] = {
-        "extensions": "+".join(report.extensions),
-        "uploads": " ".join(report.uploads),
-        "parameters": _pairs(report.parameters),
-        "options": _pairs(report.options),
-        "memory_energy": memory.name if memory else None,
-        "memory_read_fj_per_bit": memory.read_fj_per_bit if memory else None,
-        "memory_write_fj_per_bit": memory.write_fj_per_bit if memory else None,
-    }
-    return {name: flattened[name] if name in flattened else getattr(report, name) for name in INPUT_COLUMNS}
+BREAKDOWN_COLUMNS = ("study", "point", *INPUT_COLUMNS, "method", "severity", "metric", "by", "part", "value")
 
 
-def csv_lines(rows: Iterable[tuple[str, PointReport]], flavour: Flavour = "rfc4180") -> Iterator[str]:
-    """`rows` pairs each report with its study's name. A missing value is an empty cell.
-
-    The spreadsheet flavour has semicolons, decimal commas and a byte-order mark.
-    """
-    spreadsheet = flavour == "spreadsheet"
-    buffer = io.StringIO()
-    writer = csv.writer(buffer, delimiter=";" if spreadsheet else ",", lineterminator="\r\n")
-
-    def line(cells: Iterable[Cell]) -> str:
-        buffer.seek(0)
-        buffer.truncate()
-        writer.writerow(_text(cell, spreadsheet) for cell in cells)
-        return buffer.getvalue()
-
-    yield "\ufeff" * spreadsheet + line(COLUMNS)
-    for study, report in rows:
-        cells = _cells(study, report)
-        yield line(cells.get(column) for column in COLUMNS)
+def csv_lines(rows: Rows, flavour: Flavour = "rfc4180") -> Iterator[str]:
+    """A missing value is an empty cell."""
+    return _lines(COLUMNS, (point_cells(study, point) for study, point in rows), flavour)
 
 
-def json_lines(rows: Iterable[tuple[str, PointReport]]) -> Iterator[str]:
+def breakdown_lines(rows: Rows, flavour: Flavour = "rfc4180") -> Iterator[str]:
+    """A tidy table: one line for each part of each breakdown of each point."""
+    return _lines(BREAKDOWN_COLUMNS, (cells for row in rows for cells in breakdown_cells(*row)), flavour)
+
+
+def json_lines(rows: Rows) -> Iterator[str]:
     """One JSON list. Each point also has `metrics21`, its values under their METRICS2.1 names."""
     yield "["
     for index, (study, report) in enumerate(rows):
         point = {"study": study, **report.model_dump(mode="json"), "metrics21": _metrics21(report)}
         yield ("," if index else "") + "\n" + json.dumps(point)
     yield "\n]\n"
+
+
+def point_cells(study: str, point: ComparedPoint) -> dict[str, Cell]:
+    return _common_cells(study, point) | {
+        "status": point.status,
+        "error": point.error,
+        "verification": point.verification,
+        "flags": " | ".join(f"{flag.code}: {flag.message}" for flag in point.flags),
+        **point.metrics,
+        "baseline": point.baseline,
+        "baseline_differs": " | ".join(
+            f"{name}={text_of(name, value)}" for name, value in point.baseline_differs.items()
+        ),
+        **{name: getattr(point, name) for name in RATIOS},
+        **{f"estimated_{name}": value for name, value in point.estimates.items()},
+        "missing": _reasons(point.missing),
+        "missing_ratios": _reasons(point.missing_ratios),
+        **{f"{tool}_version": point.tools.get(tool) for tool in _TOOLS},
+        "tools": pairs(point.tools),
+    }
+
+
+def breakdown_cells(study: str, point: ComparedPoint) -> Iterator[dict[str, Cell]]:
+    common = _common_cells(study, point)
+    for name, parts in point.breakdowns.items():
+        metric, _, by = name.partition("_by_")
+        for part, value in parts.items():
+            yield common | {"metric": metric, "by": by, "part": part, "value": value}
+
+
+def _common_cells(study: str, point: ComparedPoint) -> dict[str, Cell]:
+    severities = (flag.severity for flag in point.flags)
+    return {
+        "study": study,
+        "point": point.point,
+        **input_cells(point),
+        "method": point.method,
+        "severity": min(severities, key=get_args(Severity).index, default=None),
+    }
+
+
+def _reasons(missing: dict[str, str]) -> str:
+    by_reason: dict[str, list[str]] = {}
+    for name, reason in missing.items():
+        by_reason.setdefault(reason, []).append(name)
+    return " | ".join(f"{' '.join(names)}: {reason}" for reason, names in by_reason.items())
 
 
 def _metrics21(report: PointReport) -> dict[str, float]:
@@ -98,31 +118,24 @@ def _metrics21(report: PointReport) -> dict[str, float]:
     return found
 
 
-def _cells(study: str, report: PointReport) -> dict[str, Cell]:
-    by_reason: dict[str, list[str]] = {}
-    for name, reason in report.missing.items():
-        by_reason.setdefault(reason, []).append(name)
-    return {
-        "study": study,
-        **inputs(report),
-        "status": report.status,
-        "error": report.error,
-        "verification": report.verification,
-        "method": report.method,
-        "flags": " | ".join(f"{flag.code}: {flag.message}" for flag in report.flags),
-        **report.metrics,
-        **{f"estimated_{name}": value for name, value in report.estimates.items()},
-        "missing": " | ".join(f"{' '.join(names)}: {reason}" for reason, names in by_reason.items()),
-        **{f"{tool}_version": report.tools.get(tool) for tool in _TOOLS},
-        "tools": _pairs(report.tools),
-    }
+def _lines(columns: Sequence[str], rows: Iterable[dict[str, Cell]], flavour: Flavour) -> Iterator[str]:
+    """The spreadsheet flavour has semicolons, decimal commas and a byte-order mark."""
+    spreadsheet = flavour == "spreadsheet"
+    buffer = io.StringIO()
+    writer = csv.writer(buffer, delimiter=";" if spreadsheet else ",", lineterminator="\r\n")
+
+    def line(cells: Iterable[Cell]) -> str:
+        buffer.seek(0)
+        buffer.truncate()
+        writer.writerow(cell_text(cell, decimal_comma=spreadsheet) for cell in cells)
+        return buffer.getvalue()
+
+    yield ("\ufeff" if spreadsheet else "") + line(columns)
+    for cells in rows:
+        yield line(cells.get(column) for column in columns)
 
 
-def _pairs(values: Mapping[str, Scalar]) -> str:
-    return " ".join(f"{name}={spell(value)}" for name, value in values.items())
-
-
-def _text(cell: Cell, decimal_comma: bool) -> str:
+def cell_text(cell: Cell, *, decimal_comma: bool = False) -> str:
     if cell is None:
         return ""
     if isinstance(cell, str):

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from ibex_dse.catalog.exports.table import inputs
 from ibex_dse.catalog.papers import manifest
 from ibex_dse.catalog.papers.formula import Unavailable, evaluate
 from ibex_dse.domain.report import PointReport
 from ibex_dse.domain.values import Frozen
+from ibex_dse.reporting.rows import input_cells
 
 
 class Figure(Frozen):
@@ -39,7 +39,7 @@ class Comparison(Frozen):
     tables: tuple[ComparedTable, ...]
 
 
-_NOT_A_CAVEAT = {"extension-unused", "timing-constant"}
+_CAVEATS = ("error", "warning")
 
 
 def compare(paper: manifest.Paper, reports: Iterable[PointReport]) -> Comparison:
@@ -60,7 +60,7 @@ def compare(paper: manifest.Paper, reports: Iterable[PointReport]) -> Comparison
 class _Points:
     def __init__(self, reports: Iterable[PointReport]) -> None:
         # A routed point that was added to the study would fit wherever its estimate does.
-        self._all = [(inputs(report), report) for report in reports if report.effort is None]
+        self._all = [(input_cells(report), report) for report in reports if report.effort is None]
         self.technologies = tuple({report.technology: None for _, report in self._all if report.method})
 
     def matching(self, selector: manifest.Selector) -> list[PointReport]:
@@ -102,9 +102,7 @@ def _measured(points: _Points, part: str, *recipes: manifest.Recipe) -> tuple[fl
             except Unavailable as reason:
                 reasons.append(reason)
             else:
-                flags = {
-                    flag.message for flag in (*point.flags, *base.flags) if flag.code not in _NOT_A_CAVEAT
-                }
+                flags = {flag.message for flag in (*point.flags, *base.flags) if flag.severity in _CAVEATS}
                 found[value] = found.get(value, flags) & flags
     if len(found) != 1:
         raise Unavailable("several points of the study fit, and they differ") if found else reasons[0]

@@ -33,7 +33,7 @@ _FOLLOWS = {
 
 
 def _per_byte(sheet: Sheet, point: Point, time_us: float) -> None:
-    length = point.workload.message_bytes
+    length = point.data.message_bytes
     if not (point.per_byte and length):
         reason = "the message is empty" if point.per_byte else "this operation does not process a message"
         sheet.miss(["cycles_per_byte", "throughput_mbps", "energy_per_byte_nj"], reason)

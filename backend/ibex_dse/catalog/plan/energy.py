@@ -19,7 +19,7 @@ _NJ_PER_FJ = 1e-6
 def plan(builder: PlanBuilder, catalog: Catalog, point: Point, *, routed: bool = False) -> None:
     technology = catalog.technologies[point.technology]
     builder.add("gatesim", GatesimSpec(), "Build the gate-level engine")
-    call = f"{point.algorithm} ({point.workload_label}) on {point.core.label}, {point.technology}"
+    call = f"{point.algorithm} ({point.workload}) on {point.ibex.label}, {point.technology}"
     if routed:
         netlist, activity, energy = "signoff", ROUTED_ACTIVITY, ROUTED
         activity_title, energy_title = f"Routed activity of {call}", f"Routed energy of {call}"

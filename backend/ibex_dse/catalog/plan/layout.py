@@ -45,7 +45,7 @@ def plan(builder: PlanBuilder, catalog: Catalog, point: Point) -> None:
         "seed": point.layout_seed,
         "extraction": technology.extraction,
     }
-    design = f"{point.core.label} on {technology.name}"
+    design = f"{point.ibex.label} on {technology.name}"
     title = f"{design} at {spell(point.clock_mhz)} MHz, {spell(point.utilisation or 0)}% full"
     if point.layout_seed:
         title += f", seed {point.layout_seed}"

@@ -8,11 +8,10 @@ from ibex_dse.catalog.plan.builder import PlanBuilder
 from ibex_dse.catalog.plan.sheet import Sheet
 from ibex_dse.catalog.uploads.versions import pinned_to
 from ibex_dse.domain.metrics import METRICS
-from ibex_dse.domain.point import Point
-from ibex_dse.domain.report import PointReport
-from ibex_dse.domain.step import Outcome, Plan, Status, Toolchain
-from ibex_dse.domain.study import LayoutAxes
-from ibex_dse.domain.workload import BYTE_INPUTS
+from ibex_dse.domain.point import Point, PointInputs
+from ibex_dse.domain.report import Method, PointReport
+from ibex_dse.domain.step import Outcome, Plan, Status, Step, Toolchain
+from ibex_dse.domain.workload import SIZES
 
 _QUEUED = Outcome(status="queued")
 
@@ -40,28 +39,10 @@ def report(point: Point, steps: Plan, outcomes: Mapping[str, Outcome]) -> PointR
     return PointReport(
         status=status,
         error=by_role[failed].error if failed else None,
-        label=point.core.label,
-        core=point.core.preset,
-        extensions=point.core.extensions,
-        parameters=point.core.overrides,
-        algorithm=point.algorithm,
-        implementation=point.implementation,
-        options=point.options,
-        optimisation=point.optimisation,
-        compressed=point.compressed,
-        operation=point.operation,
-        workload=point.workload_label,
-        **point.workload.model_dump(exclude={*BYTE_INPUTS, "expected"}),
-        timing_check=point.timing_check,
-        repeats=point.repeats,
-        technology=point.technology,
-        clock_mhz=point.clock_mhz,
-        strategy=point.strategy,
-        clock_gating=point.clock_gating,
-        sram_kib=point.sram_kib,
-        memory_energy=point.memory_energy,
-        **point.model_dump(include=set(LayoutAxes.model_fields)),
-        method="routed" if sheet.routed else "synthesis-estimate" if "area" in point.measure else None,
+        label=point.ibex.label,
+        **{name: getattr(point, name) for name in PointInputs.model_fields},
+        **point.data.model_dump(include={*SIZES, "fill", "seed"}),
+        method=_method(point, sheet),
         verification=sheet.verification,
         output_hex=sheet.output_hex,
         metrics={name: sheet.metrics.get(name) for name in METRICS},
@@ -75,9 +56,14 @@ def report(point: Point, steps: Plan, outcomes: Mapping[str, Outcome]) -> PointR
         breakdowns=sheet.breakdowns,
         spread=sheet.spread,
         critical_path=sheet.critical_path,
-        uploads=point.uploads,
         tools={tool: version for step in steps.values() for tool, version in step.tools.items()},
     )
+
+
+def unplanned_report(point: Point, status: Status) -> PointReport:
+    """The report of a point that has no steps."""
+    standing = Step(kind="plan", key="", title="", spec={}, tools={})
+    return report(point, {"plan": standing}, {"": Outcome(status=status)})
 
 
 _WHY_NOT_YET: dict[Status, str] = {
@@ -86,6 +72,12 @@ _WHY_NOT_YET: dict[Status, str] = {
     "cancelled": "cancelled before it was measured",
     "done": "does not apply to this point",
 }
+
+
+def _method(point: Point, sheet: Sheet) -> Method | None:
+    if sheet.routed:
+        return "routed"
+    return "synthesis-estimate" if "area" in point.measure else None
 
 
 def _status(outcomes: Mapping[str, Outcome]) -> Status:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
+from ibex_dse.domain.flags import FLAGS, Flag
 from ibex_dse.domain.metrics import METRICS
-from ibex_dse.domain.report import Flag
 from ibex_dse.domain.step import Outcome
 from ibex_dse.domain.steps.simulate import Verification
 from ibex_dse.domain.steps.timing import PathStage
@@ -40,4 +40,5 @@ class Sheet:
         self.missing |= {METRICS[name].name: reason for name in names}
 
     def flag(self, code: str, message: str) -> None:
-        self.flags.append(Flag(code=code, message=message))
+        title, severity = FLAGS[code]
+        self.flags.append(Flag(code=code, message=message, title=title, severity=severity))

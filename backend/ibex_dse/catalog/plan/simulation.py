@@ -28,9 +28,9 @@ _RV32B = {
 
 
 def plan(builder: PlanBuilder, catalog: Catalog, point: Point) -> None:
-    lint = plan_lint(builder, catalog, point.core)
-    builder.add("verilate", verilate_spec(catalog, point.core), point.core.label, lint)
-    operands = plan_operands(builder, catalog, point.core)
+    lint = plan_lint(builder, catalog, point.ibex)
+    builder.add("verilate", verilate_spec(catalog, point.ibex), point.ibex.label, lint)
+    operands = plan_operands(builder, catalog, point.ibex)
     builder.add("compile", compile_spec(catalog, point), _firmware_title(point))
     call = simulate_spec(catalog, point)
     checks = [*_plan_known_answers(builder, catalog, point, call), *_plan_reference(builder, catalog, point)]
@@ -44,7 +44,7 @@ def _plan_known_answers(
     if file is None:
         return []
     bare = call.model_copy(update={"workload": Workload(), "settings": {}, "timing_check": 0})
-    title = f"{_firmware_title(point)}, known answers, on {point.core.label}"
+    title = f"{_firmware_title(point)}, known answers, on {point.ibex.label}"
     spec = KatSpec(call=bare, operation=point.operation, file=file)
     builder.add("kat", spec, title, needs=["verilate", "compile"])
     return ["kat"]
@@ -71,9 +71,9 @@ def plan_trace(
     builder: PlanBuilder, catalog: Catalog, point: Point, first_cycle: int = 0, cycles: int = 20_000
 ) -> None:
     """The waveform and the instruction trace. It needs no `simulate`, so a failed point can be traced."""
-    model = verilate_spec(catalog, point.core).model_copy(update={"waveform": True})
+    model = verilate_spec(catalog, point.ibex).model_copy(update={"waveform": True})
     builder.add(
-        "verilate", model, f"{point.core.label}, with waveforms", plan_lint(builder, catalog, point.core)
+        "verilate", model, f"{point.ibex.label}, with waveforms", plan_lint(builder, catalog, point.ibex)
     )
     builder.add("compile", compile_spec(catalog, point), _firmware_title(point))
     call = simulate_spec(catalog, point).model_copy(update={"timing_check": 0})
@@ -88,7 +88,7 @@ def _firmware_title(point: Point) -> str:
 
 
 def _title(point: Point) -> str:
-    return f"{_firmware_title(point)}, {point.workload_label}, on {point.core.label}"
+    return f"{_firmware_title(point)}, {point.workload}, on {point.ibex.label}"
 
 
 def verilate_spec(catalog: Catalog, core: Core) -> VerilateSpec:
@@ -98,11 +98,11 @@ def verilate_spec(catalog: Catalog, core: Core) -> VerilateSpec:
 
 
 def compile_spec(catalog: Catalog, point: Point) -> CompileSpec:
-    settings = core_settings(catalog, point.core)
+    settings = core_settings(catalog, point.ibex)
     algorithm = catalog.algorithms[point.algorithm]
     implementation = algorithm.implementations[point.implementation]
     needed = [catalog.extensions[name].use(settings) for name in implementation.extensions]
-    available = (catalog.extensions[name] for name in (*point.core.extensions, *implementation.extensions))
+    available = (catalog.extensions[name] for name in (*point.extensions, *implementation.extensions))
     options = {name.upper(): value for name, value in point.options.items()}
     return CompileSpec(
         sources=implementation.sources,
@@ -133,7 +133,7 @@ def march(settings: Mapping[str, Scalar], compressed: bool, extensions: set[str]
 
 
 def simulate_spec(catalog: Catalog, point: Point) -> SimulateSpec:
-    settings = core_settings(catalog, point.core)
+    settings = core_settings(catalog, point.ibex)
     operation = catalog.algorithms[point.algorithm].operations[point.operation]
     implementation = _implementation(catalog, point)
     own = OwnCheck(operation=point.operation, known_answers=implementation.known_answers.get(point.operation))
@@ -143,7 +143,7 @@ def simulate_spec(catalog: Catalog, point: Point) -> SimulateSpec:
         own_check=own if implementation.procedures and not operation.model else None,
         model=operation.model,
         message_from=operation.message_from,
-        workload=point.workload,
+        workload=point.data.model_copy(update={"alignment": point.alignment}),
         settings={name: settings[name] for name, each in catalog.parameters.items() if each.scope == "run"},
         timing_check=point.timing_check,
         cycle_limit=implementation.cycle_limit,
@@ -172,7 +172,7 @@ def read(sheet: Sheet, point: Point) -> None:
         static = firmware.code_bytes + firmware.data_bytes
         sheet.put(stack_bytes=run.stack_bytes, memory_bytes=static + run.stack_bytes)
     if point.algorithm == "coremark":
-        sheet.put(coremark_per_mhz=point.workload.rounds * 1e6 / run.cycles)
+        sheet.put(coremark_per_mhz=point.data.rounds * 1e6 / run.cycles)
     else:
         sheet.miss(["coremark_per_mhz"], "only coremark has this score")
     _read_profile(sheet, firmware, run)
@@ -204,6 +204,8 @@ def _read_flags(sheet: Sheet, run: SimulateResult) -> None:
         sheet.flag("extension-unused", f"The call makes no use of {name}, but the core pays for its area")
     if run.verification == "unverified":
         sheet.flag("unverified", "Nothing was there to check this output against")
+    if run.verification == "self-checked":
+        sheet.flag("self-checked", "The program checks its own result; no reference model does")
     if run.refused:
         sheet.flag("tag-refused", "The firmware refused the tag, so there is no output")
     if (check := run.timing_check) is None:

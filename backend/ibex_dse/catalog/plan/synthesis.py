@@ -27,9 +27,9 @@ def plan(builder: PlanBuilder, catalog: Catalog, point: Point) -> None:
     technology = catalog.technologies.get(point.technology)
     if technology is None or not technology.installed:
         raise InputError(f"{point.technology} is not installed", "technology")
-    core = hardware(catalog, point.core)
-    lint = plan_lint(builder, catalog, point.core)
-    title = f"{point.core.label} on {technology.name}"
+    core = hardware(catalog, point.ibex)
+    lint = plan_lint(builder, catalog, point.ibex)
+    title = f"{point.ibex.label} on {technology.name}"
     if technology.library is None:
         builder.add(
             "fpga", FpgaSpec.model_validate({"hardware": core, "family": technology.name}), title, lint

@@ -18,7 +18,7 @@ from ibex_dse.catalog.technologies.store import publish, workshop
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.names import find
 from ibex_dse.domain.physical import Positive
-from ibex_dse.domain.study import MemoryEnergyRequest
+from ibex_dse.domain.requests import MemoryEnergyRequest
 from ibex_dse.domain.technology import Technology
 from ibex_dse.domain.values import Frozen
 from ibex_dse.settings import Settings

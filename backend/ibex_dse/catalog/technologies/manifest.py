@@ -6,7 +6,7 @@ from typing import Literal
 
 from ibex_dse import assets
 from ibex_dse.domain.physical import Physical, Positive
-from ibex_dse.domain.study import MemoryEnergyRequest
+from ibex_dse.domain.requests import MemoryEnergyRequest
 from ibex_dse.domain.values import Frozen
 from ibex_dse.settings import Settings
 

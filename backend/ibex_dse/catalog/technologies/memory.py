@@ -3,7 +3,7 @@
 from math import log
 
 from ibex_dse.domain.names import resolve
-from ibex_dse.domain.study import MemoryEnergyRequest
+from ibex_dse.domain.requests import MemoryEnergyRequest
 from ibex_dse.domain.technology import MemoryEnergy, Technology
 
 Figures = tuple[float, float]

@@ -1,7 +1,7 @@
 """How a study's demand for a step moves between states. Every function runs inside a write."""
 
 from collections.abc import Collection
-from typing import Literal
+from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, exists, select, update
 from sqlalchemy.orm import InstrumentedAttribute, Session, aliased
@@ -119,6 +119,6 @@ def revoke_unwanted(session: Session) -> None:
     )
 
 
-def unindexed(column: InstrumentedAttribute[str]) -> ColumnElement[str]:
+def unindexed(column: InstrumentedAttribute[Any]) -> ColumnElement[str]:
     """Keeps the planner from walking a whole study by this column's index when a few ids are at hand."""
     return column + ""

@@ -8,7 +8,6 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from ibex_dse.catalog.exports.command import repeat_command
-from ibex_dse.catalog.exports.table import Cell, inputs
 from ibex_dse.catalog.plan.builder import PlanBuilder
 from ibex_dse.catalog.plan.simulation import plan_trace
 from ibex_dse.catalog.uploads.versions import pinned_to
@@ -16,6 +15,7 @@ from ibex_dse.db.queue import DemandRecord, PointStepRecord, StepRecord
 from ibex_dse.db.studies import PointRecord, StudyRecord
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.stages import flow_order
+from ibex_dse.domain.values import Cell
 from ibex_dse.jobs import visibility
 from ibex_dse.jobs.accounts import quotas
 from ibex_dse.jobs.accounts.access import Caller
@@ -25,6 +25,7 @@ from ibex_dse.jobs.service import Service
 from ibex_dse.jobs.studies import planning, points, records, reports, steps
 from ibex_dse.jobs.studies.steps import Artifact, StepView
 from ibex_dse.jobs.view import Form
+from ibex_dse.reporting.rows import input_cells
 
 
 class PointStep(StepView):
@@ -57,6 +58,7 @@ class TraceRequest(Form):
 
 
 def get(service: Service, caller: Caller, point_id: int) -> PointDetail:
+    catalog = visibility.catalog_for(service, caller)
     with service.database.read() as session:
         stored = points.one(session, caller, point_id)
         study = session.get_one(StudyRecord, stored.study_id)
@@ -86,8 +88,8 @@ def get(service: Service, caller: Caller, point_id: int) -> PointDetail:
             **dict(stored),
             study_name=study.name,
             can_edit=caller.changes(study),
-            inputs=inputs(stored),
-            command=repeat_command(_definition(session, point_id)),
+            inputs=input_cells(stored),
+            command=repeat_command(catalog, _definition(session, point_id)),
             steps=listed,
         )
 
@@ -107,9 +109,7 @@ def request_trace(service: Service, caller: Caller, point_id: int, wanted: Trace
             raise ConflictError(f"{error} is no longer in the catalog.") from None
         earlier = (PointStepRecord.point_id == point_id) & PointStepRecord.role.startswith(reports.EXTRA)
         session.execute(delete(PointStepRecord).where(earlier))
-        roles = {
-            reports.EXTRA + f":{role}" * (role != reports.EXTRA): step for role, step in builder.steps.items()
-        }
+        roles = {_as_extra(role): step for role, step in builder.steps.items()}
         planning.attach(session, study.id, {point_id: roles})
     service.wake()
 
@@ -128,6 +128,10 @@ def rebuild(service: Service, caller: Caller, point_id: int) -> None:
             raise ConflictError("No worker has the tool versions that made this point. Duplicate its study.")
         demands.reopen(session, [study.id], lost)
     service.wake()
+
+
+def _as_extra(role: str) -> str:
+    return role if role == reports.EXTRA else f"{reports.EXTRA}:{role}"
 
 
 def _changeable_study(session: Session, caller: Caller, point_id: int) -> StudyRecord:

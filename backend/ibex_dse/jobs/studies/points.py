@@ -9,13 +9,14 @@ from pydantic import Field
 from sqlalchemy import ColumnElement, Row, case, func, select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
-from ibex_dse.catalog.exports.table import Cell
 from ibex_dse.db.columns import AnyText
 from ibex_dse.db.engine import Database
 from ibex_dse.db.studies import PointRecord, StudyRecord
-from ibex_dse.domain.report import Flag, PointReport
+from ibex_dse.domain.flags import Flag
+from ibex_dse.domain.report import PointReport
 from ibex_dse.domain.step import Status
 from ibex_dse.domain.steps.simulate import Verification
+from ibex_dse.domain.values import Cell, Scalar
 from ibex_dse.jobs.accounts.access import Caller
 from ibex_dse.jobs.errors import NotFoundError
 from ibex_dse.jobs.queue.demands import unindexed
@@ -38,7 +39,10 @@ class PointRow(View):
     status: Status
     error: str | None
     inputs: dict[str, Cell]
-    """Named as the CSV's input columns."""
+    """Named as the CSV's input columns. An axis that is not among them has its `absent` value."""
+    extensions: list[str]
+    parameters: dict[str, Scalar]
+    options: dict[str, Scalar]
     method: str | None
     verification: Verification | None
     metrics: dict[str, float]
@@ -154,30 +158,41 @@ def study_names(database: Database, caller: Caller, point_ids: Sequence[int]) ->
 
 
 def stream_study(database: Database, study_id: str) -> Iterator[StoredPoint]:
-    """No transaction stays open while a slow client reads."""
+    return map(_stored, rows_of_study(database, study_id, _COLUMNS))
+
+
+def stream_chosen(database: Database, point_ids: Sequence[int]) -> Iterator[StoredPoint]:
+    return map(_stored, rows_by_id(database, point_ids, _COLUMNS))
+
+
+def rows_of_study(
+    database: Database, study_id: str, columns: Sequence[Any]
+) -> Iterator[Row[*tuple[Any, ...]]]:
+    """`columns` include the position. No transaction stays open while a slow client reads."""
     after = -1
     while True:
         with database.read() as session:
             rows = session.execute(
-                select(*_COLUMNS)
+                select(*columns)
                 .where(PointRecord.study_id == study_id, PointRecord.position > after)
                 .order_by(PointRecord.position)
                 .limit(_ROWS_AT_ONCE)
             ).all()
         if not rows:
             return
-        yield from map(_stored, rows)
+        yield from rows
         after = rows[-1].position
 
 
-def stream_chosen(database: Database, point_ids: Sequence[int]) -> Iterator[StoredPoint]:
+def rows_by_id(
+    database: Database, point_ids: Sequence[int], columns: Sequence[Any]
+) -> Iterator[Row[*tuple[Any, ...]]]:
+    """`columns` include the id."""
     for start in range(0, len(point_ids), _ROWS_AT_ONCE):
         batch = point_ids[start : start + _ROWS_AT_ONCE]
         with database.read() as session:
-            rows = {
-                row.id: row for row in session.execute(select(*_COLUMNS).where(PointRecord.id.in_(batch)))
-            }
-        yield from (_stored(rows[point_id]) for point_id in batch if point_id in rows)
+            rows = {row.id: row for row in session.execute(select(*columns).where(PointRecord.id.in_(batch)))}
+        yield from (rows[point_id] for point_id in batch if point_id in rows)
 
 
 _COLUMNS = (

@@ -5,13 +5,13 @@ import logging
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from typing import cast
 
 from pydantic_core import to_json
 from sqlalchemy import ColumnElement, select, update
 from sqlalchemy.orm import Session
 
-from ibex_dse.catalog.exports.table import inputs
-from ibex_dse.catalog.plan.point import report
+from ibex_dse.catalog.plan.point import report, unplanned_report
 from ibex_dse.db.engine import Database, now
 from ibex_dse.db.queue import DemandRecord, PointStepRecord, StepRecord
 from ibex_dse.db.studies import PointRecord, StudyRecord
@@ -20,14 +20,12 @@ from ibex_dse.domain.report import PointReport
 from ibex_dse.domain.step import Outcome, Plan, Status, Step
 from ibex_dse.jobs.queue.demands import OPEN, unindexed
 from ibex_dse.jobs.studies import records
+from ibex_dse.reporting.rows import row_of
 
 BATCH = 250
 
 # Roles of steps that a user asked for afterwards, which have no say in the report.
 EXTRA = "trace"
-
-# The other breakdowns are the profile, which would make a row several times as large.
-_BREAKDOWNS_IN_ROWS = ("area", "energy", "cycles_by_cause", "cycles_by_phase")
 
 _log = logging.getLogger(__name__)
 
@@ -46,14 +44,11 @@ def refresh_study(database: Database, study_id: str) -> bool:
 
 def refresh_users_of(database: Database, step_id: int) -> bool:
     users = select(PointStepRecord.point_id).where(PointStepRecord.step_id == step_id)
-    return _refresh(database, PointRecord.id.in_(users) & (PointRecord.work + "" == "report"))
+    return _refresh(database, PointRecord.id.in_(users) & (unindexed(PointRecord.work) == "report"))
 
 
 def blank(definition: str, status: str) -> PointReport:
-    """The report of a point that has no steps."""
-    point = Point.model_validate_json(definition)
-    standing = Step(kind="plan", key="", title="", spec={}, tools={})
-    return report(point, {"plan": standing}, {"": Outcome.model_validate({"status": status})})
+    return unplanned_report(Point.model_validate_json(definition), cast(Status, status))
 
 
 def failure(definition: str, cause: str) -> PointReport:
@@ -62,16 +57,7 @@ def failure(definition: str, cause: str) -> PointReport:
 
 def summary(reported: PointReport) -> str:
     """A `PointRow`, less what has a column of its own."""
-    row = reported.model_dump(
-        mode="json", include={"error", "method", "verification", "missing", "flags", "spread"}
-    ) | {
-        "inputs": inputs(reported),
-        "metrics": {name: value for name, value in reported.metrics.items() if value is not None},
-        "breakdowns": {
-            k: parts for k, parts in reported.breakdowns.items() if k.startswith(_BREAKDOWNS_IN_ROWS)
-        },
-    }
-    return to_json(row).decode()
+    return to_json(row_of(reported)).decode()
 
 
 def unchanged(session: Session, calls: Mapping[int, int]) -> dict[int, tuple[str, str]]:

@@ -9,9 +9,10 @@ from sqlalchemy import select
 from ibex_dse.catalog.expand import expand
 from ibex_dse.catalog.restate import as_sweep
 from ibex_dse.db.studies import PointRecord
+from ibex_dse.domain.axes import LAYOUT_AXES
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.point import Point
-from ibex_dse.domain.study import LayoutAxes
+from ibex_dse.domain.study import request_with
 from ibex_dse.domain.study_file import validate_study
 from ibex_dse.jobs import visibility
 from ibex_dse.jobs.accounts.access import Caller
@@ -30,7 +31,7 @@ class LayoutSupport(View):
     """Why no layout can be made, if none can."""
 
 
-class RouteRequest(LayoutAxes):
+class RouteRequest(request_with(LAYOUT_AXES.values())):  # type: ignore[misc]
     point_ids: list[Annotated[int, Field(ge=0, le=MAX_INTEGER)]] = Field(min_length=1, max_length=MAX_CHOSEN)
 
 
@@ -58,7 +59,7 @@ def route(service: Service, caller: Caller, wanted: RouteRequest) -> Routed:
         for study_id, definition in session.execute(chosen.order_by(PointRecord.id)).all():
             records.changeable(session, caller, study_id)
             sweep = as_sweep(catalog, Point.model_validate_json(definition))
-            sweep = {name: value for name, value in sweep.items() if name not in LayoutAxes.model_fields}
+            sweep = {name: value for name, value in sweep.items() if name not in LAYOUT_AXES}
             sweeps[study_id].append(sweep | axes | {"measure": ["cycles", "area", "energy", "layout"]})
     try:
         studies = {study_id: validate_study({"sweep": each}) for study_id, each in sweeps.items()}

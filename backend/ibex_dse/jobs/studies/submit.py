@@ -1,8 +1,7 @@
 """Storing a new study, or more sweeps for one."""
 
-import hashlib
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from sqlalchemy import insert, select
@@ -12,6 +11,7 @@ from ibex_dse.catalog.expand import Expansion, expand
 from ibex_dse.db.engine import now
 from ibex_dse.db.studies import ArchiveRecord, PointRecord, StudyRecord, StudyUploadRecord
 from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.point import Point
 from ibex_dse.domain.study import MAX_POINTS, Study
 from ibex_dse.domain.study_file import validate_study
 from ibex_dse.domain.values import digest
@@ -37,7 +37,7 @@ def create(
             return earlier
         workers.require_openroad(session, study)
     expansion = expand(visibility.catalog_for(service, caller), study)
-    rows = _rows(expansion)
+    rows = _rows(expansion.points)
     with service.database.write() as session:
         if earlier := _submitted_before(session, caller, idempotency_key, request_digest):
             return earlier
@@ -74,17 +74,17 @@ def duplicate(service: Service, caller: Caller, study_id: str) -> str:
 def add_sweeps(service: Service, caller: Caller, study_id: str, more: Study) -> int:
     """Adds the points that the study does not have yet, and says how many those were."""
     with service.database.read() as session:
-        records.changeable(session, caller, study_id)
+        size = records.size(records.changeable(session, caller, study_id))
         workers.require_openroad(session, more)
+        held = _identities(session, study_id)
     expansion = expand(visibility.catalog_for(service, caller), more)
-    rows = _rows(expansion)
     with service.database.write() as session:
         study = records.changeable(session, caller, study_id)
-        held = set(session.scalars(select(PointRecord.digest).where(PointRecord.study_id == study_id)))
-        new = [row for row in rows if row["digest"] not in held]
+        held |= _identities(session, study_id, first_position=size)
+        new = _rows(point for point in expansion.points if point.identity() not in held)
         if not new:
             return 0
-        if (total := len(held) + len(new)) > MAX_POINTS:
+        if (total := records.size(study) + len(new)) > MAX_POINTS:
             raise InputError(
                 f"the study would have {total:,} points, and the limit is {MAX_POINTS:,}", "sweep"
             )
@@ -112,8 +112,16 @@ def begin(service: Service, study_id: str) -> None:
 
 def _sweeps(service: Service, study: Study) -> list[dict[str, Any]]:
     """With the technology spelled out, since the server's default may change."""
-    sweeps = study.on_technology(service.settings.default_technology).sweep
-    return [sweep.model_dump(mode="json", exclude_unset=True) for sweep in sweeps]
+    return study.on_technology(service.settings.default_technology).sweeps_to_store()
+
+
+def _identities(session: Session, study_id: str, first_position: int = 0) -> set[bytes]:
+    """From the points as they read today, so that an axis added since does not make an old point new."""
+    stored = select(PointRecord.definition).where(
+        PointRecord.study_id == study_id, PointRecord.position >= first_position
+    )
+    definitions = session.scalars(stored.execution_options(yield_per=_ROWS_AT_ONCE))
+    return {Point.model_validate_json(definition).identity() for definition in definitions}
 
 
 def _submitted_before(session: Session, caller: Caller, key: str | None, request_digest: str) -> str | None:
@@ -136,20 +144,18 @@ def _note_uploads(
         session.merge(StudyUploadRecord(study_id=study_id, name=name, version=version))
 
 
-def _rows(expansion: Expansion) -> list[dict[str, Any]]:
+def _rows(points: Iterable[Point]) -> list[dict[str, Any]]:
     return [
         {
             "definition": point.model_dump_json(),
-            # Without defaults, so that a field added in a later release does not make old points new.
-            "digest": hashlib.sha256(point.model_dump_json(exclude_defaults=True).encode()).hexdigest()[:32],
-            "core": point.core.preset,
-            "extensions": "+".join(sorted(point.core.extensions)),
+            "core": point.core,
+            "extensions": "+".join(sorted(point.extensions)),
             "algorithm": point.algorithm,
             "implementation": point.implementation,
             "operation": point.operation,
             "technology": point.technology,
         }
-        for point in expansion.points
+        for point in points
     ]
 
 

@@ -94,7 +94,8 @@ def listing(database: Database, caller: Caller, wanted: StudyFilter) -> Page[Stu
 
 
 def definition(study: StudyRecord) -> Study:
-    return Study.model_validate(study.definition | {"name": study.name, "notes": study.notes})
+    stored = study.definition | {"name": study.name, "notes": study.notes}
+    return Study.model_validate(stored).as_it_was_stored()
 
 
 def _summary(study: StudyRecord, caller: Caller) -> StudySummary:
@@ -106,11 +107,7 @@ def _summary(study: StudyRecord, caller: Caller) -> StudySummary:
         owner=study.owner.name if study.owner else None,
         shared=study.shared,
         can_edit=caller.changes(study),
-        status="done"
-        if study.queued + study.running == 0
-        else "queued"
-        if study.queued == total
-        else "running",
+        status=_status(study),
         counts=Counts(
             total=total,
             queued=study.queued,
@@ -123,6 +120,12 @@ def _summary(study: StudyRecord, caller: Caller) -> StudySummary:
         created_at=moment(study.created_at),
         updated_at=moment(study.updated_at),
     )
+
+
+def _status(study: StudyRecord) -> StudyStatus:
+    if study.queued + study.running == 0:
+        return "done"
+    return "queued" if study.queued == records.size(study) else "running"
 
 
 def _has_status(status: StudyStatus) -> ColumnElement[bool]:

@@ -17,13 +17,17 @@ from rich.progress import (
 )
 from rich.table import Column
 
-from ibex_dse.catalog.catalog import load_catalog
+from ibex_dse.catalog.catalog import Catalog, load_catalog
 from ibex_dse.catalog.expand import expand
 from ibex_dse.domain.cache_layout import CacheLayout
+from ibex_dse.domain.point import Point
 from ibex_dse.domain.report import PointReport
 from ibex_dse.domain.step import Outcome, Step
 from ibex_dse.domain.study import Study
 from ibex_dse.flow.local import Observer
+from ibex_dse.reporting.baselines import choose_baselines
+from ibex_dse.reporting.missing import baseline_sweeps
+from ibex_dse.reporting.subjects import subject_of
 from ibex_dse.settings import Settings
 from ibex_dse.worker.evaluation import Evaluation
 
@@ -34,15 +38,40 @@ def note(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 
 
-def measure(study: Study, jobs: int | None) -> list[PointReport]:
-    settings = Settings()
-    catalog = load_catalog(settings)
-    expansion = expand(catalog, study)
-    for each in expansion.left_out[:_LEFT_OUT_SHOWN]:
-        note(f"left out: {each.combination} {each.reason}")
-    if (more := len(expansion.left_out) - _LEFT_OUT_SHOWN) > 0:
+def note_left_out(combinations: Sequence[str]) -> None:
+    for each in combinations[:_LEFT_OUT_SHOWN]:
+        note(f"left out: {each}")
+    if (more := len(combinations) - _LEFT_OUT_SHOWN) > 0:
         note(f"left out: {more} more combinations")
-    evaluation = Evaluation(catalog, expansion.points)
+
+
+def note_impossible_baselines(reasons: Sequence[str]) -> None:
+    for reason in reasons:
+        note(f"a baseline cannot be measured: {reason}")
+
+
+def measure(
+    study: Study, jobs: int | None, *, with_baselines: bool = False
+) -> tuple[Study, list[PointReport]]:
+    """The study as it ran, which with baselines may have more sweeps, and its points."""
+    catalog = load_catalog(Settings())
+    expansion = expand(catalog, study)
+    note_left_out([f"{each.combination} {each.reason}" for each in expansion.left_out])
+    reports = _evaluate(catalog, expansion.points, jobs)
+    if not with_baselines:
+        return study, reports
+    numbered = dict(enumerate(expansion.points))
+    baselines = choose_baselines(subject_of(number, report) for number, report in enumerate(reports))
+    sweeps, impossible = baseline_sweeps(catalog, numbered, baselines, numbered)
+    note_impossible_baselines(impossible)
+    if not sweeps:
+        return study, reports
+    whole = study.model_copy(update={"sweep": (*study.sweep, *sweeps)})
+    return whole, reports + _evaluate(catalog, expand(catalog, whole).points[len(reports) :], jobs)
+
+
+def _evaluate(catalog: Catalog, points: Sequence[Point], jobs: int | None) -> list[PointReport]:
+    settings, evaluation = Settings(), Evaluation(catalog, points)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with _progress(evaluation.steps, CacheLayout(settings.cache)) as observe:
         return [each.report for each in evaluation.run(settings, jobs, observe)]

@@ -18,8 +18,9 @@ from ibex_dse.catalog.uploads.local import unpack
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.names import resolve
 from ibex_dse.domain.study import Study
+from ibex_dse.reporting.ratios import compare_reports
 from ibex_dse.settings import Settings
-from ibex_dse.worker.commands.output import JobsOption, check_file, write_csv
+from ibex_dse.worker.commands.output import Destinations, JobsOption
 from ibex_dse.worker.commands.progress import measure, note
 
 _VALUE_SHOWN = 40
@@ -40,15 +41,14 @@ def reproduce(
     if name is None:
         print("\n".join(f"{key:14}{example_for(load_catalog(Settings()), key).name}" for key in papers))
         return
-    if csv:
-        check_file(csv, "--csv")
+    destinations = Destinations(csv=csv)
     archive = _read(Path(name)) if name.lower().endswith(".zip") or Path(name).is_file() else None
     if archive and (tech or repeats > 1):
         raise InputError("an archive runs as it was written", "--tech" if tech else "--repeats")
     study = archive.study if archive else _paper_study(resolve(name, papers, "paper"), tech, repeats)
     for upload, files in unpack(archive.uploads) if archive else ():
         store.add(Settings(), upload, files)
-    reports = measure(study, jobs)
+    _, reports = measure(study, jobs)
     if archive:
         found = differences(archive.reports, reports)
         print(found.model_dump_json(indent=2) if as_json else "\n".join(_describe(found)))
@@ -57,8 +57,7 @@ def reproduce(
         comparison = compare(papers[str(study.paper)], reports)
         print(comparison.model_dump_json(indent=2) if as_json else to_markdown(comparison).rstrip())
         good = all(report.status == "done" for report in reports)
-    if csv:
-        write_csv(study.name, reports, csv)
+    destinations.write(study.name, compare_reports(reports))
     raise typer.Exit(0 if good else 1)
 
 

@@ -1,0 +1,44 @@
+"""The best point, fronts, and baselines that are missing."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from ibex_dse.api.context import TheCaller, TheService
+from ibex_dse.domain.compared import Question
+from ibex_dse.jobs.studies import comparing, missing_baselines
+from ibex_dse.jobs.studies.comparing import Best, BestRequest, FrontRequest, Fronts
+from ibex_dse.jobs.studies.missing_baselines import BaselinesAdded, BaselinesRequest
+from ibex_dse.reporting.question import read_question
+
+router = APIRouter(tags=["comparing"])
+
+
+@router.get("/studies/{study_id}/best")
+def get_best(
+    study_id: str, wanted: Annotated[BestRequest, Query()], service: TheService, caller: TheCaller
+) -> Best:
+    """Answers a question for each workload and set of conditions, and says how it was understood."""
+    return comparing.best(service.database, caller, study_id, wanted)
+
+
+@router.get("/studies/{study_id}/front")
+def get_front(
+    study_id: str, wanted: Annotated[FrontRequest, Query()], service: TheService, caller: TheCaller
+) -> Fronts:
+    """The Pareto front over two or more metrics, for each workload and set of conditions."""
+    return comparing.fronts(service.database, caller, study_id, wanted)
+
+
+@router.post("/studies/{study_id}/baselines", status_code=202)
+def measure_baselines(
+    study_id: str, service: TheService, caller: TheCaller, wanted: BaselinesRequest | None = None
+) -> BaselinesAdded:
+    """Adds the default baselines that the study lacks, or has with too few measurements."""
+    return missing_baselines.measure(service, caller, study_id, wanted or BaselinesRequest())
+
+
+@router.get("/questions")
+def get_question(text: str, _caller: TheCaller) -> Question:
+    """How a question is understood."""
+    return read_question(text, "text")

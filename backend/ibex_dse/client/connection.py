@@ -1,0 +1,67 @@
+"""Requests to a server, with its refusals as errors, and patience while it restarts."""
+
+import os
+import time
+from typing import Any
+
+import httpx
+
+from ibex_dse.domain.errors import InputError
+
+SERVER = "server"
+"""The field of an error that lies with the server's address."""
+
+# A server that has answered once may be away this long, as for an upgrade.
+_PATIENCE_SECONDS = 600
+
+
+class Connection:
+    def __init__(self, url: str, token: str | None = None) -> None:
+        self.url = (url if "://" in url else f"http://{url}").rstrip("/").removesuffix("/api/v1")
+        token = (token or os.environ.get("IBEX_DSE_TOKEN", "")).strip()
+        try:
+            headers = {"Authorization": f"Bearer {token}"} if token else {}
+            self._client = httpx.Client(base_url=f"{self.url}/api/v1", headers=headers, timeout=300)
+        except (httpx.InvalidURL, UnicodeError) as error:
+            raise InputError(f"the URL or IBEX_DSE_TOKEN is not valid: {error}", SERVER) from None
+        self._answered_at: float | None = None
+
+    def json(self, method: str, path: str, **request: Any) -> Any:
+        response = self.send(method, path, **request)
+        try:
+            return response.json()
+        except ValueError:
+            raise self._stranger(response) from None
+
+    def send(self, method: str, path: str, **request: Any) -> httpx.Response:
+        while True:
+            try:
+                response = self._client.request(method, path, **request)
+                if response.status_code not in (502, 503, 504):
+                    self._answered_at = time.monotonic()
+                    return self._accepted(response)
+                cause = f"{response.status_code} {response.reason_phrase}"
+            except httpx.TransportError as error:
+                cause = str(error) or type(error).__name__
+            if self._answered_at is None or time.monotonic() - self._answered_at > _PATIENCE_SECONDS:
+                raise InputError(f"cannot reach {self.url}: {cause}", SERVER)
+            time.sleep(2)
+
+    def _accepted(self, response: httpx.Response) -> httpx.Response:
+        if response.is_success:
+            return response
+        if response.status_code == 401:
+            raise InputError(
+                "the server needs a valid API token: make one in its dashboard", "IBEX_DSE_TOKEN"
+            )
+        if response.is_redirect:
+            raise InputError(f"{self.url} redirects to {response.headers.get('location')}", SERVER)
+        try:
+            error = response.json()["error"]
+            refusal = InputError(error["message"], error["field"])
+        except (ValueError, KeyError, TypeError):
+            refusal = self._stranger(response)
+        raise refusal
+
+    def _stranger(self, response: httpx.Response) -> InputError:
+        return InputError(f"{self.url} does not answer as ibex-dse does ({response.status_code})", SERVER)

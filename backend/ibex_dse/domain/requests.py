@@ -1,0 +1,139 @@
+"""What a sweep takes on the axes that are more than a plain value, in the forms that people write."""
+
+import re
+from typing import Annotated, Any, ClassVar, get_args
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.lenient import Hex, Many, Name, NotBoolean, Request, listed, one_of
+from ibex_dse.domain.measure import Measure
+from ibex_dse.domain.values import Scalar
+from ibex_dse.domain.workload import MAX_DATA_BYTES, Fill
+
+Count = Annotated[int, Field(ge=0, le=2**31 - 1), NotBoolean]
+
+
+class Span(Request):
+    """Sizes from `start` to `stop`, both included: `step` apart, or each `factor` times the last."""
+
+    other_spellings: ClassVar[dict[str, str]] = {"from": "start", "to": "stop"}
+
+    start: Annotated[int, Field(ge=0, le=MAX_DATA_BYTES), NotBoolean]
+    stop: Annotated[int, Field(ge=0, le=MAX_DATA_BYTES), NotBoolean]
+    step: Annotated[int, Field(ge=1), NotBoolean] | None = None
+    factor: Annotated[int, Field(ge=2), NotBoolean] | None = None
+
+    @model_validator(mode="after")
+    def _is_a_span(self) -> "Span":
+        if self.stop < self.start:
+            raise InputError(f"the range stops at {self.stop}, before its start at {self.start}")
+        if self.factor and (self.step or not self.start):
+            raise InputError("a range with a factor starts above 0 and has no step")
+        return self
+
+    def values(self) -> range | list[int]:
+        if not self.factor:
+            return range(self.start, self.stop + 1, self.step or 1)
+        values = [self.start]
+        while values[-1] * self.factor <= self.stop:
+            values.append(values[-1] * self.factor)
+        return values
+
+
+Sizes = Many[Count | Span] | None
+
+
+class WorkloadRequest(Request):
+    """Sizes or bytes. What is left out takes the preset's value, or else the algorithm's default."""
+
+    # Each key that has a description is also a flag of `eval`.
+    preset: Name | None = None
+    operation: Name | None = None
+    ad_bytes: Sizes = Field(default=None, description="Length of the associated data")
+    message_bytes: Sizes = Field(default=None, description="Length of the message, without its tag")
+    key_bytes: Sizes = Field(default=None, description="Length of the key")
+    nonce_bytes: Sizes = Field(default=None, description="Length of the nonce")
+    tweak_bytes: Sizes = Field(default=None, description="Length of the tweak")
+    tag_bytes: Sizes = Field(default=None, description="Length of the tag")
+    output_bytes: Sizes = Field(default=None, description="Length of an extendable output")
+    rounds: Sizes = Field(default=None, description="Rounds, where the operation has a choice")
+    key: Hex | None = Field(default=None, description="The key")
+    nonce: Hex | None = Field(default=None, description="The nonce, IV or first counter block")
+    tweak: Hex | None = Field(default=None, description="The tweak")
+    ad: Hex | None = Field(default=None, description="The associated data")
+    message: Hex | None = Field(default=None, description="The message; to decrypt, ciphertext then tag")
+    expected: Hex | None = Field(default=None, description="Fail unless this is the output")
+    fill: Many[Annotated[Fill, one_of(get_args(Fill), "fill")]] = Field(
+        default=("random",), description="Inputs that are not given: random or zero"
+    )
+    seed: Many[Count] = Field(default=(0,), description="Seed of the random inputs")
+
+
+class MemoryEnergyRequest(Request):
+    read_fj_per_bit: Annotated[float, Field(gt=0, le=1e9), NotBoolean]
+    write_fj_per_bit: Annotated[float, Field(gt=0, le=1e9), NotBoolean]
+
+
+def _extension_set(value: Any) -> Any:
+    if isinstance(value, str):
+        return [name for name in re.split(r"[+,\s]+", value) if name and name.lower() != "none"]
+    return value
+
+
+def _extension_sets(value: Any) -> Any:
+    """A flat list of single names is one core that has them all."""
+    items = listed(value)
+    if all(isinstance(item, str) and len(_extension_set(item)) == 1 for item in items):
+        return [[_extension_set(item)[0] for item in items]]
+    return items
+
+
+ExtensionSets = Annotated[
+    Many[Annotated[tuple[Name, ...], BeforeValidator(_extension_set)]], BeforeValidator(_extension_sets)
+]
+
+
+def _dotted_keys(value: Any) -> Any:
+    """TOML reads the unquoted key `zbkb.rotate_cycles` as a table."""
+    if not isinstance(value, dict):
+        return value
+    flat: dict[str, Any] = {}
+    for key, item in value.items():
+        flat |= {f"{key}.{k}": v for k, v in item.items()} if isinstance(item, dict) else {key: item}
+    return flat
+
+
+Assignments = Annotated[dict[Name, Many[Scalar]], BeforeValidator(_dotted_keys)]
+
+
+def _comma_separated(value: Any) -> Any:
+    return re.findall(r"[^,\s]+", value) if isinstance(value, str) else value
+
+
+Measures = Annotated[
+    Many[Annotated[Measure, one_of(get_args(Measure), "measurement")]] | None,
+    BeforeValidator(_comma_separated),
+]
+
+
+def as_level(value: Any) -> Any:
+    """`-O2`, `o2` and `2` are all `O2`."""
+    if isinstance(value, str | int) and (match := re.fullmatch(r"-?o?(.)", str(value).strip().lower())):
+        return f"O{match[1]}"
+    return value
+
+
+def as_percent(value: Any) -> Any:
+    """`"60%"` is 60."""
+    bare = value.strip().removesuffix("%") if isinstance(value, str) else value
+    if re.fullmatch(r"0?\.\d+", str(bare)):
+        raise InputError("the utilisation is in percent: write 60, not 0.6")
+    return bare
+
+
+def as_input_count(value: Any) -> Any:
+    """`true` is 8 inputs, and `false` none."""
+    if isinstance(value, bool):
+        return 8 if value else 0
+    return value

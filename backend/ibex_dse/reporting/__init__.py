@@ -1,0 +1,1 @@
+"""What points say together: baselines, ratios, fronts, answers, exports, papers and archives."""

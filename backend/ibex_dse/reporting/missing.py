@@ -1,0 +1,79 @@
+"""The sweeps that would give every point its default baseline."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from ibex_dse.catalog.catalog import Catalog
+from ibex_dse.catalog.expand import expand
+from ibex_dse.catalog.inputs import PARAMETER
+from ibex_dse.catalog.restate import as_sweep
+from ibex_dse.domain.axes import AXES, PLAIN_AXES
+from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.point import Point
+from ibex_dse.domain.study import Sweep
+from ibex_dse.domain.study_file import validate_study
+from ibex_dse.reporting.baselines import Baselines, Design
+from ibex_dse.reporting.inputs import describe
+
+_FIRMWARE_KEYS = [axis.key for axis in AXES.values() if axis.layer == "firmware"]
+
+
+def baseline_sweeps(
+    catalog: Catalog, points: Mapping[int, Point], baselines: Baselines, wanted_for: Iterable[int]
+) -> tuple[list[Sweep], list[str]]:
+    """For baselines that the study lacks, and for those that have fewer measurements than their point.
+
+    With them comes the reason for each that cannot be measured.
+    """
+    found = []
+    for point_id in wanted_for:
+        point = points[point_id]
+        if point_id in baselines.wanted:
+            found.append(_on_hardware(as_sweep(catalog, point), baselines.wanted[point_id]))
+        elif not set(point.measure) <= set((base := points[baselines.of[point_id]]).measure):
+            further = base.model_copy(update={"measure": point.measure, "memory_energy": point.memory_energy})
+            found.append(as_sweep(catalog, further))
+    sweeps: list[Sweep] = []
+    impossible = []
+    for sweep in _with_workloads_joined(found):
+        study = validate_study({"sweep": sweep})
+        try:
+            expand(catalog, study)
+        except InputError as error:
+            impossible.append(error.message)
+        else:
+            sweeps += study.sweep
+    return sweeps, list(dict.fromkeys(impossible))
+
+
+def _on_hardware(sweep: dict[str, Any], hardware: Design) -> dict[str, Any]:
+    """With the fastest firmware that it can run."""
+    values = dict(hardware)
+    conditions = {name: value for name, value in sweep["set"].items() if _is_condition(name)}
+    parameters = {
+        name.removeprefix(PARAMETER): values[name] for name in sorted(values) if _is_parameter(name)
+    }
+    changed = sweep | {"core": values["core"], "set": conditions | parameters}
+    # Where the baseline has extensions, all the study's points have the same.
+    if "extensions" not in values:
+        del changed["extensions"]
+    changed |= {axis.key: values[name] for name, axis in PLAIN_AXES.items() if name in values}
+    return {key: value for key, value in changed.items() if key not in _FIRMWARE_KEYS and value != {}}
+
+
+def _is_parameter(name: str) -> bool:
+    return name.startswith(PARAMETER)
+
+
+def _is_condition(parameter: str) -> bool:
+    return describe(PARAMETER + parameter).role == "condition"
+
+
+def _with_workloads_joined(sweeps: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+    """A study holds far fewer sweeps than points."""
+    workloads: dict[str, dict[str, None]] = {}
+    for sweep in sweeps:
+        rest = json.dumps({key: value for key, value in sweep.items() if key != "workload"})
+        workloads.setdefault(rest, {})[json.dumps(sweep["workload"])] = None
+    return [json.loads(rest) | {"workload": list(map(json.loads, each))} for rest, each in workloads.items()]

@@ -1,0 +1,62 @@
+"""A point in brief: its inputs as plain cells, and the row that tables and charts are made from."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ibex_dse.domain.axes import AXES
+from ibex_dse.domain.report import PointReport
+from ibex_dse.domain.values import Cell, Scalar, spell
+from ibex_dse.domain.workload import SIZES
+
+# The columns that spell out an axis, after its own.
+_DETAILS = {
+    "workload": (*SIZES, "fill", "seed", "workload_preset", "workload_variant"),
+    "memory_energy": ("memory_read_fj_per_bit", "memory_write_fj_per_bit"),
+    "compressed": ("uploads",),
+}
+
+INPUT_COLUMNS = ("label", *(column for name in AXES for column in (name, *_DETAILS.get(name, ()))))
+
+IDENTIFYING_COLUMNS = tuple(
+    name for name in INPUT_COLUMNS if name not in ("measure", "workload_preset", "workload_variant")
+)
+"""Enough to find the same point in another run. The workload's label and sizes hold its other two."""
+
+# The other breakdowns are the profile, which would make a row several times as large.
+_BREAKDOWNS_IN_ROWS = ("area", "energy", "cycles_by_cause", "cycles_by_phase")
+
+_AS_IN_THE_REPORT = {
+    *("error", "method", "verification", "missing", "flags", "spread"),
+    *("extensions", "parameters", "options"),
+}
+
+
+def input_cells(report: PointReport) -> dict[str, Cell]:
+    """Every input of a point as one plain value, in the order of `INPUT_COLUMNS`."""
+    memory = report.memory_energy
+    flattened: dict[str, Cell] = {
+        "extensions": "+".join(report.extensions),
+        "uploads": " ".join(report.uploads),
+        "parameters": pairs(report.parameters),
+        "options": pairs(report.options),
+        "measure": " ".join(report.measure),
+        "memory_energy": memory.name if memory else None,
+        "memory_read_fj_per_bit": memory.read_fj_per_bit if memory else None,
+        "memory_write_fj_per_bit": memory.write_fj_per_bit if memory else None,
+    }
+    return {name: flattened[name] if name in flattened else getattr(report, name) for name in INPUT_COLUMNS}
+
+
+def row_of(report: PointReport) -> dict[str, Any]:
+    """A `PointRow` as plain data, less its ids and status."""
+    return report.model_dump(mode="json", include=_AS_IN_THE_REPORT) | {
+        "inputs": input_cells(report),
+        "metrics": {name: value for name, value in report.metrics.items() if value is not None},
+        "breakdowns": {
+            name: parts for name, parts in report.breakdowns.items() if name.startswith(_BREAKDOWNS_IN_ROWS)
+        },
+    }
+
+
+def pairs(values: Mapping[str, Scalar]) -> str:
+    return " ".join(f"{name}={spell(value)}" for name, value in values.items())
