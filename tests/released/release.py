@@ -1,0 +1,84 @@
+"""The files that `record.py` keeps of a release, and how today's answers are held to them."""
+
+import gzip
+import json
+import tarfile
+import tomllib
+from functools import cached_property
+from pathlib import Path
+
+from tests.support.servers import PASSWORD
+
+
+class Release:
+    def __init__(self, folder):
+        self.folder = folder
+        self.home = folder / "home.tar.xz"
+        self.backup = folder / "backup.tar.gz"
+        self.archive = folder / "archive.zip"
+        self.recording = folder / "recording.json.gz"
+        self.spellings = tomllib.loads((folder / "spellings.toml").read_text("utf-8"))
+
+    @cached_property
+    def recorded(self):
+        return json.loads(gzip.decompress(self.recording.read_bytes()))
+
+    def study(self, name):
+        return (self.folder / "studies" / f"{name}.toml").read_bytes()
+
+    def points(self, study):
+        """What `/points/{id}` gave for each point of the study."""
+        answers = self.recorded["answers"]
+        listed = answers[self.recorded["studies"][study] + "/points"]["items"]
+        return [answers[f"/points/{point['id']}"] for point in listed]
+
+    def unpack_home(self, folder):
+        with tarfile.open(self.home) as packed:
+            packed.extractall(folder / "home")
+
+
+LAST = Release(Path(__file__).with_name("fab1759"))
+
+
+def log_in(server, name):
+    session = send(server, "/session", json={"name": name, "password": PASSWORD})
+    server.api.headers["X-CSRF-Token"] = session["csrf_token"]
+
+
+def send(server, path, **body):
+    response = server.api.post(path, **body)
+    assert response.is_success, response.text
+    return response.json()
+
+
+def changes(saved, now, place=""):
+    """A line for each value of `saved` that `now` lacks or has changed. Added keys are no change."""
+    if isinstance(saved, dict) and isinstance(now, dict):
+        for key, value in saved.items():
+            if key in now:
+                yield from changes(value, now[key], f"{place}.{key}")
+            else:
+                yield f"{place}.{key} is gone"
+    elif isinstance(saved, list) and isinstance(now, list) and len(saved) == len(now):
+        for index, pair in enumerate(zip(saved, now, strict=True)):
+            yield from changes(*pair, f"{place}[{index}]")
+    elif saved != now:
+        yield f"{place} was {saved!r:.200}, and is {now!r:.200}"
+
+
+def routes_of(schema):
+    """For each route of an OpenAPI schema, whether each parameter and field of its body is required."""
+    routes = {}
+    for path, methods in schema["paths"].items():
+        for method, route in methods.items():
+            inputs = {
+                f"{each['in']} {each['name']}": each["required"] for each in route.get("parameters", [])
+            }
+            for content in route.get("requestBody", {}).get("content", {}).values():
+                body = content["schema"]
+                if "$ref" in body:
+                    body = schema["components"]["schemas"][body["$ref"].rpartition("/")[2]]
+                for field in body.get("properties", {}):
+                    inputs[f"body {field}"] = field in body.get("required", [])
+            routes[f"{method.upper()} {path}"] = inputs
+    return routes
