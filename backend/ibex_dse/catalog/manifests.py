@@ -7,13 +7,14 @@ from typing import Any
 from ibex_dse.catalog.sources import SourceReader
 from ibex_dse.domain.algorithm import Algorithm, Implementation, Operation
 from ibex_dse.domain.extension import Extension
+from ibex_dse.domain.text import decode_text
 from ibex_dse.domain.workload import SIZES
 
 Table = dict[str, Any]
 
 
 def read_toml(path: Path) -> Table:
-    return tomllib.loads(path.read_text(encoding="utf-8"))
+    return tomllib.loads(decode_text(path.read_bytes()))
 
 
 def read_extension(manifest: Path, reader: SourceReader) -> Extension:

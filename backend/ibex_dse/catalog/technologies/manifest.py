@@ -7,6 +7,7 @@ from typing import Literal
 from ibex_dse import assets
 from ibex_dse.domain.physical import Physical, Positive
 from ibex_dse.domain.requests import MemoryEnergyRequest
+from ibex_dse.domain.text import decode_text
 from ibex_dse.domain.values import Frozen
 from ibex_dse.settings import Settings
 
@@ -55,7 +56,7 @@ class Manifest(Frozen):
 
 
 def read_manifest(path: Path) -> Manifest:
-    return Manifest.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    return Manifest.model_validate(tomllib.loads(decode_text(path.read_bytes())))
 
 
 def shipped() -> dict[str, Manifest]:

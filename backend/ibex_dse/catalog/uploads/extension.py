@@ -16,6 +16,7 @@ from ibex_dse.domain.extension import Extension
 from ibex_dse.domain.names import resolve
 from ibex_dse.domain.parameter import Requirement
 from ibex_dse.domain.study_file import input_error
+from ibex_dse.domain.text import decode_text
 from ibex_dse.domain.upload import Offer
 from ibex_dse.domain.values import Source, spell
 
@@ -38,7 +39,7 @@ def read_extension(catalog: Catalog, name: str, files: Files, sources: Mapping[s
             f"an extension needs an {MANIFEST} at its top: try `ibex-dse new extension`", "files"
         )
     try:
-        extension = _extension(catalog, name, tomllib.loads(files[MANIFEST].decode()), sources)
+        extension = _extension(catalog, name, tomllib.loads(decode_text(files[MANIFEST])), sources)
     except ValidationError as error:
         raise InputError(f"{MANIFEST}: {input_error(error.errors())}", "files") from None
     except ValueError as error:

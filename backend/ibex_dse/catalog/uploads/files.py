@@ -20,6 +20,7 @@ MAX_BYTES = 64 * 2**20
 
 _CLUTTER = re.compile(r"(^|/)(\.[^/]*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|Icon\r|[^/]*~)(/|$)", re.I)
 _TEXT = {".c", ".h", ".s", ".inc", ".i", ".ld", ".sv", ".svh", ".v", ".vh", ".toml"}
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # Names reach compilers' command lines and scripts.
 _PLAIN_PART = re.compile(r"\w[\w.+=,() -]{0,199}")
 
@@ -112,8 +113,13 @@ def _require_within_limits(count: int, size: int) -> None:
 
 
 def _as_plain_text(content: bytes) -> bytes:
-    """No byte-order mark and Unix line ends. Other bytes stay, since a string literal may hold them."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    """What a compiler reads, and what the version hashes: no byte-order mark, and Unix line ends.
+
+    Only UTF-16, which no compiler takes, is decoded. Other bytes stay, since a string literal may hold them.
+    """
+    if content in _UTF16_MARKS:
+        return b""
+    if content.startswith(_UTF16_MARKS):
         return decode_text(content).encode()
     return re.sub(rb"\r+\n?", b"\n", content.removeprefix(codecs.BOM_UTF8))
 

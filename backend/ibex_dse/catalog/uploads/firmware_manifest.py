@@ -13,6 +13,7 @@ from ibex_dse.domain.extension import Identifier
 from ibex_dse.domain.lenient import Request
 from ibex_dse.domain.parameter import Parameter, Requirement
 from ibex_dse.domain.study_file import input_error
+from ibex_dse.domain.text import decode_text
 from ibex_dse.domain.values import Scalar
 
 MANIFEST = "implementation.toml"
@@ -75,8 +76,10 @@ def _require_plain(values: list[Scalar]) -> None:
 
 
 def read_manifest(files: Files) -> Manifest:
+    if MANIFEST not in files:
+        return Manifest()
     try:
-        return Manifest.model_validate(tomllib.loads(files.get(MANIFEST, b"").decode()))
+        return Manifest.model_validate(tomllib.loads(decode_text(files[MANIFEST])))
     except ValidationError as error:
         raise InputError(f"{MANIFEST}: {input_error(error.errors())}", "files") from None
     except ValueError as error:

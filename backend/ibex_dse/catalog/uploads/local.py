@@ -8,6 +8,7 @@ from pathlib import Path
 from ibex_dse.catalog.uploads import store
 from ibex_dse.catalog.uploads.files import Files, from_paths, gather
 from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.text import decode_text
 from ibex_dse.domain.upload import Kind, Upload
 from ibex_dse.settings import Settings
 
@@ -20,11 +21,14 @@ def describe_files(
 ) -> Upload:
     """The name is the one given, or the manifest's, or else `fallback` made into one that is free."""
     kind = kind or ("extension" if _MANIFESTS["extension"] in files else "firmware")
+    manifest = {}
+    # It may be absent, and `store.describe` says what is wrong with a damaged one.
     with suppress(ValueError, KeyError):
-        name = name or str(tomllib.loads(files[_MANIFESTS[kind]].decode())["name"])
-    with suppress(ValueError, KeyError):
-        if kind == "firmware":
-            claims = claims or str(tomllib.loads(files[_MANIFESTS[kind]].decode())["algorithm"])
+        manifest = tomllib.loads(decode_text(files[_MANIFESTS[kind]]))
+    if not name and "name" in manifest:
+        name = str(manifest["name"])
+    if not claims and kind == "firmware" and "algorithm" in manifest:
+        claims = str(manifest["algorithm"])
     if not name:
         name = store.name_for(fallback)
         name = f"my-{name}" if store.is_built_in(name) else name

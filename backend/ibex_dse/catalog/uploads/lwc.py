@@ -18,6 +18,7 @@ from ibex_dse.domain.algorithm import (
     Size,
 )
 from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.text import decode_text
 from ibex_dse.domain.values import Source
 
 _FUNCTIONS = {"encrypt": "crypto_aead_encrypt", "decrypt": "crypto_aead_decrypt", "hash": "crypto_hash"}
@@ -79,15 +80,18 @@ def _procedure(operation: str) -> Procedure:
 
 def _kat(files: Files, layout: Layout, operation: str) -> str | None:
     """The known-answer file nearest to the implementation."""
-    kind, field = ("hash", b"md") if operation == "hash" else ("aead", b"ct")
+    kind, field = ("hash", "md") if operation == "hash" else ("aead", "ct")
 
     def fits(path: PurePosixPath) -> bool:
         name = path.name.lower()
         if name.endswith(".gz"):
             return "kat" in name and kind in name
-        head = files[str(path)][:16384].replace(b"\0", b"").lower()
-        shaped = re.search(rb"count *=", head) and re.search(rb"\n[ \t]*%s *=" % field, head)
-        return name.endswith((".txt", ".rsp", ".kat")) and bool(shaped or ("kat" in name and kind in name))
+        if not name.endswith((".txt", ".rsp", ".kat")):
+            return False
+        if "kat" in name and kind in name:
+            return True
+        head = decode_text(files[str(path)][:16384]).lower()
+        return bool(re.search(r"count *=", head) and re.search(rf"\n[ \t]*{field} *=", head))
 
     found = filter(fits, map(PurePosixPath, layout.files))
     ranked = sorted(found, key=lambda path: (not layout.folder.is_relative_to(path.parent), -len(path.parts)))
@@ -105,7 +109,7 @@ def _reference(layout: Layout, files: Files, sources: Mapping[str, Source]) -> R
 
 
 def api_sizes(files: Files, layout: Layout, operation: str) -> dict[str, int]:
-    text = without_comments(files[layout.api or ""]).decode(errors="replace")
+    text = decode_text(without_comments(files[layout.api or ""]))
     sizes = {}
     for size, macro in _SIZES[operation].items():
         match = re.search(rf"^\s*#\s*define\s+{macro}[ \t(]+([0-9]{{1,9}})[uUlL) \t]*$", text, re.MULTILINE)
