@@ -114,7 +114,13 @@ def with_accumulator(target):
 def with_largest_sums():
     """Blocks of all ones, under the largest r among some thousand nonces."""
     candidates = [replace(case(CHACHA, 0, 0), nonce=n.to_bytes(12), ad=b"\xff" * 256) for n in range(4000)]
-    return max(candidates, key=lambda each: min(byte & 15 for byte in key_stream(each, 16)[3::4]))
+
+    def smallest_word_of_r(inputs):
+        """Clamping leaves four bits of each word's top byte, and they decide its size."""
+        top_bytes = key_stream(inputs, 16)[3::4]
+        return min(byte & 15 for byte in top_bytes)
+
+    return max(candidates, key=smallest_word_of_r)
 
 
 @pytest.mark.parametrize("implementation", implementations(CHACHA))

@@ -37,11 +37,11 @@ def read_implementation(manifest: Path, reader: SourceReader) -> tuple[list[str]
 
 def read_family(manifest: Path, implementations: list[tuple[list[str], Implementation]]) -> list[Algorithm]:
     table = read_toml(manifest)
-    ranked = sorted(implementations, key=lambda each: (each[1].rank, each[1].name))
     algorithms = []
     for entry in table["algorithms"]:
         operations = _operations(table["operations"], entry["operations"], entry.pop("sizes", {}))
-        own = (each for names, each in ranked if entry["name"] in names)
+        own = [each for served, each in implementations if entry["name"] in served]
+        own.sort(key=lambda each: (each.rank, each.name))
         fields = {
             "family": manifest.parent.name,
             "operations": operations,
@@ -70,8 +70,9 @@ def _sizes_taken(operation: Table, sizes: Table) -> Table:
     taken = {size for size in SIZES if size in arguments or size.removesuffix("_bytes") in arguments}
     if "key" in arguments:
         taken.add("tag_bytes")
-    if "output_bytes" in operation.get("sizes", {}) or "message_bytes" in operation.get("sizes", {}):
-        taken -= {"output_bytes"} - arguments
+    own_sizes = operation.get("sizes", {})
+    if ("output_bytes" in own_sizes or "message_bytes" in own_sizes) and "output_bytes" not in arguments:
+        taken.discard("output_bytes")
     return {size: valid for size, valid in sizes.items() if size in taken}
 
 

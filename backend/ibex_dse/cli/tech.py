@@ -37,8 +37,10 @@ def list_technologies(as_json: Annotated[bool, typer.Option("--json", help="Prin
         table.add_column(header, overflow="fold")
     for each in technologies:
         state = "ready" if each.installed else f"run `{each.remedy}`"
-        state += ", without energy" * bool(each.installed and each.no_energy)
-        state += ", the default" * (each.name == settings.default_technology)
+        if each.installed and each.no_energy:
+            state += ", without energy"
+        if each.name == settings.default_technology:
+            state += ", the default"
         table.add_row(each.name, each.title, f"{spell(each.clock_mhz)} MHz", state)
     Console(markup=False, highlight=False).print(table)
 

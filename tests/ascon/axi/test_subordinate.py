@@ -88,8 +88,10 @@ def play(bench, script, rng, eagerness):
         offered, bench.to_subordinate = bench.from_subordinate, pins
         bench.settle()
         assert bench.from_subordinate == offered, "an output followed an AXI input within the cycle"
-        orders["data first"] += pins["wvalid"] and not pins["awvalid"] and done["aw"] == done["w"]
-        orders["write under read"] += pins["wvalid"] and offered["rvalid"]
+        if pins["wvalid"] and not pins["awvalid"] and done["aw"] == done["w"]:
+            orders["data first"] += 1
+        if pins["wvalid"] and offered["rvalid"]:
+            orders["write under read"] += 1
         moved = monitor.edge(pins | offered)
         if "b" in moved:
             assert offered["bresp"] == writes[done["b"] - 1]["bresp"]
@@ -116,7 +118,9 @@ def test_every_length_under_back_pressure(bench, algorithm, eagerness):
     for length in range(34):
         inputs = random_inputs(rng, length * 7 % 34, length)
         script.encrypt(algorithm, inputs)
-        script.decrypt(algorithm, inputs, forgery=length % 2 << 4 * length - 5 * (length > 31))
+        # Odd lengths get one wrong bit in the tag; the longest gets the last bit.
+        wrong_bit = min(4 * length, 127)
+        script.decrypt(algorithm, inputs, forgery=1 << wrong_bit if length % 2 else 0)
     seen = play(bench, script, rng, eagerness)
     if eagerness < 1:
         assert all(seen[case] > 50 for case in ("aw", "w", "b", "ar", "r", "data first", "write under read"))

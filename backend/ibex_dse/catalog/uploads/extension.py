@@ -51,11 +51,12 @@ def _extension(
     catalog: Catalog, name: str, table: dict[str, Any], sources: Mapping[str, Source]
 ) -> Extension:
     table = {resolve(key, Extension.model_fields, "key"): value for key, value in table.items()}
-    for key in _BUILT_IN_ONLY.keys() & table.keys():
-        raise InputError(f"only a built-in extension can have this: {_BUILT_IN_ONLY[key]}", key)
+    for key, reason in _BUILT_IN_ONLY.items():
+        if key in table:
+            raise InputError(f"only a built-in extension can have this: {reason}", key)
     given = {"name": name, "sources": _sources(table.get("sources"), sources)}
     extension = Extension.model_validate({"title": name, "help": "Uploaded.", **table, **given})
-    for problem in _problems(catalog, extension):
+    if problem := next(_problems(catalog, extension), None):
         raise InputError(problem)
     return extension.model_copy(update={"requires": tuple(_requirements(catalog, extension))})
 
@@ -135,7 +136,7 @@ def _requirements(catalog: Catalog, extension: Extension) -> Iterator[Requiremen
 def _summary(extension: Extension, has_model: bool) -> str:
     unchecked = "checked only through the firmware that uses it"
     if extension.seam == "bus":
-        unused = f" ({MODEL} is for instructions)" * has_model
+        unused = f" ({MODEL} is for instructions)" if has_model else ""
         return f"A device on the bus at {extension.base:#x}, {unchecked}{unused}"
     mnemonics = ", ".join(each.mnemonic for each in extension.instructions)
     verdict = f"tested against its {MODEL}" if has_model else f"with no {MODEL}, so {unchecked}"

@@ -76,8 +76,10 @@ def _implementation(
 
 def _lwc_summary(own: Implementation, claims: str | None) -> str:
     checks = [f"our model of {claims}"] if claims else []
-    checks += ["its known-answer file"] * any(name in own.known_answers for name in own.operations)
-    checks += ["its reference implementation"] * bool(own.reference)
+    if any(name in own.known_answers for name in own.operations):
+        checks.append("its known-answer file")
+    if own.reference:
+        checks.append("its reference implementation")
     verdict = f"checked against {' and '.join(checks)}" if checks else _CHECKED_IF_EXPECTED
     if own.known_answers and not (claims or own.reference):
         verdict += "; inputs that the file lacks are unverified"

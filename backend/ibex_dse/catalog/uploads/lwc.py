@@ -93,9 +93,12 @@ def _kat(files: Files, layout: Layout, operation: str) -> str | None:
         head = decode_text(files[str(path)][:16384]).lower()
         return bool(re.search(r"count *=", head) and re.search(rf"\n[ \t]*{field} *=", head))
 
-    found = filter(fits, map(PurePosixPath, layout.files))
-    ranked = sorted(found, key=lambda path: (not layout.folder.is_relative_to(path.parent), -len(path.parts)))
-    return str(ranked[0]) if ranked else None
+    found = [path for path in map(PurePosixPath, layout.files) if fits(path)]
+    if not found:
+        return None
+    beside_or_above = [path for path in found if layout.folder.is_relative_to(path.parent)]
+    deepest = max(beside_or_above or found, key=lambda path: len(path.parts))
+    return str(deepest)
 
 
 def _reference(layout: Layout, files: Files, sources: Mapping[str, Source]) -> Reference | None:
