@@ -172,9 +172,12 @@ def test_firmware_reaches_an_uploaded_device(program):
 
 def test_the_simulator_neither_reads_the_marker_nor_writes_beside_it(program, outside):
     tried = program("nosy", "nosy_clear(1, 0); putchar(nosy_clear(1, 0));")
+    assert tried.error is None
     assert tried.result["output_hex"] == "00"
     read = program("nosy", 'nosy_clear(2, 0); printf("%x", (unsigned)nosy_clear(2, 0));')
-    assert b"ec2e7ed".hex() not in (read.result or {}).get("output_hex", "")
+    assert read.error is None
+    # The word that `$readmemh` would fill stays 0. The low bits are those of the calls that were not made.
+    assert bytes.fromhex(read.result["output_hex"]) == b"3"
     assert [file.name for file in outside.iterdir()] == ["marker"]
 
 

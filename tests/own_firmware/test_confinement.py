@@ -1,5 +1,7 @@
 """Uploaded firmware, and its reference on the host, can neither read a file outside nor write beside it."""
 
+import re
+
 import pytest
 
 from ibex_dse.flow.sandbox import sandbox_problem
@@ -32,13 +34,13 @@ def marker(tmp_path):
 def test_the_compiler_cannot_read_it(measure, marker, name, text):
     report = measure({"main.c": MAIN, name: text.format(marker) + "\n"})
     assert report.status == "failed"
-    assert "No such file" in report.error or "not found" in report.error, report.error
+    assert re.search(rf"{marker.name}.*No such file|not found.*{marker.name}", report.error), report.error
     assert SECRET not in report.error
 
 
 def test_the_reference_cannot_include_it(measure, marker):
     report = measure(lwc.package(kat=False) | {"ref/extra.c": f'#include "{marker}"\n'})
-    assert "ref/extra.c:1:10: fatal error" in report.error
+    assert re.search(rf"ref/extra.c:1:10: fatal error: .*{marker.name}: No such file", report.error)
     assert SECRET not in report.error
 
 

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from ibex_dse.assets import asset
 from tests.support.service import CYCLES, error, get, sizes, submit
 
 SAVED_BY_NOTEPAD = '\ufeffName = "Größe"\r\n[[Sweep]]\r\nALGORITHM = "ASCON_128"\r\nworkload = "Zigbee"\r\n'
@@ -26,12 +27,13 @@ def test_toml_goes_out_and_comes_back(api):
     assert api.post("/studies/format", json=definition).json() == {"text": text}
 
 
-def test_every_example_can_be_previewed_or_says_what_to_install(api):
+def test_every_example_can_be_previewed_with_nothing_installed(api):
     examples = get(api, "/examples")
-    assert api.post("/studies/preview", json=examples[0]["definition"]).json()["points"] > 0
-    for example in examples[1:3]:
+    assert len(examples) == len(list(asset("studies").glob("*.toml")))
+    for example in examples:
         response = api.post("/studies/preview", json=example["definition"])
-        assert response.is_success or "install" in error(response, 422)["message"]
+        assert response.is_success, response.text
+        assert response.json()["points"] > 0, example["definition"]["name"]
 
 
 def test_bad_studies_are_refused_with_the_field_and_nothing_is_stored(api):
