@@ -12,6 +12,7 @@ export function CopyBlock({
   height?: number;
 }) {
   const clipboard = useClipboard();
+  const verb = clipboard.copied ? "Copied" : "Copy";
   return (
     <Group align="flex-start" wrap="nowrap" gap="xs">
       <Code
@@ -31,7 +32,7 @@ export function CopyBlock({
         leftSection={clipboard.copied ? <IconCheck size={14} /> : <IconCopy size={14} />}
         onClick={() => clipboard.copy(text)}
       >
-        {clipboard.error ? "Select the text to copy it" : clipboard.copied ? "Copied" : "Copy"}
+        {clipboard.error ? "Select the text to copy it" : verb}
       </Button>
     </Group>
   );

@@ -31,6 +31,12 @@ function logAxis(axis: "x" | "y", values: number[], headroom = 1): string {
   return `${range}, ${axis}tick={${ticks.join(",")}}, ${axis}ticklabels=${list(labels)}`;
 }
 
+function barRange(reach: number[], log: boolean): string {
+  if (log) return `${logAxis("x", reach, 1.8)}, log origin=infty`;
+  const [lowest] = extent(reach);
+  return lowest >= 0 ? "xmin=0, enlarge x limits={upper, value=0.2}" : "enlarge x limits=0.2";
+}
+
 function bars(figure: BarFigure): Plot {
   const { categories, series, stacked, value } = figure;
   const lanes = stacked ? 1 : series.length;
@@ -43,7 +49,8 @@ function bars(figure: BarFigure): Plot {
     const items = drawn.map((mark) => {
       const { x, y, spread, flagged } = mark;
       // The value goes to the right of the bar's end, where a whisker or a negative bar would cover it.
-      const label = spread || y < 0 ? (flagged ? FLAG_MARK : "") : valueLabel(figure, mark);
+      const dagger = flagged ? FLAG_MARK : "";
+      const label = spread || y < 0 ? dagger : valueLabel(figure, mark);
       const whisker = spread ? ` += (${spread[1] - y},0) -= (${y - spread[0]},0)` : "";
       return `(${y},${x})${whisker} [{${stacked ? "" : tex(label)}}]`;
     });
@@ -77,11 +84,7 @@ function bars(figure: BarFigure): Plot {
         : [
             "nodes near coords, nodes near coords align={anchor=west}, node near coord style={font=\\tiny}",
           ]),
-      value.log
-        ? `${logAxis("x", reach, 1.8)}, log origin=infty`
-        : extent(reach)[0] >= 0
-          ? "xmin=0, enlarge x limits={upper, value=0.2}"
-          : "enlarge x limits=0.2",
+      barRange(reach, value.log),
     ],
     body: plots,
   };
@@ -167,14 +170,14 @@ function parallel({ axes, series }: ParallelFigure): Plot {
   };
 }
 
+function plotOf(figure: Figure): Plot {
+  if (figure.kind === "bars") return bars(figure);
+  return figure.kind === "parallel" ? parallel(figure) : plane(figure);
+}
+
 /** A figure environment with the data inline, at full precision. */
 export function pgfplots(figure: Figure, palette: readonly string[]): string {
-  const plot =
-    figure.kind === "bars"
-      ? bars(figure)
-      : figure.kind === "parallel"
-        ? parallel(figure)
-        : plane(figure);
+  const plot = plotOf(figure);
   const names = figure.series.map(({ name }) => name);
   const colours = figure.series.map(({ style }, index) => {
     const hex = palette[(style ?? index) % palette.length] ?? "#000000";

@@ -44,16 +44,14 @@ function Summary({ preview }: { preview: Preview }) {
     notice,
   } = preview;
   const about = exact ? "" : "≈ ";
+  const estimate = seconds === null ? "unknown" : `≈ ${formatDuration(seconds)}`;
   const ready = cached_points === points;
   return (
     <>
       <Group justify="space-between" wrap="nowrap">
         <Figure label="Points" value={fixed(points, 0)} />
         <Figure label="Cached" value={about + fixed(cached_points, 0)} />
-        <Figure
-          label="Time"
-          value={ready ? "at once" : seconds === null ? "unknown" : `≈ ${formatDuration(seconds)}`}
-        />
+        <Figure label="Time" value={ready ? "at once" : estimate} />
       </Group>
       {!ready && seconds === null && (
         <Text size="xs" c="dimmed">

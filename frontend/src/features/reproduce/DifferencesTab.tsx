@@ -14,6 +14,11 @@ const MOST_LISTED = 500;
 /** In full, since rounding could hide the very difference. */
 const exact = (value: unknown) => <span className="wrap-anywhere">{String(value ?? "none")}</span>;
 
+function colourOf(differing: number, pending: number): string {
+  if (differing > 0) return "yellow";
+  return pending > 0 ? "brand" : "teal";
+}
+
 export function DifferencesTab() {
   const { id, revision } = useOutletContext<StudyDetail>();
   const differences = useQuery({
@@ -25,7 +30,7 @@ export function DifferencesTab() {
     <Loaded query={differences} what="the differences">
       {({ points, identical, pending, results, tools }) => (
         <Stack gap="sm">
-          <Alert color={results.length ? "yellow" : pending ? "brand" : "teal"} py="xs">
+          <Alert color={colourOf(results.length, pending)} py="xs">
             Identical to the archive: {fixed(identical, 0)} of {count(points, "point")}.
             {pending > 0 && ` Still to be measured: ${fixed(pending, 0)}.`}
           </Alert>

@@ -6,7 +6,8 @@ import { SharingBadge, StatusBadge } from "@/ui/badges";
 function outcome({ status, counts }: StudySummary): string {
   if (status !== "done") return status;
   if (counts.cancelled > 0) return "cancelled";
-  return counts.failed === 0 ? "done" : counts.done === 0 ? "failed" : "partly_failed";
+  if (counts.failed === 0) return "done";
+  return counts.done === 0 ? "failed" : "partly_failed";
 }
 
 export function StudyBadges({ study }: { study: StudySummary }) {

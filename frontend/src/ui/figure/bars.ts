@@ -35,8 +35,10 @@ export function drawBars(figure: BarFigure, canvas: Canvas): Drawing {
     canvas,
   );
   const at = (category: number, value: number) => (upright ? [category, value] : [value, category]);
-  const side = (value: number) =>
-    upright ? (value < 0 ? "bottom" : "top") : value < 0 ? "left" : "right";
+  const side = (value: number) => {
+    if (upright) return value < 0 ? "bottom" : "top";
+    return value < 0 ? "left" : "right";
+  };
   const label = (mark: Mark) =>
     ({
       show: true,

@@ -42,10 +42,14 @@ export function usualHeight({ look, width }: Canvas): number {
 /** The legend, and the height that its wrapped rows take above the plot. */
 export function frame(names: string[], { look, width }: Canvas, iconWidth = 22) {
   const shown = names.length > 1;
-  let [rows, used] = [shown ? 1 : 0, 0];
+  let rows = shown ? 1 : 0;
+  let used = 0;
   for (const name of shown ? names : []) {
     const entry = iconWidth + 5 + textWidth(name, look) + LEGEND_GAP;
-    if (used > 0 && used + entry > width - 8) [rows, used] = [rows + 1, 0];
+    if (used > 0 && used + entry > width - 8) {
+      rows++;
+      used = 0;
+    }
     used += entry;
   }
   const top = 12 + rows * (look.fontSize + LEGEND_GAP);
@@ -83,7 +87,8 @@ function tick(value: number): string {
   const size = Math.abs(value);
   const short = (scaled: number) => String(Number(scaled.toPrecision(6)));
   if (size >= 1e6) return `${short(value / 1e6)}M`;
-  return size >= 1e4 ? `${short(value / 1e3)}k` : size >= 1e3 ? formatNumber(value) : short(value);
+  if (size >= 1e4) return `${short(value / 1e3)}k`;
+  return size >= 1e3 ? formatNumber(value) : short(value);
 }
 
 export function valueAxis(axis: Axis, look: Look) {

@@ -8,6 +8,11 @@ import { seriesStyle } from "./look";
 /** More lines than this are drawn over several frames, so that the page keeps answering. */
 const LINES_A_FRAME = 300;
 
+function opacityAmong(lines: number): number {
+  if (lines > 1000) return 0.12;
+  return lines > 60 ? 0.45 : 0.85;
+}
+
 export function drawParallel(figure: ParallelFigure, canvas: Canvas): Drawing {
   const { look, width, selected } = canvas;
   const { base, top } = frame(
@@ -22,7 +27,7 @@ export function drawParallel(figure: ParallelFigure, canvas: Canvas): Drawing {
     Math.max(...(titles.at(index) ?? []).map((line) => textWidth(line, look))) / 2 + 6;
   const lastLabels = figure.axes.at(-1)?.categories ?? ["00,000,000"];
   const mostCategories = Math.max(...figure.axes.map((axis) => axis.categories?.length ?? 0));
-  const opacity = lines > 1000 ? 0.12 : lines > 60 ? 0.45 : 0.85;
+  const opacity = opacityAmong(lines);
 
   const series = figure.series.map((group, index): ParallelSeriesOption => ({
     type: "parallel",

@@ -25,13 +25,25 @@ function dataOf(marks: readonly Mark[]) {
   return { data: flat as never, dimensions: ["x", "y", "id"], encode: { x: 0, y: 1 } };
 }
 
+function markSize({ kind }: PlaneFigure, crowded: boolean, swarm: boolean): number {
+  if (swarm) return 3.9;
+  if (crowded) return 5;
+  return kind === "scatter" ? 11 : 8;
+}
+
+function lineWidth({ kind }: PlaneFigure, swarm: boolean): number {
+  if (kind === "trace") return 1.4;
+  return swarm ? 1 : 2;
+}
+
 export function drawPlane(figure: PlaneFigure, canvas: Canvas): Drawing {
   const { look, selected } = canvas;
   const all = figure.series.flatMap(({ marks }) => marks);
   const crowded = all.length > CROWD;
   const swarm = all.length > SWARM && !look.print;
-  const size = swarm ? 3.9 : crowded ? 5 : figure.kind === "scatter" ? 11 : 8;
-  const opacity = selected.size ? FADED : crowded ? 0.75 : 1;
+  const size = markSize(figure, crowded, swarm);
+  const usualOpacity = crowded ? 0.75 : 1;
+  const opacity = selected.size ? FADED : usualOpacity;
   const flagged = all.filter((mark) => mark.flagged);
   const names = figure.series.map(({ name }) => name);
   if (flagged.length > CROWD) names.push(FLAGGED);
@@ -61,7 +73,7 @@ export function drawPlane(figure: PlaneFigure, canvas: Canvas): Drawing {
               color,
               opacity,
               type: crowded ? "solid" : dash,
-              width: figure.kind === "trace" ? 1.4 : swarm ? 1 : 2,
+              width: lineWidth(figure, swarm),
             },
           };
     const chosen = marks.filter((mark) => selected.has(mark.id));
@@ -127,7 +139,7 @@ export function drawPlane(figure: PlaneFigure, canvas: Canvas): Drawing {
 
   const padded = { scale: true, boundaryGap: ["4%", "4%"] as [string, string] };
   const trace = figure.kind === "trace";
-  const x = trace ? { min: 0, max: "dataMax" } : figure.kind === "scatter" ? padded : {};
+  const x = { trace: { min: 0, max: "dataMax" }, scatter: padded, lines: {} }[figure.kind];
   return {
     height: (trace && !look.print ? 240 : usualHeight(canvas)) + top,
     option: {
