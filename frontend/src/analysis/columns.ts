@@ -1,7 +1,9 @@
 /** Everything that can be shown of a point: its inputs, its metrics, and those against a baseline. */
-import type { Baselines } from "./baseline";
+import type { Ratio } from "@/api/types";
+import { baselineText } from "./baselineNames";
+import type { Baselines } from "./baselines";
 import { fixed, formatNumber, signed } from "./format";
-import { inputText, inputTitle } from "./inputs";
+import { type Input, textOf } from "./inputs";
 import { type Metric, type Point, whyMissing } from "./point";
 import * as ratios from "./ratios";
 
@@ -11,32 +13,48 @@ export interface Quantity {
   title: string;
   unit: string;
   help: string;
-  better: "lower" | "higher";
+  measure: Metric["measure"];
+  /** Null where neither more nor less is better. */
+  better: "lower" | "higher" | null;
+  /** As the API and limits have it: an overhead or a saving is a fraction. */
+  datum: (point: Point) => number | null;
+  /** From `datum` to `value`. */
+  scale: number;
+  /** As it is shown and drawn, in `unit`. */
   value: (point: Point) => number | null;
   /** Why `value` is null. */
   why: (point: Point) => string;
   /** Lowest and highest value over repeated syntheses. */
   spread: (point: Point) => ratios.Range | null;
   format: (value: number) => string;
-  /** The baseline's own value, for a relative quantity. */
+  /** For a relative quantity: what it is against, and the baseline's own value. */
+  baselines?: Baselines;
   neutral?: number;
 }
 
-export interface InputColumn {
+export interface TextColumn {
   kind: "input";
   key: string;
   title: string;
   text: (point: Point) => string;
 }
 
-export type Column = Quantity | InputColumn;
+export type Column = Quantity | TextColumn;
 
-export function inputColumn(key: string): InputColumn {
-  const text = (point: Point) => inputText(key, point.inputs[key] ?? "");
-  return { kind: "input", key, title: inputTitle(key), text };
+export function inputColumn(input: Input): TextColumn {
+  const text = (point: Point) => textOf(input, point.inputs);
+  return { kind: "input", key: input.name, title: input.title, text };
 }
 
-export function metricColumn({ name, title, unit, method, better }: Metric): Quantity {
+export const BASELINE = "baseline";
+
+export function baselineColumn(baselines: Baselines): TextColumn {
+  const text = (point: Point) => baselineText(baselines, point);
+  return { kind: "input", key: BASELINE, title: "Baseline", text };
+}
+
+export function metricColumn({ name, title, unit, method, measure, better }: Metric): Quantity {
+  const value = (point: Point) => point.metrics[name] ?? null;
   return {
     kind: "metric",
     key: name,
@@ -44,8 +62,11 @@ export function metricColumn({ name, title, unit, method, better }: Metric): Qua
     // "Cycles (cycles)" says nothing more than "Cycles".
     unit: unit.toLowerCase() === title.toLowerCase() ? "" : unit,
     help: `${method}.`,
+    measure,
     better,
-    value: (point) => point.metrics[name] ?? null,
+    datum: value,
+    scale: 1,
+    value,
     why: (point) => whyMissing(point, name),
     spread: (point) => point.spread[name] ?? null,
     format: formatNumber,
@@ -56,7 +77,10 @@ export function titleWithUnit({ title, unit }: { title: string; unit: string }):
   return unit ? `${title} (${unit})` : title;
 }
 
-type Description = Pick<Quantity, "key" | "title" | "unit" | "help" | "better" | "format">;
+type Description = Pick<
+  Quantity,
+  "key" | "title" | "unit" | "help" | "better" | "scale" | "format"
+>;
 
 function against(
   baselines: Baselines,
@@ -64,105 +88,79 @@ function against(
   how: ratios.Comparison,
   description: Description,
 ): Quantity {
+  const { measure } = source;
+  const shown: ratios.Comparison = (value, base) => description.scale * how(value, base);
+  const comparable = (point: Point) => {
+    const base = baselines.of(point);
+    return base && !ratios.crossed(measure, point, base) ? base : undefined;
+  };
+  const by = (comparison: ratios.Comparison) => (point: Point) => {
+    const base = comparable(point);
+    return base ? ratios.compare(comparison, source.value(point), source.value(base)) : null;
+  };
   return {
     kind: "relative",
     ...description,
-    neutral: how(1, 1),
-    value(point) {
-      const base = baselines.of(point);
-      return base ? ratios.compare(how, source.value(point), source.value(base)) : null;
-    },
+    measure,
+    baselines,
+    neutral: shown(1, 1),
+    datum: by(how),
+    value: by(shown),
     why(point) {
       const base = baselines.of(point);
-      if (!base) return "its group has no point on the baseline's core";
+      if (!base) return baselines.whyNone(point);
       if (source.value(point) === null) return source.why(point);
-      return source.value(base) === null
-        ? `the baseline has no value: ${source.why(base)}`
-        : "the comparison would divide by zero";
+      if (source.value(base) === null) return `the baseline has no value: ${source.why(base)}`;
+      const crossed = ratios.crossed(measure, point, base);
+      if (crossed) return `the baseline is of another ${crossed}`;
+      return "the comparison would divide by zero";
     },
     spread(point) {
-      const base = baselines.of(point);
+      const base = comparable(point);
       const own = source.spread(point);
       const theirs = own && base && source.spread(base);
       // Two points on one netlist differ by exactly nothing, however noisy its synthesis.
       if (!theirs || (own[0] === theirs[0] && own[1] === theirs[1])) return null;
-      return ratios.compareRanges(how, own, theirs);
+      return ratios.compareRanges(shown, own, theirs);
     },
   };
 }
 
 const times = (value: number) => (value < 0.1 ? formatNumber(value) : fixed(value, 2));
 
+/** A metric as a multiple of the baseline's. */
 export function relativeTo(baselines: Baselines, source: Quantity): Quantity {
-  const { key, title, help, better } = source;
-  const description = { key, title: `${title}, relative to baseline`, unit: "×", help, better };
-  return against(baselines, source, ratios.ratio, { ...description, format: times });
+  const { key, help, better } = source;
+  const title = `${source.title}, relative to baseline`;
+  const description = { key, title, unit: "×", help, better, scale: 1, format: times };
+  return against(baselines, source, ratios.share, description);
 }
 
-export function relativeColumns(baselines: Baselines, metrics: readonly Quantity[]): Quantity[] {
-  const metric = (key: string) => metrics.find((column) => column.key === key);
-  const faster = { unit: "×", better: "higher", format: times } as const;
-  const saved = {
-    unit: "%",
-    better: "higher",
-    format: (value: number) => fixed(value, 1),
-  } as const;
-  const added = {
-    unit: "%",
-    better: "lower",
-    format: (value: number) => signed(value, 1),
-  } as const;
-  const column = (
-    source: Quantity | undefined,
-    how: ratios.Comparison,
-    description: Description,
-  ) => (source ? [against(baselines, source, how, description)] : []);
-  return [
-    column(metric("cycles"), ratios.speedup, {
-      ...faster,
-      key: "speedup",
-      title: "Speed-up",
-      help: "The baseline's cycles over this point's.",
-    }),
-    column(metric("time_at_fmax_us"), ratios.speedup, {
-      ...faster,
-      key: "speedup_at_fmax",
-      title: "Speed-up at Fmax",
-      help: "The same in time, each core at its own Fmax, so that a slow instruction cannot hide.",
-    }),
-    column(metric("area_kge"), ratios.overheadPercent, {
-      ...added,
-      key: "area_overhead",
-      title: "Area overhead",
-      help: "Area beyond the baseline's. With repeated syntheses, their range follows in brackets.",
-    }),
-    column(metric("area_kge"), ratios.difference, {
-      ...added,
-      key: "area_added",
-      title: "Area added",
-      unit: "kGE",
-      help: "Area minus the baseline's. With repeated syntheses, their range follows in brackets.",
-      format: (value) => signed(value, 2),
-    }),
-    column(metric("luts"), ratios.overheadPercent, {
-      ...added,
-      key: "lut_overhead",
-      title: "LUT overhead",
-      help: "Look-up tables beyond the baseline's.",
-    }),
-    column(metric("energy_nj"), ratios.savedPercent, {
-      ...saved,
-      key: "energy_saved",
-      title: "Energy saved",
-      help: "The share of the baseline's energy that this point does not need.",
-    }),
-    column(metric("memory_bytes"), ratios.savedPercent, {
-      ...saved,
-      key: "memory_saved",
-      title: "Memory saved",
-      help: "The share of the baseline's memory that this point does not need.",
-    }),
-  ].flat();
+function looks(how: Ratio["how"], unit: string): Omit<Description, "key" | "title" | "help"> {
+  switch (how) {
+    case "times":
+      return { unit: "×", better: "higher", scale: 1, format: times };
+    case "overhead":
+      return { unit: "%", better: "lower", scale: 100, format: (value) => signed(value, 1) };
+    case "saved":
+      return { unit: "%", better: "higher", scale: 100, format: (value) => fixed(value, 1) };
+    case "added":
+      return { unit, better: "lower", scale: 1, format: (value) => signed(value, 2) };
+  }
+}
+
+/** The ratios that these metrics declare. */
+export function ratioColumns(baselines: Baselines, metrics: readonly Metric[]): Quantity[] {
+  return metrics.flatMap((metric) =>
+    metric.ratios.map(({ name, title, help, how }) =>
+      against(baselines, metricColumn(metric), ratios.COMPARISONS[how], {
+        key: name,
+        title,
+        help: `${help}.`,
+        ...looks(how, metric.unit),
+      }),
+    ),
+  );
 }
 
 export function spreadText(column: Quantity, point: Point): string {

@@ -1,14 +1,32 @@
 import type { Column } from "./columns";
 import { naturalOrder } from "./format";
 import { distinct } from "./groups";
-import { inputText } from "./inputs";
-import { flagTitle, type Point } from "./point";
+import { type Input, textOf } from "./inputs";
+import type { Point } from "./point";
 
-/** The values that a facet offers for a point: any input, its status, or its flags. */
-export function facetValues(point: Point, key: string): string[] {
-  if (key === "status") return [point.status];
-  if (key === "flags") return point.flags.length ? point.flags.map(flagTitle) : ["none"];
-  return [inputText(key, point.inputs[key] ?? "")];
+export interface Facet {
+  key: string;
+  title: string;
+  values: (point: Point) => string[];
+}
+
+const flagTitles = ({ flags }: Point) => flags.map(({ title }) => title);
+
+/** What points can be filtered by: these inputs, their status, and their flags. */
+export function facetsOf(inputs: readonly Input[]): Facet[] {
+  return [
+    ...inputs.map((input) => ({
+      key: input.name,
+      title: input.title,
+      values: (point: Point) => [textOf(input, point.inputs)],
+    })),
+    { key: "status", title: "Status", values: (point) => [point.status] },
+    {
+      key: "flags",
+      title: "Flags",
+      values: (point) => (point.flags.length ? flagTitles(point) : ["none"]),
+    },
+  ];
 }
 
 const haystacks = new WeakMap<Point, string>();
@@ -16,7 +34,7 @@ const haystacks = new WeakMap<Point, string>();
 function haystack(point: Point): string {
   let text = haystacks.get(point);
   if (text === undefined) {
-    const words = [...Object.values(point.inputs), point.status, ...point.flags.map(flagTitle)];
+    const words = [...Object.values(point.inputs), point.status, ...flagTitles(point)];
     text = words.join(" ").toLowerCase();
     haystacks.set(point, text);
   }
@@ -27,15 +45,14 @@ function haystack(point: Point): string {
 export function filterPoints(
   points: readonly Point[],
   search: string,
-  facets: ReadonlyMap<string, readonly string[]>,
+  facets: ReadonlyMap<Facet, readonly string[]>,
 ): Point[] {
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  const chosen = [...facets].map(([key, values]) => ({ key, values: new Set(values) }));
+  const chosen = [...facets].map(([facet, values]) => ({ facet, values: new Set(values) }));
   return points.filter(
     (point) =>
-      chosen.every(({ key, values }) =>
-        facetValues(point, key).some((value) => values.has(value)),
-      ) && words.every((word) => haystack(point).includes(word)),
+      chosen.every(({ facet, values }) => facet.values(point).some((value) => values.has(value))) &&
+      words.every((word) => haystack(point).includes(word)),
   );
 }
 

@@ -1,87 +1,112 @@
-/** What a point's inputs are called, and the part that each plays in a comparison. */
-import { humanise, naturalOrder } from "./format";
+/** The inputs of points as the catalog declares them: their roles, and how they read in a label. */
+import type { Catalog, Schemas } from "@/api/types";
+import { naturalOrder } from "./format";
 
 export const PARAMETER = "set.";
 export const OPTION = "option.";
 
-/** No ratio and no Pareto front reaches across these. */
-export const CONDITIONS = ["technology", "method"];
+/** A point's inputs as text, by name. One that is not there is empty. */
+export type Values = Readonly<Record<string, string>>;
 
-export const LAYOUT_AXES = ["utilisation", "effort", "layout_seed", "fmax_search"];
+type Declaration = Schemas["Input"];
+export type Declared = Catalog["inputs"];
 
-/** Circumstances of a measurement, rather than the design that is measured. */
-// prettier-ignore
-export const SETTINGS = [
-  "alignment", "clock_mhz", "strategy", "clock_gating", "repeats", "sram_kib", "memory_energy",
-  "memory_read_fj_per_bit", "memory_write_fj_per_bit", ...LAYOUT_AXES,
-];
-
-const PROBLEM = ["operation", "workload", "ad_bytes", "message_bytes", "variant"];
-
-// prettier-ignore
-const ORDER = [
-  "algorithm", "operation", "core", "extensions", PARAMETER, "implementation", OPTION, "optimisation",
-  "compressed", "uploads", "workload", "message_bytes", "ad_bytes", "variant", ...CONDITIONS, ...SETTINGS, "study",
-];
-
-const TITLES: Record<string, string> = {
-  ad_bytes: "Associated data (B)",
-  message_bytes: "Message (B)",
-  clock_mhz: "Clock (MHz)",
-  sram_kib: "SRAM (KiB)",
-  utilisation: "Utilisation (%)",
-  variant: "Workload variant",
-  memory_read_fj_per_bit: "Memory read (fJ/bit)",
-  memory_write_fj_per_bit: "Memory write (fJ/bit)",
-};
-
-const PHRASES: Record<string, (value: string) => string> = {
-  extensions: (value) => value || "no extension",
-  optimisation: (value) => `-${value}`,
-  compressed: (value) => (value === "true" ? "compressed" : "uncompressed"),
-  ad_bytes: (value) => `${value} B AD`,
-  message_bytes: (value) => `${value} B`,
-  alignment: (value) => `offset ${value}`,
-  clock_mhz: (value) => `${value} MHz`,
-  strategy: (value) => `for ${value}`,
-  clock_gating: (value) => (value === "true" ? "gated" : "ungated"),
-  sram_kib: (value) => `${value} KiB SRAM`,
-  utilisation: (value) => value && `${value}% full`,
-  effort: (value) => value && `${value} effort`,
-  layout_seed: (value) => value && `layout ${value}`,
-  fmax_search: (value) => (value === "true" ? "with Fmax search" : ""),
-  repeats: (value) => (value === "1" ? "" : `${value} syntheses`),
-  memory_read_fj_per_bit: (value) => value && `${value} fJ/bit read`,
-  memory_write_fj_per_bit: (value) => value && `${value} fJ/bit written`,
-};
-
-const prefixOf = (key: string) => [PARAMETER, OPTION].find((prefix) => key.startsWith(prefix));
-
-/** The job that is done: points that differ here are not rivals. */
-export const isProblem = (key: string) => PROBLEM.includes(key);
-
-export const isHardware = (key: string) =>
-  key === "core" || key === "extensions" || key.startsWith(PARAMETER);
-
-export function inputOrder(a: string, b: string): number {
-  const rank = (key: string) => ORDER.indexOf(prefixOf(key) ?? key);
-  return rank(a) - rank(b) || naturalOrder(a, b);
+export interface Input extends Declaration {
+  /** It is the extensions, or a parameter of one. */
+  ofExtensions: boolean;
 }
 
-export function inputTitle(key: string): string {
-  const prefix = prefixOf(key);
-  return prefix ? key.slice(prefix.length) : (TITLES[key] ?? humanise(key));
+/** The declarations that stand for the parameters of extensions and the options of firmware. */
+export const PATTERNS: Readonly<Record<string, string>> = {
+  parameters: PARAMETER,
+  options: OPTION,
+};
+
+/** Where studies share a table, a point's study tells it apart, but is no difference of substance. */
+export const STUDY: Input = {
+  name: "study",
+  title: "Study",
+  role: "extent",
+  layer: null,
+  phrase: "{}",
+  phrases: {},
+  none: "none",
+  absent: "",
+  only_with: null,
+  detail_of: [],
+  ofExtensions: false,
+};
+
+/** No front spans these, and no ratio of area, timing or energy, whatever a user chooses. */
+export const NEVER_CROSSED = ["technology", "method"];
+
+/** Every input that describes these points, in display order. */
+export function inputsOf(points: readonly { inputs: Values }[], declared: Declared): Input[] {
+  const used = new Set<string>();
+  for (const point of points) for (const name in point.inputs) used.add(name);
+  const undeclared = [...used].filter((name) => !(name in declared)).sort(naturalOrder);
+
+  const inputs = Object.values(declared).flatMap((input): Input[] => {
+    const prefix = PATTERNS[input.name];
+    if (!prefix) return [{ ...input, ofExtensions: input.name === "extensions" }];
+    return undeclared
+      .filter((name) => name.startsWith(prefix))
+      .map((name) => {
+        const title = name.slice(prefix.length);
+        return { ...input, name, title, phrase: `${title}={}`, ofExtensions: prefix === PARAMETER };
+      });
+  });
+  return [...inputs, STUDY].filter(({ name }) => used.has(name) || name === "extensions");
+}
+
+/** The job that is done and its circumstances: what no default ratio or front crosses. */
+export const isSetting = ({ role }: Input) => role === "problem" || role === "condition";
+
+/** Less each input that only spells out another of them. */
+export function withoutDetails(inputs: readonly Input[]): Input[] {
+  const names = new Set(inputs.map(({ name }) => name));
+  return inputs.filter(({ detail_of }) => !detail_of.some((name) => names.has(name)));
+}
+
+export function differ(input: Input, first: Values, second: Values): boolean {
+  const [a, b] = [first[input.name] ?? "", second[input.name] ?? ""];
+  if (input.role === "extent" || (input.only_with && !(a && b))) return false;
+  return a !== b;
+}
+
+/** All that sets two points apart, but for how much was measured. */
+export function differing(inputs: readonly Input[], first: Values, second: Values): Input[] {
+  return withoutDetails(inputs.filter((input) => differ(input, first, second)));
 }
 
 /** A value under its column's heading. */
-export function inputText(key: string, value: string): string {
-  if (value) return value;
-  if (key === "method") return "not routed";
-  return key.startsWith(PARAMETER) ? "default" : "none";
+export function textOf(input: Input, values: Values): string {
+  return values[input.name] || input.none;
 }
 
-/** A value with no heading to explain it; empty for a parameter that was left alone. */
-export function inputPhrase(key: string, value: string): string {
-  if (prefixOf(key)) return value && `${inputTitle(key)}=${value}`;
-  return PHRASES[key]?.(value) ?? value;
+/** A value with no heading to explain it. It is empty where there is nothing to say. */
+export function phraseOf({ name, phrase, phrases }: Input, values: Values): string {
+  const value = values[name] ?? "";
+  if (Object.hasOwn(phrases, value)) return phrases[value] ?? "";
+  return value && phrase.replaceAll("{}", () => value);
+}
+
+export function labelOf(values: Values, inputs: readonly Input[]): string {
+  return inputs
+    .map((input) => phraseOf(input, values))
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** Like a label, but it says something for each input, since each is a difference. */
+export function contrastOf(values: Values, inputs: readonly Input[]): string {
+  return inputs
+    .map((input) => phraseOf(input, values) || `${input.title}: ${textOf(input, values)}`)
+    .join(" · ");
+}
+
+const LIST = new Intl.ListFormat("en-GB");
+
+export function titlesOf(inputs: readonly Input[]): string {
+  return LIST.format(inputs.map(({ title }) => title));
 }

@@ -1,13 +1,9 @@
 import { distinct } from "./groups";
-import type { Point } from "./point";
-
-export const MIXABLE = ["technology", "method", "memory_energy"];
+import { hasValue, type Point } from "./point";
 
 /** Why the area, timing and energy of these points cannot be compared with each other, if so. */
 export function mixingWarnings(points: readonly Point[]): string[] {
-  const physical = points.filter(
-    ({ metrics }) => (metrics.area_um2 ?? metrics.luts ?? null) !== null,
-  );
+  const physical = points.filter((point) => hasValue(point, "area_um2") || hasValue(point, "luts"));
   const values = (of: readonly Point[], key: string) =>
     distinct(of.map(({ inputs }) => inputs[key]));
   const technologies = values(physical, "technology");
@@ -25,7 +21,7 @@ export function mixingWarnings(points: readonly Point[]): string[] {
     warnings.push("These points mix methods: some are routed in detail, and some only globally.");
   }
   const memories = values(
-    points.filter(({ metrics }) => (metrics.energy_nj ?? null) !== null),
+    points.filter((point) => hasValue(point, "energy_nj")),
     "memory_energy",
   );
   if (technologies.length === 1 && memories.length > 1) {

@@ -8,11 +8,6 @@ export interface Picture {
   blocks: Record<string, [number, number, number, number][]>;
 }
 
-export const EFFORTS = {
-  global: "Wires estimated from global routes. A few minutes.",
-  detailed: "Wires laid on their tracks and extracted. Tens of minutes.",
-};
-
 export function useLayoutSupport() {
   return useQuery({
     queryKey: ["layout-support"],

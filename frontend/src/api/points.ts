@@ -3,7 +3,8 @@ import { api, POLL_MS, unwrap } from "./client";
 import { isLive } from "./studies";
 import type { PointDetail, PointRow, Schemas, StudySummary } from "./types";
 
-export type ExportFormat = NonNullable<Schemas["ExportRequest"]["format"]>;
+export type ExportRequest = Schemas["ExportRequest"];
+export type ExportFormat = NonNullable<ExportRequest["format"]>;
 
 interface StudyRows {
   revision: number;
@@ -53,6 +54,10 @@ export function usePoint(id: number) {
   });
 }
 
-export function exportPoints(ids: number[], format: ExportFormat): Promise<Blob> {
-  return unwrap(api.POST("/api/v1/exports", { body: { point_ids: ids, format }, parseAs: "blob" }));
+export function exportPoints(body: ExportRequest): Promise<Blob> {
+  return unwrap(api.POST("/api/v1/exports", { body, parseAs: "blob" }));
+}
+
+export function readQuestion(text: string) {
+  return unwrap(api.GET("/api/v1/questions", { params: { query: { text } } }));
 }

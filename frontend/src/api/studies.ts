@@ -37,3 +37,19 @@ export function useProgress(study: StudySummary) {
 export function createStudy(body: StudyInput) {
   return unwrap(api.POST("/api/v1/studies", { body }));
 }
+
+export function measureBaselines(study: string, pointIds: number[]) {
+  const body = { point_ids: pointIds };
+  return unwrap(api.POST("/api/v1/studies/{study_id}/baselines", { ...studyPath(study), body }));
+}
+
+/** A study file goes as bytes, since only the server knows how to turn them into text. */
+export function parseStudyFile(file: File) {
+  return unwrap(
+    api.POST("/api/v1/studies/parse", {
+      body: file as never,
+      bodySerializer: (body) => body,
+      headers: { "Content-Type": "application/octet-stream" },
+    }),
+  );
+}

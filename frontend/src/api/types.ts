@@ -3,6 +3,7 @@ import type { components } from "./schema.gen";
 
 export type Schemas = components["schemas"];
 
+export type Axis = Schemas["AxisForm"];
 export type Catalog = Schemas["Catalog"];
 export type Flag = Schemas["Flag"];
 export type LeftOut = Schemas["LeftOut"];
@@ -12,6 +13,7 @@ export type PointDetail = Schemas["PointDetail"];
 export type PointRow = Schemas["PointRow"];
 export type PointStep = Schemas["PointStep"];
 export type Preview = Schemas["Preview"];
+export type Ratio = Schemas["Ratio"];
 export type Scalar = Parameter["default"];
 export type Span = Schemas["Span"];
 export type Step = Schemas["StepView"];

@@ -2,7 +2,8 @@ import { Badge, Group, Loader, Tooltip } from "@mantine/core";
 import { IconFlag, IconLock, IconUsers } from "@tabler/icons-react";
 import { humanise } from "@/analysis/format";
 import { groupBy } from "@/analysis/groups";
-import { flagTitle, type Point } from "@/analysis/point";
+import type { Point } from "@/analysis/point";
+import type { Flag } from "@/api/types";
 
 const COLOURS: Record<string, string> = {
   done: "teal",
@@ -24,15 +25,22 @@ export function StatusBadge({ status }: { status: string }) {
   );
 }
 
+export const SEVERITY_COLOURS: Record<Flag["severity"], string> = {
+  error: "red",
+  warning: "yellow",
+  notice: "gray",
+  passed: "teal",
+};
+
 export function Flags({ point, wrap = true }: { point: Point; wrap?: boolean }) {
-  const kinds = groupBy([...point.flags, ...point.assurances], flagTitle);
+  const kinds = groupBy([...point.flags, ...point.assurances], ({ title }) => title);
   if (kinds.size === 0) return null;
   return (
     <Group gap={4} wrap={wrap ? "wrap" : "nowrap"}>
       {[...kinds].map(([title, flags]) => (
         <Tooltip key={title} label={flags.map(({ message }) => message).join(". ")}>
           <Badge
-            color={point.flags.includes(flags[0]) ? "yellow" : "teal"}
+            color={SEVERITY_COLOURS[flags[0].severity]}
             px={6}
             leftSection={<IconFlag size={11} />}
             miw="max-content"

@@ -1,14 +1,18 @@
 import { useQueries, type UseQueryResult } from "@tanstack/react-query";
 import { useMemo } from "react";
+import { type Declared, STUDY } from "@/analysis/inputs";
 import { type Point, toPoint } from "@/analysis/point";
+import { useCatalog } from "@/api/catalog";
 import { rowsQuery } from "@/api/points";
 import type { PointRow, StudySummary } from "@/api/types";
 
-const converted = new WeakMap<PointRow, Point>();
+const converted = new WeakMap<PointRow, { declared: Declared; point: Point }>();
 
-function pointOf(row: PointRow): Point {
-  const point = converted.get(row) ?? toPoint(row);
-  converted.set(row, point);
+function pointOf(row: PointRow, declared: Declared): Point {
+  const known = converted.get(row);
+  if (known?.declared === declared) return known.point;
+  const point = toPoint(row, declared);
+  converted.set(row, { declared, point });
   return point;
 }
 
@@ -22,17 +26,21 @@ function combine(results: UseQueryResult<{ rows: PointRow[] }>[]) {
 /** The live points of some studies. With several, each point has its study as one more input. */
 export function usePoints(studies: readonly StudySummary[]) {
   const { lists, error } = useQueries({ queries: studies.map(rowsQuery), combine });
+  const declared = useCatalog().data?.inputs;
   const names = JSON.stringify(studies.map(({ name }) => name));
   const points = useMemo(() => {
-    if (lists.some((rows) => !rows)) return undefined;
+    if (!declared || lists.some((rows) => !rows)) return undefined;
     const titles = JSON.parse(names) as string[];
     return lists.flatMap((rows = [], index) => {
-      const points = rows.map(pointOf);
+      const points = rows.map((row) => pointOf(row, declared));
       if (lists.length === 1) return points;
       const name = titles[index] ?? "";
       const study = titles.indexOf(name) === index ? name : `${name} (${index + 1})`;
-      return points.map((point) => ({ ...point, inputs: { ...point.inputs, study } }));
+      return points.map((point) => ({
+        ...point,
+        inputs: { ...point.inputs, [STUDY.name]: study },
+      }));
     });
-  }, [lists, names]);
+  }, [lists, names, declared]);
   return { points, error };
 }

@@ -24,3 +24,6 @@ export function useUrl(): [URLSearchParams, ChangeUrl] {
   );
   return [params, change];
 }
+
+/** A parameter that holds names with commas between them. */
+export const list = (text: string | null) => text?.split(",").filter(Boolean);

@@ -2,10 +2,18 @@ import { type Quantity, titleWithUnit } from "../columns";
 import type { BarFigure } from "../figure";
 import { count, formatNumber } from "../format";
 import { groupBy } from "../groups";
-import { isProblem } from "../inputs";
-import { keyOf, labelOf, telling } from "../labels";
+import { type Input, labelOf } from "../inputs";
+import { keyOf, shared, telling } from "../labels";
 import type { Point } from "../point";
-import { axisOf, markOf, MOST_SERIES, plottable, type Scene, seriesBy } from "./scene";
+import {
+  axisOf,
+  baselineNotes,
+  markOf,
+  MOST_SERIES,
+  plottable,
+  type Scene,
+  seriesBy,
+} from "./scene";
 
 const MOST_BARS = 120;
 
@@ -18,44 +26,36 @@ function firstBars(points: readonly Point[]): [readonly Point[], string[]] {
   ];
 }
 
+const describesJob = ({ role, layer }: Input) => role === "problem" || layer === "algorithm";
+
 /** Every bar is one point: what the series does not tell apart, the category does. */
-function categorise(
-  points: readonly Point[],
-  keys: readonly string[],
-  seriesKeys: readonly string[],
-) {
-  const rest = keys.filter((key) => !seriesKeys.includes(key));
-  const named = telling(points, rest, seriesKeys);
+function categorise(scene: Scene, points: readonly Point[], series: readonly Input[]) {
+  const told = telling(points, scene.varied, series);
+  const named = told.length ? told : shared(points, scene.inputs.filter(describesJob));
   const seen = new Map<string, number>();
-  const groups = groupBy(points, (point) => {
-    const cell = keyOf(point, [...named, ...seriesKeys]);
+  const groups = groupBy(points, ({ inputs }) => {
+    const cell = keyOf(inputs, [...told, ...series]);
     seen.set(cell, (seen.get(cell) ?? 0) + 1);
-    return `${keyOf(point, named)}\n${seen.get(cell)}`;
+    return `${keyOf(inputs, told)}\n${seen.get(cell)}`;
   });
   const index = new Map<Point, number>();
   const categories = [...groups.values()].map((members, position) => {
     for (const point of members) index.set(point, position);
-    return labelOf(members[0], named.length ? named : ["algorithm", "workload"]) || "default";
+    return labelOf(members[0].inputs, named) || (told.length ? "default" : "All points");
   });
   return { categories, place: (point: Point) => index.get(point) ?? 0 };
 }
 
-/** The inputs to colour by that leave the fewest gaps, preferring the whole design. */
-function naturalSeries(points: readonly Point[], keys: readonly string[]): string[] {
-  const design = telling(
-    points,
-    keys.filter((key) => !isProblem(key) && key !== "algorithm"),
-  );
-  const fill = (candidate: string[]) => {
-    const series = groupBy(points, (point) => keyOf(point, candidate)).size;
+/** The inputs to colour by that leave the fewest gaps, preferring all but the job. */
+function naturalSeries(scene: Scene, points: readonly Point[]): Input[] {
+  const told = telling(points, scene.varied);
+  const rest = told.filter((input) => !describesJob(input));
+  const fill = (candidate: Input[]) => {
+    const series = groupBy(points, ({ inputs }) => keyOf(inputs, candidate)).size;
     if (series < 2 || series > MOST_SERIES) return 0;
-    return points.length / (series * categorise(points, keys, candidate).categories.length);
+    return points.length / (series * categorise(scene, points, candidate).categories.length);
   };
-  const candidates = [
-    design,
-    ...design.map((key) => [key]),
-    ...telling(points, keys).map((key) => [key]),
-  ];
+  const candidates = [rest, ...[...rest, ...told].map((input) => [input])];
   return candidates.find((candidate) => fill(candidate) >= 0.7) ?? [];
 }
 
@@ -63,13 +63,13 @@ export function groupedBars(
   scene: Scene,
   column: Quantity,
   log: boolean,
-  colour: string | null,
+  colour: Input | null,
 ): BarFigure {
   const { drawn, notes } = plottable(scene.points, [[column, log]]);
   const [points, cut] = firstBars(drawn);
-  const seriesKeys = colour ? [colour] : naturalSeries(points, scene.keys);
-  const { categories, place } = categorise(points, scene.keys, seriesKeys);
-  const series = seriesBy(scene, points, seriesKeys).map(({ name, style, members }) => ({
+  const coloured = colour ? [colour] : naturalSeries(scene, points);
+  const { categories, place } = categorise(scene, points, coloured);
+  const series = seriesBy(scene, points, coloured).map(({ name, style, members }) => ({
     name,
     style,
     marks: members.map((point) => ({
@@ -86,7 +86,12 @@ export function groupedBars(
     value: axisOf(column, log),
     stacked: false,
     reference: column.neutral,
-    notes: [...(whiskers ? ["Whiskers span the repeated syntheses."] : []), ...notes, ...cut],
+    notes: [
+      ...baselineNotes(points, [column]),
+      ...(whiskers ? ["Whiskers span the repeated syntheses."] : []),
+      ...notes,
+      ...cut,
+    ],
   };
 }
 
@@ -106,7 +111,7 @@ export function stackedBars(scene: Scene, { title, total, parts }: Stack): BarFi
   };
   const { drawn, notes } = plottable(scene.points, [[split, false]]);
   const [points, cut] = firstBars(drawn);
-  const { categories, place } = categorise(points, scene.keys, []);
+  const { categories, place } = categorise(scene, points, []);
   const pieces = points.flatMap((point) =>
     Object.entries(parts(point)).map(([name, y]) => ({
       name,

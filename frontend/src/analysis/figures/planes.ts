@@ -1,35 +1,34 @@
 import { type Quantity, titleWithUnit } from "../columns";
-import { paretoFront } from "../dominance";
 import type { ParallelFigure, PlaneFigure } from "../figure";
 import { count, formatNumber, naturalOrder } from "../format";
-import { groupBy } from "../groups";
-import { CONDITIONS, inputText, inputTitle, isProblem } from "../inputs";
-import { keyer, telling, valuesOf, varying } from "../labels";
+import { type Input, textOf, titlesOf } from "../inputs";
+import { splitting, telling, unequal, valuesOf, varying } from "../labels";
 import type { Point } from "../point";
-import { axisOf, markOf, MOST_SERIES, plottable, type Scene, seriesBy } from "./scene";
+import { frontOf, passedOverText, type Rivalry, rivals } from "../rivals";
+import {
+  axisOf,
+  baselineNotes,
+  markOf,
+  MOST_SERIES,
+  plottable,
+  type Scene,
+  seriesBy,
+} from "./scene";
 
 const MOST_LINES = 24;
 
 /** Whatever else the colours show, an estimate never looks like a routed point. */
-function colourKeys(scene: Scene, colour: string | null): string[] {
-  const keys = colour ? [colour] : naturalColours(scene);
-  const mixed = scene.keys.includes("method") && varying(scene.points, ["method"]).length > 0;
-  return mixed && !keys.includes("method") ? [...keys, "method"] : keys;
+function coloured(scene: Scene, colour: Input | null): Input[] {
+  const chosen = colour ? [colour] : naturalColours(scene);
+  const method = scene.varied.filter((input) => input.name === "method" && !chosen.includes(input));
+  return [...chosen, ...unequal(scene.points, method)];
 }
 
-function naturalColours({ points, keys }: Scene): string[] {
-  const preferred = ["extensions", ...keys].filter((key) => keys.includes(key));
-  const found = preferred.find((key) => {
-    const values = valuesOf(points, key).length;
-    return values > 1 && values <= MOST_SERIES;
-  });
+function naturalColours({ points, varied }: Scene): Input[] {
+  const candidates = varying(points, varied);
+  const preferred = [...candidates.filter(({ ofExtensions }) => ofExtensions), ...candidates];
+  const found = preferred.find((input) => valuesOf(points, input).length <= MOST_SERIES);
   return found ? [found] : [];
-}
-
-/** Points compete only when they do the same job on the same technology. */
-export function rivals({ points, keys }: Pick<Scene, "points" | "keys">) {
-  const shared = keys.filter((key) => isProblem(key) || CONDITIONS.includes(key));
-  return { shared, groups: [...groupBy(points, keyer(shared)).values()] };
 }
 
 export interface ScatterChoice {
@@ -38,12 +37,24 @@ export interface ScatterChoice {
   logX: boolean;
   logY: boolean;
   objectives: readonly Quantity[];
-  /** One front over all points, rather than one for each workload and technology. */
-  oneFront: boolean;
-  colour: string | null;
+  colour: Input | null;
 }
 
-export function paretoScatter(scene: Scene, choice: ScatterChoice): PlaneFigure {
+function frontsOf({ points }: Scene, objectives: readonly Quantity[], rivalry: Rivalry) {
+  if (objectives.length === 0) return { fronts: [], notes: [] };
+  const { groups, apart } = rivals(points, rivalry, objectives);
+  const fronts = groups.map((group) => frontOf(group, objectives));
+  const passedOver = groups.flatMap((group) => group.passedOver);
+  const across = varying(points, rivalry.across);
+
+  let note = `Front over ${objectives.map(({ title }) => title).join(", ")}`;
+  if (apart.length > 0) note += `, one for each ${titlesOf(apart)}`;
+  if (across.length > 0) note += `, across every ${titlesOf(across)}`;
+  if (passedOver.length > 0) note += `; ${passedOverText(passedOver)}`;
+  return { fronts, notes: [`${note}.`] };
+}
+
+export function paretoScatter(scene: Scene, choice: ScatterChoice, rivalry: Rivalry): PlaneFigure {
   const { x, y, objectives } = choice;
   const { drawn, notes } = plottable(scene.points, [
     [x, choice.logX],
@@ -51,21 +62,19 @@ export function paretoScatter(scene: Scene, choice: ScatterChoice): PlaneFigure 
   ]);
   const mark = (point: Point) => markOf(point, x.value(point) ?? NaN, y.value(point) ?? NaN);
   const shown = drawn.length < scene.points.length ? new Set(drawn) : undefined;
-  const groups = choice.oneFront ? [scene.points] : rivals(scene).groups;
-  const fronts = groups
-    .map((group) => paretoFront(group, objectives).filter((point) => shown?.has(point) ?? true))
+  const found = frontsOf(scene, objectives, rivalry);
+  const fronts = found.fronts
+    .map((front) => front.filter((point) => shown?.has(point) ?? true))
     .map((front) => front.map(mark).sort((a, b) => a.x - b.x))
     .filter((front) => front.length > 0);
   const onAxes = objectives.length === 2 && objectives.includes(x) && objectives.includes(y);
-  const over = objectives.map(({ title }) => title).join(", ");
-  const apart = scene.keys.includes("method") ? ", technology and method" : " and technology";
-  const each = fronts.length > 1 ? `, one for each workload${apart}` : "";
+  const corner = x.better === "lower" ? "end" : "start";
   return {
     kind: "scatter",
     title: `${y.title} against ${x.title}`,
     x: axisOf(x, choice.logX),
     y: axisOf(y, choice.logY),
-    series: seriesBy(scene, drawn, colourKeys(scene, choice.colour)).map(
+    series: seriesBy(scene, drawn, coloured(scene, choice.colour)).map(
       ({ name, style, members }) => ({
         name,
         style,
@@ -73,8 +82,8 @@ export function paretoScatter(scene: Scene, choice: ScatterChoice): PlaneFigure 
       }),
     ),
     fronts,
-    staircase: !onAxes ? null : x.better === "lower" ? "end" : "start",
-    notes: [...(fronts.length ? [`Front over ${over}${each}.`] : []), ...notes],
+    staircase: onAxes ? corner : null,
+    notes: [...found.notes, ...baselineNotes(drawn, [x, y, ...objectives]), ...notes],
   };
 }
 
@@ -92,9 +101,16 @@ export function lengthCurves(scene: Scene, y: Quantity, logX: boolean, logY: boo
     [length, logX],
     [y, logY],
   ]);
-  const rest = scene.keys.filter((key) => key !== "message_bytes" && key !== "workload");
-  const lines = seriesBy(scene, drawn, telling(drawn, rest, ["message_bytes"]));
-  if (lines.some(({ members }) => valuesOf(members, "ad_bytes").length > 1)) {
+  const named = (...names: string[]) => scene.varied.filter(({ name }) => names.includes(name));
+  const [message, data] = [named("message_bytes"), named("ad_bytes")];
+  const along = [...named("workload"), ...message, ...data];
+  const told = telling(
+    drawn,
+    scene.varied.filter((input) => !along.includes(input)),
+  );
+  // Packets have associated data of their own, which would cut each line into single points.
+  const lines = seriesBy(scene, drawn, [...told, ...splitting(drawn, data, [...told, ...message])]);
+  if (lines.some(({ members }) => unequal(members, data).length > 0)) {
     notes.push("The associated data also changes along the lines.");
   }
   if (lines.length > MOST_LINES) {
@@ -114,33 +130,33 @@ export function lengthCurves(scene: Scene, y: Quantity, logX: boolean, logY: boo
     })),
     fronts: [],
     staircase: null,
-    notes,
+    notes: [...baselineNotes(drawn, [y]), ...notes],
   };
 }
 
-function inputAxis(points: readonly Point[], key: string) {
-  const values = valuesOf(points, key).sort(naturalOrder);
+function inputAxis(points: readonly Point[], input: Input) {
+  const values = valuesOf(points, input).sort(naturalOrder);
   const numeric = values.length > MOST_SERIES && values.every((value) => /^[\d.]+$/.test(value));
   const position = new Map(values.map((value, index) => [value, numeric ? Number(value) : index]));
   return {
-    title: inputTitle(key),
-    categories: numeric ? undefined : values.map((value) => inputText(key, value)),
-    value: (point: Point) => position.get(point.inputs[key] ?? "") ?? null,
+    title: input.title,
+    categories: numeric ? undefined : values.map((value) => textOf(input, { [input.name]: value })),
+    value: (point: Point) => position.get(point.inputs[input.name] ?? "") ?? null,
   };
 }
 
 export function parallelCoordinates(
   scene: Scene,
-  inputs: readonly string[],
+  inputs: readonly Input[],
   quantities: readonly Quantity[],
-  colour: string | null,
+  colour: Input | null,
 ): ParallelFigure {
   const { drawn, notes } = plottable(
     scene.points,
     quantities.map((column) => [column, false]),
   );
   const axes = [
-    ...inputs.map((key) => inputAxis(drawn, key)),
+    ...inputs.map((input) => inputAxis(drawn, input)),
     ...quantities.map((column) => ({
       title: titleWithUnit(column),
       categories: undefined,
@@ -151,7 +167,7 @@ export function parallelCoordinates(
     kind: "parallel",
     title: "Parallel coordinates",
     axes: axes.map(({ title, categories }) => ({ title, categories })),
-    series: seriesBy(scene, drawn, colourKeys(scene, colour)).map(({ name, style, members }) => ({
+    series: seriesBy(scene, drawn, coloured(scene, colour)).map(({ name, style, members }) => ({
       name,
       style,
       lines: members.map((point) => ({
@@ -160,6 +176,9 @@ export function parallelCoordinates(
         flagged: point.flags.length > 0,
       })),
     })),
-    notes: notes.map((note) => note.replace(/^† Flagged/, "Dotted lines are flagged")),
+    notes: [
+      ...baselineNotes(drawn, quantities),
+      ...notes.map((note) => note.replace(/^† Flagged/, "Dotted lines are flagged")),
+    ],
   };
 }

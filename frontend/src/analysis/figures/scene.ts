@@ -1,19 +1,21 @@
 /** What every figure is built from, and the notes that keep it honest. */
+import { baselineNote } from "../baselineNames";
 import { type Quantity, titleWithUnit } from "../columns";
 import { type Axis, FLAG_MARK, type Mark } from "../figure";
 import { count } from "../format";
 import { distinct, groupBy } from "../groups";
-import { inputText } from "../inputs";
-import { keyer, labelOf } from "../labels";
-import { flagTitle, type Point } from "../point";
+import { contrastOf, type Input, labelOf } from "../inputs";
+import { keyer } from "../labels";
+import type { Point } from "../point";
 
 export interface Scene {
   /** Every point, filtered out or not. */
   all: readonly Point[];
   /** Those on screen, in the order of the table. */
   points: readonly Point[];
-  /** The inputs that vary in the study. */
-  keys: readonly string[];
+  inputs: readonly Input[];
+  /** Those of them that are unequal in the study. */
+  varied: readonly Input[];
 }
 
 export const MOST_SERIES = 8;
@@ -28,8 +30,14 @@ export function markOf(point: Point, x: number, y: number): Mark {
 }
 
 export function flagNotes(points: readonly Point[]): string[] {
-  const titles = distinct(points.flatMap((point) => point.flags.map(flagTitle)));
+  const titles = distinct(points.flatMap(({ flags }) => flags.map(({ title }) => title)));
   return titles.length ? [`${FLAG_MARK} Flagged: ${titles.join(", ").toLowerCase()}.`] : [];
+}
+
+/** Names the baselines, if any of these quantities is against one. */
+export function baselineNotes(points: readonly Point[], quantities: readonly Quantity[]): string[] {
+  const baselines = quantities.find((quantity) => quantity.baselines)?.baselines;
+  return baselines && points.length > 0 ? [baselineNote(baselines, points)] : [];
 }
 
 /** The points that have every value that a figure needs, and notes on the rest. */
@@ -62,17 +70,17 @@ export function plottable(
 }
 
 /**
- * One named group for each combination of `keys`, in the study's order. While there are colours
+ * One named group for each combination of `inputs`, in the study's order. While there are colours
  * enough, each keeps its own however the table is sorted or filtered.
  */
-export function seriesBy({ all }: Scene, points: readonly Point[], keys: readonly string[]) {
-  const groups = groupBy(points, keyer(keys));
-  const order = distinct(all.map(keyer(keys)));
-  const [only = ""] = keys;
+export function seriesBy({ all }: Scene, points: readonly Point[], inputs: readonly Input[]) {
+  const groups = groupBy(points, keyer(inputs));
+  const order = distinct(all.map(keyer(inputs)));
   return order.flatMap((key, place) => {
     const members = groups.get(key);
     if (!members) return [];
-    const name = labelOf(members[0], keys) || (keys.length ? inputText(only, "") : "All points");
+    const values = members[0].inputs;
+    const name = labelOf(values, inputs) || contrastOf(values, inputs) || "All points";
     return [{ name, members, style: order.length <= MOST_SERIES ? place : undefined }];
   });
 }

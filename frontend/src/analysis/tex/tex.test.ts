@@ -3,15 +3,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { explore, points } from "@/testing/points";
+import { explore, points, UNVERIFIED } from "@/testing/points";
 import { compileLatex, HAS_LATEX } from "@/testing/tools";
-import { inputColumn } from "../columns";
 import { groupedBars } from "../figures/bars";
 import { paretoScatter } from "../figures/planes";
-import { booktabs } from "./booktabs";
 import { tex } from "./escape";
 import { pgfplots } from "./pgfplots";
-import { pointTable } from "./pointTable";
 
 test("a name runs no command", () => {
   expect(tex(String.raw`\input{x} 5% é_&`)).toBe(
@@ -19,7 +16,7 @@ test("a name runs no command", () => {
   );
 });
 
-test("tables and plots compile whatever the names, with spread, flags and gaps", ({ skip }) => {
+test("plots compile whatever the names, with spread, flags and gaps", ({ skip }) => {
   skip(!HAS_LATEX, "needs pdflatex with booktabs and pgfplots, and pdftotext");
   const folder = mkdtempSync(join(tmpdir(), "ibex-dse-tex-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
@@ -36,26 +33,22 @@ test("tables and plots compile whatever the names, with spread, flags and gaps",
       index === 4 ? {} : { cycles: 1e6 + index, area_kge: 30 - index },
       {
         spread: { area_kge: [29 - index, 31 - index] },
-        verification: index % 2 ? "model" : "unverified",
+        flags: index % 2 ? [] : [UNVERIFIED],
         missing: { cycles: names[0] },
       },
     ]),
   );
-  const { scene, columns } = explore(all);
+  const { scene, columns, input, rivalry } = explore(all);
   const few = { ...scene, points: all.slice(0, 8) };
   const [cycles, overhead] = [columns.get("cycles"), columns.get("area_overhead")];
-  const shown = [inputColumn("core"), cycles, overhead];
   const sources = [
-    booktabs(pointTable(names[0], all, shown)),
-    booktabs(pointTable(names[1], few.points, shown)),
-    ...[
-      groupedBars(few, overhead, false, "core"),
-      groupedBars({ ...scene, points: all.slice(0, 25) }, cycles, true, null),
-      paretoScatter(few, { x: overhead, y: cycles, objectives: [overhead, cycles] }),
-    ].map((figure) => pgfplots(figure, ["#004488"])),
-  ];
+    groupedBars(few, overhead, false, input("core")),
+    groupedBars({ ...scene, points: all.slice(0, 25) }, cycles, true, null),
+    groupedBars({ ...scene, points: all.slice(25) }, cycles, false, null),
+    paretoScatter(few, { x: overhead, y: cycles, objectives: [overhead, cycles] }, rivalry),
+  ].map((figure) => pgfplots(figure, ["#004488"]));
   const text = compileLatex(sources.join("\\clearpage\n"), folder);
   expect(text).toContain(String.raw`\undefined{a,b=c]`);
   expect(text).toContain("1,000,047");
-  expect(text.match(/Figure \d/g)).toHaveLength(3);
+  expect(text.match(/Figure \d/g)).toHaveLength(4);
 });

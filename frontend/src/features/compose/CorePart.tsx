@@ -1,16 +1,10 @@
 import { Button, Center, Checkbox, CloseButton, Group, Table, Text } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
 import { distinct } from "@/analysis/groups";
-import type { Catalog } from "@/api/types";
-import type { DraftSweep, Edit } from "./draft";
-import { Part, Ticks } from "./fields";
+import { Ticks } from "@/ui/fields/fields";
+import { MoreAxes } from "./AxisFields";
 import { ParameterAxes } from "./ParameterAxes";
-
-export interface PartProps {
-  catalog: Catalog;
-  sweep: DraftSweep;
-  edit: Edit;
-}
+import { Part, type PartProps } from "./Part";
 
 const MOST_TO_COMBINE = 4;
 
@@ -125,6 +119,7 @@ export function CorePart(props: PartProps) {
           value={sweep.set ?? {}}
           onChange={(set) => edit({ set })}
         />
+        <MoreAxes part="core" {...props} />
       </Part>
       <Part
         title="Extensions"

@@ -1,10 +1,9 @@
-import { NumberInput, SimpleGrid } from "@mantine/core";
+import { SimpleGrid } from "@mantine/core";
 import { groupBy } from "@/analysis/groups";
-import type { Sweep } from "@/api/types";
-import type { PartProps } from "./CorePart";
-import { type Option, Part, Picks, Switches } from "./fields";
-import { More } from "./More";
+import { type Option, Picks } from "@/ui/fields/fields";
+import { MoreAxes } from "./AxisFields";
 import { ParameterAxes } from "./ParameterAxes";
+import { Part, type PartProps } from "./Part";
 
 const KINDS: Record<string, string> = {
   aead: "Authenticated encryption",
@@ -15,18 +14,11 @@ const KINDS: Record<string, string> = {
   program: "Programs",
 };
 
-const LEVELS = [
-  { value: "O0", help: "No optimisation" },
-  { value: "O1", help: "Light optimisation" },
-  { value: "O2", help: "For speed" },
-  { value: "O3", help: "For speed, with more unrolling and inlining" },
-  { value: "Os", help: "For size" },
-];
-
 const unique = (options: Option[]) =>
   [...groupBy(options, ({ value }) => value).values()].map(([first]) => first);
 
-export function FirmwarePart({ catalog, sweep, edit }: PartProps) {
+export function FirmwarePart(props: PartProps) {
+  const { catalog, sweep, edit } = props;
   const algorithms = sweep.algorithm.flatMap((name) => catalog.algorithms[name] ?? []);
   const implementations = algorithms.flatMap((algorithm) =>
     Object.values(algorithm.implementations),
@@ -80,49 +72,7 @@ export function FirmwarePart({ catalog, sweep, edit }: PartProps) {
         value={sweep.options ?? {}}
         onChange={(options) => edit({ options })}
       />
-      <More
-        label="Compiler, alignment and timing check"
-        inUse={Boolean(
-          sweep.optimisation?.length ||
-          sweep.compressed?.length ||
-          sweep.alignment?.some(Boolean) ||
-          sweep.timing_check,
-        )}
-      >
-        <Picks
-          label="Optimisation"
-          help="GCC's level."
-          otherwise="The implementation's own"
-          options={LEVELS}
-          value={sweep.optimisation ?? []}
-          onChange={(levels) => edit({ optimisation: levels as Sweep["optimisation"] })}
-        />
-        <Switches
-          label="Compressed instructions"
-          help="The C extension's 16-bit forms."
-          otherwise="The implementation's own"
-          value={sweep.compressed ?? []}
-          onChange={(compressed) => edit({ compressed })}
-        />
-        <Picks
-          label="Buffer offset"
-          help="Bytes past a word boundary."
-          otherwise="0"
-          options={["0", "1", "2", "3"].map((value) => ({ value }))}
-          value={sweep.alignment?.map(String) ?? []}
-          onChange={(offsets) => edit({ alignment: offsets.map(Number) })}
-        />
-        <NumberInput
-          label="Timing check"
-          description="Further inputs to run, to see whether the cycles vary."
-          inputWrapperOrder={["label", "input", "description"]}
-          placeholder="0"
-          allowDecimal={false}
-          allowNegative={false}
-          value={sweep.timing_check || ""}
-          onChange={(inputs) => edit({ timing_check: Number(inputs) })}
-        />
-      </More>
+      <MoreAxes part="firmware" {...props} />
     </Part>
   );
 }

@@ -1,6 +1,6 @@
-import type { PartProps } from "./CorePart";
-import { Numbers, Picks } from "./fields";
-import { parseNumbers } from "./sizes";
+import { Numbers, Picks } from "@/ui/fields/fields";
+import { parseNumbers } from "@/ui/fields/sizes";
+import { type PartProps } from "./Part";
 
 export function MemoryEnergyField({ catalog, sweep, edit }: PartProps) {
   const all = sweep.memory_energy ?? [];

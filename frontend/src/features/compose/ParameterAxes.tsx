@@ -1,7 +1,7 @@
 import { Box, CloseButton, Group, Select } from "@mantine/core";
 import type { Parameter, Scalar } from "@/api/types";
-import { Numbers, Picks, withHelp } from "./fields";
-import { parseNumbers } from "./sizes";
+import { Numbers, Picks, withHelp } from "@/ui/fields/fields";
+import { parseNumbers } from "@/ui/fields/sizes";
 
 type Axes = Record<string, Scalar[]>;
 

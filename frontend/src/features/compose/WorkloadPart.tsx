@@ -1,11 +1,12 @@
 import { Button, CloseButton, Group, Paper, SimpleGrid, Stack, Text } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
-import type { PartProps } from "./CorePart";
+import { Numbers, Picks, Ticks } from "@/ui/fields/fields";
+import { parseNumbers, parseSizes } from "@/ui/fields/sizes";
+import { MoreAxes } from "./AxisFields";
 import type { DraftWorkload } from "./draft";
-import { Numbers, Part, Picks, Ticks } from "./fields";
 import { HexField } from "./HexField";
 import { More } from "./More";
-import { parseNumbers, parseSizes } from "./sizes";
+import { Part, type PartProps } from "./Part";
 
 const OTHER_SIZES = {
   key_bytes: "Key bytes",
@@ -101,7 +102,8 @@ function Sizes({
   );
 }
 
-export function WorkloadPart({ catalog, sweep, edit }: PartProps) {
+export function WorkloadPart(props: PartProps) {
+  const { catalog, sweep, edit } = props;
   const all = sweep.workload ?? [];
   const presets = all.filter((workload) => typeof workload === "string");
   const custom = all.filter((workload) => typeof workload !== "string");
@@ -152,6 +154,7 @@ export function WorkloadPart({ catalog, sweep, edit }: PartProps) {
           message_bytes: [{ start: 16, stop: 1024, step: null, factor: 2 }],
         })}
       </Group>
+      <MoreAxes part="workload" {...props} />
     </Part>
   );
 }

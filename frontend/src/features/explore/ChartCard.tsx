@@ -3,6 +3,7 @@ import { useDisclosure } from "@mantine/hooks";
 import { IconChartBar, IconPhotoDown } from "@tabler/icons-react";
 import { useMemo } from "react";
 import { useNavigate } from "react-router";
+import { baselineText } from "@/analysis/baselineNames";
 import { valueText } from "@/analysis/columns";
 import { isEmpty } from "@/analysis/figure";
 import { formatNumber } from "@/analysis/format";
@@ -19,14 +20,7 @@ import { RouteButton } from "./RouteButton";
 import { selecting, toggled } from "./selection";
 import type { Exploration } from "./useExploration";
 
-const IN_EVERY_TIP = [
-  "cycles",
-  "speedup",
-  "area_kge",
-  "area_overhead",
-  "energy_nj",
-  "memory_bytes",
-];
+const MOST_IN_TIP = 12;
 const DRAG = {
   pareto: "Drag to select.",
   length: "Drag to select.",
@@ -36,20 +30,30 @@ const DRAG = {
 };
 
 export function ChartCard({ view, title }: { view: Exploration; title: string }) {
-  const { params, change, quantities, baselines, keys, nameKeys, points, scene, selected } = view;
+  const {
+    params,
+    change,
+    quantities,
+    baselines,
+    rivalry,
+    varied,
+    naming,
+    points,
+    scene,
+    selected,
+  } = view;
   const navigate = useNavigate();
   const [exporting, exportDialog] = useDisclosure();
   const address = new URLSearchParams(
     [...params].filter(([key]) => CHART_PARAMS.includes(key)),
   ).toString();
   const choice = useMemo(
-    () =>
-      readChoice(new URLSearchParams(address), { quantities, baselines, keys, nameKeys, points }),
-    [address, quantities, baselines, keys, nameKeys, points],
+    () => readChoice(new URLSearchParams(address), { quantities, varied, naming, points }),
+    [address, quantities, varied, naming, points],
   );
   const figure = useMemo(
-    () => choice && buildFigure(choice, { scene, baselines }),
-    [choice, scene, baselines],
+    () => choice && buildFigure(choice, { scene, baselines, rivalry }),
+    [choice, scene, baselines, rivalry],
   );
   if (!choice) return null;
   const drawable = figure && !isEmpty(figure) ? figure : undefined;
@@ -58,10 +62,15 @@ export function ChartCard({ view, title }: { view: Exploration; title: string })
   const describe = (id: number, series: string): Tip | undefined => {
     const point = view.byId.get(id);
     if (!point) return undefined;
-    const usual = IN_EVERY_TIP.flatMap((key) => quantities.get(key) ?? []);
-    const rows = distinct([...plotted(choice), ...usual])
+    const inTable = view.chosenColumns.filter((column) => column.kind !== "input");
+    const columns = distinct([...plotted(choice), ...inTable])
       .filter((column) => column.value(point) !== null)
-      .map((column): [string, string] => [column.title, valueText(column, point)]);
+      .slice(0, MOST_IN_TIP);
+    const rows = columns.map((column): [string, string] => [
+      column.title,
+      valueText(column, point),
+    ]);
+    if (view.comparable) rows.push(["Baseline", baselineText(baselines, point)]);
     const part = choice.chart === "stack" ? choice.stack?.parts(point)[series] : undefined;
     if (part !== undefined)
       rows.unshift([series, `${formatNumber(part)} ${choice.stack?.total.unit}`]);

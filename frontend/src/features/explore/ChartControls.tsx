@@ -1,6 +1,6 @@
 import { MultiSelect, Select, Stack, Switch } from "@mantine/core";
 import { inputColumn, type Quantity } from "@/analysis/columns";
-import { inputTitle } from "@/analysis/inputs";
+import { Across } from "./Across";
 import type { Choice } from "./chartChoice";
 import { columnOptions } from "./columnOptions";
 import type { Exploration } from "./useExploration";
@@ -8,7 +8,7 @@ import type { Exploration } from "./useExploration";
 const AUTOMATIC = "automatic";
 
 export function ChartControls({ view, choice }: { view: Exploration; choice: Choice }) {
-  const { change, keys, quantities } = view;
+  const { change, varied, quantities } = view;
   const options = columnOptions(quantities.values());
   const quantity = (label: string, param: string, value: Quantity) => (
     <Select
@@ -37,9 +37,9 @@ export function ChartControls({ view, choice }: { view: Exploration; choice: Cho
       comboboxProps={{ keepMounted: false }}
       data={[
         { value: AUTOMATIC, label: "Automatic" },
-        ...keys.map((key) => ({ value: key, label: inputTitle(key) })),
+        ...varied.map(({ name, title }) => ({ value: name, label: title })),
       ]}
-      value={choice.colour ?? AUTOMATIC}
+      value={choice.colour?.name ?? AUTOMATIC}
       onChange={(key) => change({ colour: key === AUTOMATIC ? null : key })}
     />
   );
@@ -62,15 +62,15 @@ export function ChartControls({ view, choice }: { view: Exploration; choice: Cho
         <MultiSelect
           size="xs"
           label="Front over"
-          data={options}
+          data={columnOptions([...quantities.values()].filter(({ better }) => better))}
           value={choice.objectives.map(({ key }) => key)}
           comboboxProps={{ keepMounted: false }}
           onChange={(chosen) => change({ front: chosen.join(",") })}
         />
         {colour}
-        {toggle("One front for each workload", "onefront", !choice.oneFront, true)}
         {toggle("Log X", "logx", choice.logX)}
         {toggle("Log Y", "logy", choice.logY)}
+        <Across view={view} />
       </>
     ),
     stack: (
@@ -95,8 +95,11 @@ export function ChartControls({ view, choice }: { view: Exploration; choice: Cho
           size="xs"
           label="Axes"
           comboboxProps={{ keepMounted: false }}
-          data={columnOptions([...keys.map(inputColumn), ...quantities.values()])}
-          value={[...choice.inputAxes, ...choice.quantityAxes.map(({ key }) => key)]}
+          data={columnOptions([...varied.map(inputColumn), ...quantities.values()])}
+          value={[
+            ...choice.inputAxes.map(({ name }) => name),
+            ...choice.quantityAxes.map(({ key }) => key),
+          ]}
           onChange={(axes) => change({ axes: axes.join(",") })}
         />
         {colour}

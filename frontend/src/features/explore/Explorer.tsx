@@ -2,45 +2,35 @@ import { Alert, Button, Group, Stack } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { IconAlertTriangle, IconRulerMeasure, IconTarget } from "@tabler/icons-react";
 import { useMemo } from "react";
-import { distinct } from "@/analysis/groups";
-import { isHardware } from "@/analysis/inputs";
-import { labelOf, telling } from "@/analysis/labels";
-import { MIXABLE, mixingWarnings } from "@/analysis/mixing";
-import type { Metric, Point } from "@/analysis/point";
+import { commonBaseline } from "@/analysis/baselineNames";
+import { mixingWarnings } from "@/analysis/mixing";
+import type { Point } from "@/analysis/point";
+import type { Catalog, StudySummary } from "@/api/types";
 import { SearchField } from "@/ui/SearchField";
 import { BaselineDialog } from "./BaselineDialog";
 import { ChartCard } from "./ChartCard";
 import { Facets } from "./Facets";
 import { Finder } from "./Finder";
 import { TableCard } from "./TableCard";
-import { type Exploration, useExploration } from "./useExploration";
-
-function baselineName({ baselines, points }: Pick<Exploration, "baselines" | "points">): string {
-  const chosen = baselines.groups.flatMap(({ baseline }) => baseline ?? []);
-  const design = telling(points, baselines.designKeys);
-  for (const keys of [design, design.filter(isHardware)]) {
-    const [name, ...others] = distinct(chosen.map((point) => labelOf(point, keys)));
-    if (name && others.length === 0) return name;
-  }
-  return "per group";
-}
+import { useExploration } from "./useExploration";
 
 interface Props {
-  title: string;
+  studies: readonly StudySummary[];
   points: readonly Point[];
-  metrics: readonly Metric[];
+  catalog: Catalog;
 }
 
-export function Explorer({ title, points, metrics }: Props) {
-  const view = useExploration(points, metrics);
+export function Explorer({ studies, points, catalog }: Props) {
+  const view = useExploration(points, catalog);
   const { change, quantities, baselines, shown } = view;
+  const title = studies.map(({ name }) => name).join("; ");
   const [choosing, baselineDialog] = useDisclosure();
-  const mixable = view.keys.some((key) => MIXABLE.includes(key));
-  const warnings = useMemo(() => (mixable ? mixingWarnings(shown) : []), [mixable, shown]);
-  const baseline = useMemo(() => baselineName({ baselines, points }), [baselines, points]);
+  const warnings = useMemo(() => mixingWarnings(shown), [shown]);
+  const baseline = useMemo(() => commonBaseline(baselines, points) ?? "none", [baselines, points]);
   const usualGoal = quantities.get("energy_nj") ?? quantities.get("cycles");
-  const goal =
-    quantities.get(view.params.get("goal") ?? "") ?? (view.limits.length ? usualGoal : undefined);
+  const named = quantities.get(view.params.get("goal") ?? "");
+  const unnamed = view.limits.length ? usualGoal : undefined;
+  const goal = named?.better ? named : unnamed;
 
   return (
     <Stack gap="sm">
@@ -56,7 +46,7 @@ export function Explorer({ title, points, metrics }: Props) {
           <Facets view={view} />
         </Group>
         <Group gap={6} wrap="nowrap" flex="none">
-          {view.keys.length > 0 && (
+          {points.length > 1 && (
             <Button
               size="xs"
               maw={340}
@@ -88,7 +78,7 @@ export function Explorer({ title, points, metrics }: Props) {
       )}
       {goal && <Finder view={view} goal={goal} />}
       <ChartCard view={view} title={title} />
-      <TableCard view={view} title={title} />
+      <TableCard view={view} title={title} studies={studies} />
       {choosing && <BaselineDialog view={view} onClose={baselineDialog.close} />}
     </Stack>
   );

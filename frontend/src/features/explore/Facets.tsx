@@ -1,10 +1,8 @@
 import { Button, Checkbox, Popover, Stack, TextInput } from "@mantine/core";
 import { IconChevronDown } from "@tabler/icons-react";
 import { useMemo, useState } from "react";
-import { facetValues } from "@/analysis/filter";
 import { naturalOrder } from "@/analysis/format";
 import { distinct } from "@/analysis/groups";
-import { inputTitle } from "@/analysis/inputs";
 import { type Exploration, FACET } from "./useExploration";
 
 const MOST_LISTED = 60;
@@ -62,29 +60,25 @@ function Facet({ title, values, chosen, onChange }: FacetProps) {
 
 /** A filter for each input that tells points apart, and for status and flags once they do. */
 export function Facets({ view }: { view: Exploration }) {
-  const { points, keys, nameKeys, facets, change } = view;
-  const offered = useMemo(() => {
-    const always = ["implementation", "technology", "study", ...nameKeys];
-    return new Map(
-      [...keys.filter((key) => always.includes(key)), "status", "flags"]
-        .map(
-          (key) =>
-            [
-              key,
-              distinct(points.flatMap((point) => facetValues(point, key))).sort(naturalOrder),
-            ] as const,
-        )
-        .filter(([, values]) => values.length > 1),
-    );
-  }, [points, keys, nameKeys]);
+  const { points, inputs, usualInputs, allFacets, facets, change } = view;
+  const all = useMemo(() => {
+    const unusual = inputs.filter((input) => !usualInputs.includes(input)).map(({ name }) => name);
+    return allFacets.map((facet) => {
+      const usual = !unusual.includes(facet.key);
+      const values = usual ? distinct(points.flatMap(facet.values)).sort(naturalOrder) : [];
+      return { facet, values };
+    });
+  }, [points, inputs, usualInputs, allFacets]);
 
-  return distinct([...offered.keys(), ...facets.keys()]).map((key) => (
-    <Facet
-      key={key}
-      title={inputTitle(key)}
-      values={offered.get(key) ?? []}
-      chosen={facets.get(key) ?? []}
-      onChange={(values) => change({ [FACET + key]: values })}
-    />
-  ));
+  return all
+    .filter(({ facet, values }) => values.length > 1 || facets.has(facet))
+    .map(({ facet, values }) => (
+      <Facet
+        key={facet.key}
+        title={facet.title}
+        values={values}
+        chosen={facets.get(facet) ?? []}
+        onChange={(chosen) => change({ [FACET + facet.key]: chosen })}
+      />
+    ));
 }

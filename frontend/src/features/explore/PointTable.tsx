@@ -9,7 +9,7 @@ import {
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type MouseEvent, useMemo, useRef } from "react";
 import { Link, useNavigate } from "react-router";
-import type { Column } from "@/analysis/columns";
+import { BASELINE, type Column } from "@/analysis/columns";
 import type { Point } from "@/analysis/point";
 import { Flags, StatusBadge } from "@/ui/badges";
 import { Value } from "@/ui/Value";
@@ -18,6 +18,7 @@ import { selecting, toggled } from "./selection";
 import type { Exploration } from "./useExploration";
 
 const ROW_HEIGHT = 34;
+const SORTED = { asc: "ascending", desc: "descending" } as const;
 
 function Heading({ header, column }: { header: Header<Point, unknown>; column: Column }) {
   const sorted = header.column.getIsSorted();
@@ -26,7 +27,7 @@ function Heading({ header, column }: { header: Header<Point, unknown>; column: C
     <th
       scope="col"
       className={quantity && classes.number}
-      aria-sort={sorted ? `${sorted}ending` : undefined}
+      aria-sort={sorted ? SORTED[sorted] : undefined}
     >
       <UnstyledButton
         className={classes.heading}
@@ -41,6 +42,11 @@ function Heading({ header, column }: { header: Header<Point, unknown>; column: C
       </UnstyledButton>
     </th>
   );
+}
+
+function cellClass({ kind, key }: Column): string | undefined {
+  if (key === BASELINE) return classes.against;
+  return kind === "input" ? undefined : classes.number;
 }
 
 function PointRow({
@@ -97,11 +103,7 @@ function PointRow({
         </div>
       </td>
       {view.shownColumns.slice(0, failed ? inputs : undefined).map((column) => (
-        <td
-          key={column.key}
-          data-column={column.key}
-          className={column.kind === "input" ? undefined : classes.number}
-        >
+        <td key={column.key} data-column={column.key} className={cellClass(column)}>
           {column.kind === "input" ? column.text(point) : <Value column={column} point={point} />}
         </td>
       ))}

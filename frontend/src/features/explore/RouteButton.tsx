@@ -1,38 +1,23 @@
-import {
-  Alert,
-  Button,
-  Checkbox,
-  Modal,
-  NumberInput,
-  Radio,
-  SimpleGrid,
-  Stack,
-  Text,
-} from "@mantine/core";
+import { Alert, Button, Modal, Text } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { notifications } from "@mantine/notifications";
 import { IconRoute } from "@tabler/icons-react";
+import { useState } from "react";
 import { count } from "@/analysis/format";
+import { axesOf, useCatalog } from "@/api/catalog";
 import { api, unwrap } from "@/api/client";
-import { EFFORTS, useLayoutSupport } from "@/api/layout";
+import { useLayoutSupport } from "@/api/layout";
 import { useRights } from "@/api/session";
+import type { Axis } from "@/api/types";
 import { useAction } from "@/api/useAction";
-import { Form, number, text } from "@/ui/Form";
+import { AxisField, type AxisValue } from "@/ui/fields/AxisField";
+import { Form } from "@/ui/Form";
 import { Loaded } from "@/ui/states";
 
-function RouteForm({ ids, onDone }: { ids: number[]; onDone: () => void }) {
-  const route = useAction(
-    (fields: FormData) => {
-      const utilisation = number(fields, "utilisation");
-      const body = {
-        point_ids: ids,
-        utilisation: utilisation === null ? null : [utilisation],
-        effort: [text(fields, "effort") as keyof typeof EFFORTS],
-        layout_seed: [number(fields, "layout_seed") ?? 0],
-        fmax_search: fields.has("fmax_search"),
-      };
-      return unwrap(api.POST("/api/v1/layouts", { body }));
-    },
+function RouteForm({ ids, axes, onDone }: { ids: number[]; axes: Axis[]; onDone: () => void }) {
+  const [values, setValues] = useState<Record<string, AxisValue>>({});
+  const route = useAction<{ added: Record<string, number> }, FormData>(
+    () => unwrap(api.POST("/api/v1/layouts", { body: { ...values, point_ids: ids } })),
     ["study", "studies"],
     {
       inline: true,
@@ -47,49 +32,26 @@ function RouteForm({ ids, onDone }: { ids: number[]; onDone: () => void }) {
       },
     },
   );
-  const below: ("label" | "input" | "description")[] = ["label", "input", "description"];
   return (
     <Form action={route} verb={`Route ${count(ids.length, "point")}`}>
       <Text size="sm">
         Each point joins its study again, with a layout for its own clock. Points that differ only
         in firmware or workload share one layout.
       </Text>
-      <Radio.Group name="effort" label="Effort" defaultValue="global">
-        <Stack gap="xs" mt={4}>
-          {Object.entries(EFFORTS).map(([value, help]) => (
-            <Radio key={value} value={value} label={value} description={help} />
-          ))}
-        </Stack>
-      </Radio.Group>
-      <SimpleGrid cols={2}>
-        <NumberInput
-          name="utilisation"
-          label="Utilisation (%)"
-          description="How full the cells make the rows."
-          placeholder="The technology's own"
-          inputWrapperOrder={below}
-          allowNegative={false}
+      {axes.map((axis) => (
+        <AxisField
+          key={axis.name}
+          axis={axis}
+          value={values[axis.key]}
+          onChange={(value) => setValues({ ...values, [axis.key]: value })}
         />
-        <NumberInput
-          name="layout_seed"
-          label="Layout seed"
-          description="Another seed gives another layout."
-          placeholder="0"
-          inputWrapperOrder={below}
-          allowNegative={false}
-          allowDecimal={false}
-        />
-      </SimpleGrid>
-      <Checkbox
-        name="fmax_search"
-        label="Search for Fmax"
-        description="Also tightens the clock until timing fails, in up to ten global routes."
-      />
+      ))}
     </Form>
   );
 }
 
 function RouteDialog({ ids, onClose }: { ids: number[]; onClose: () => void }) {
+  const catalog = useCatalog().data;
   return (
     <Modal opened title="Place and route" onClose={onClose}>
       <Loaded query={useLayoutSupport()} what="the workers' tools">
@@ -97,7 +59,7 @@ function RouteDialog({ ids, onClose }: { ids: number[]; onClose: () => void }) {
           problem ? (
             <Alert color="yellow">{problem}</Alert>
           ) : (
-            <RouteForm ids={ids} onDone={onClose} />
+            catalog && <RouteForm ids={ids} axes={axesOf(catalog, "layout")} onDone={onClose} />
           )
         }
       </Loaded>

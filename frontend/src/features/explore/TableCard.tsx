@@ -10,12 +10,15 @@ import {
   Text,
   Title,
 } from "@mantine/core";
+import { notifications } from "@mantine/notifications";
 import { IconColumns3, IconFilterOff } from "@tabler/icons-react";
 import { Link } from "react-router";
+import { chooseBaselines } from "@/analysis/baselines";
 import { count, fixed } from "@/analysis/format";
-import { encodeIds } from "@/analysis/idRanges";
+import type { StudySummary } from "@/api/types";
 import { Empty } from "@/ui/states";
 import { columnOptions } from "./columnOptions";
+import { MissingBaselines } from "./MissingBaselines";
 import { PointTable } from "./PointTable";
 import { RouteButton } from "./RouteButton";
 import { selecting } from "./selection";
@@ -23,7 +26,7 @@ import { TableExport } from "./TableExport";
 import { type Exploration, FACET } from "./useExploration";
 
 function ColumnChooser({ view }: { view: Exploration }) {
-  const shown = view.shownColumns.map(({ key }) => key);
+  const shown = view.chosenColumns.map(({ key }) => key);
   const choose = (keys: string[]) => {
     const isInput = (key: string) => view.columns.get(key)?.kind === "input";
     view.change({
@@ -72,6 +75,19 @@ function SelectionBar({ view }: { view: Exploration }) {
   const ids = [...view.selected].filter((id) => view.byId.has(id));
   const [first, second] = ids;
   if (first === undefined) return null;
+  const makeBaseline = () => {
+    change({ ...selecting([]), base: String(first), pin: null });
+    const choice = { ...view.choice, baseline: first, pinned: [] };
+    const baselines = chooseBaselines(view.points, view.inputs, choice);
+    const against = view.points.filter(
+      (point) => point.id !== first && baselines.of(point)?.id === first,
+    );
+    notifications.show({
+      message: against.length
+        ? `#${first} is now the baseline of ${count(against.length, "other point")}.`
+        : `No other point is compared with #${first}: each has this design on its own workload and conditions. To compare them all with it, open Baseline.`,
+    });
+  };
   return (
     <Group gap="xs">
       <Text size="sm" fw={600}>
@@ -84,11 +100,7 @@ function SelectionBar({ view }: { view: Exploration }) {
         onChange={(event) => change({ only: event.currentTarget.checked ? "1" : null })}
       />
       {ids.length === 1 && (
-        <Button
-          size="compact-xs"
-          variant="light"
-          onClick={() => change({ ...selecting([]), base: encodeIds(ids), pin: null })}
-        >
+        <Button size="compact-xs" variant="light" onClick={makeBaseline}>
           Use as baseline
         </Button>
       )}
@@ -110,10 +122,16 @@ function SelectionBar({ view }: { view: Exploration }) {
   );
 }
 
-export function TableCard({ view, title }: { view: Exploration; title: string }) {
+interface Props {
+  view: Exploration;
+  title: string;
+  studies: readonly StudySummary[];
+}
+
+export function TableCard({ view, title, studies }: Props) {
   const { shown, points, facets } = view;
   const total = count(points.length, "point");
-  const facetsOff = Object.fromEntries([...facets.keys()].map((key) => [FACET + key, null]));
+  const facetsOff = Object.fromEntries([...facets.keys()].map(({ key }) => [FACET + key, null]));
   const clear = () => view.change({ ...facetsOff, q: null, where: null, only: null });
   return (
     <Card component="section" aria-label="Table" px={0} pb={4}>
@@ -129,6 +147,7 @@ export function TableCard({ view, title }: { view: Exploration; title: string })
           <TableExport view={view} title={title} />
         </Group>
       </Group>
+      <MissingBaselines view={view} studies={studies} />
       {shown.length > 0 ? (
         <PointTable view={view} />
       ) : (

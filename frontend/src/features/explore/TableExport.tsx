@@ -3,9 +3,6 @@ import { modals } from "@mantine/modals";
 import { IconDownload } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { count } from "@/analysis/format";
-import { mixingWarnings } from "@/analysis/mixing";
-import { booktabs } from "@/analysis/tex/booktabs";
-import { pointTable } from "@/analysis/tex/pointTable";
 import { exportPoints, type ExportFormat } from "@/api/points";
 import { CopyBlock } from "@/ui/CopyBlock";
 import { download, fileStem } from "@/ui/download";
@@ -28,36 +25,45 @@ function showText(title: string, text: string, file: string) {
   });
 }
 
-function Item({ name, help, onClick }: { name: string; help: string; onClick: () => void }) {
-  return (
-    <Menu.Item onClick={onClick}>
-      {name}
-      <Text size="xs" c="dimmed">
-        {help}
-      </Text>
-    </Menu.Item>
-  );
+interface Offer {
+  format: ExportFormat;
+  name: string;
+  help: string;
+  /** What follows the study's name in the file's. */
+  ending: string;
+  /** It is shown, to be copied, before it is saved. */
+  isText?: boolean;
 }
 
+// prettier-ignore
+const OFFERS: Offer[] = [
+  { format: "csv", name: "CSV", help: "Every input, metric, ratio and tool version", ending: ".csv" },
+  { format: "spreadsheet", name: "Spreadsheet CSV", help: "Semicolons and decimal commas", ending: "-spreadsheet.csv" },
+  { format: "breakdowns", name: "Breakdowns CSV", help: "One row for each part of a metric", ending: "-breakdowns.csv" },
+  { format: "json", name: "JSON", help: "With METRICS2.1 names where they exist", ending: ".json" },
+  { format: "latex", name: "LaTeX table", help: "booktabs, with the columns shown", ending: "-table.tex", isText: true },
+  { format: "methods", name: "Methods paragraph", help: "Tools, library, clock and limits", ending: "-methods.txt", isText: true },
+];
+
 export function TableExport({ view, title }: { view: Exploration; title: string }) {
-  const { shown, shownColumns } = view;
-  const stem = fileStem(title);
+  const { points, shown, shownColumns, choice } = view;
   const fetched = useMutation({
-    async mutationFn(format: ExportFormat) {
-      const file = await exportPoints(
-        shown.map(({ id }) => id),
+    async mutationFn({ format, name, ending, isText }: Offer) {
+      const file = await exportPoints({
         format,
-      );
-      if (format === "methods")
-        showText("Methods paragraph", await file.text(), `${stem}-methods.txt`);
-      else download(`${stem}.${format === "json" ? "json" : "csv"}`, file);
+        point_ids: shown.map(({ id }) => id),
+        // A baseline counts even when it is filtered out, or belongs to another of the studies.
+        among: points.map(({ id }) => id),
+        ...choice,
+        pinned: [...choice.pinned],
+        within: [...choice.within],
+        columns: ["point", ...shownColumns.map(({ key }) => key)],
+        title,
+      });
+      if (isText) showText(name, await file.text(), fileStem(title) + ending);
+      else download(fileStem(title) + ending, file);
     },
   });
-  const latex = () => {
-    const table = pointTable([title, view.context].filter(Boolean).join(": "), shown, shownColumns);
-    const notes = [...table.notes, ...mixingWarnings(shown)];
-    showText("LaTeX table", booktabs({ ...table, notes }), `${stem}-table.tex`);
-  };
   return (
     <Menu>
       <Menu.Target>
@@ -73,29 +79,14 @@ export function TableExport({ view, title }: { view: Exploration; title: string 
       </Menu.Target>
       <Menu.Dropdown>
         <Menu.Label>The {count(shown.length, "point")} on screen, in this order</Menu.Label>
-        <Item
-          name="CSV"
-          help="Every input, metric and tool version"
-          onClick={() => fetched.mutate("csv")}
-        />
-        <Item
-          name="Spreadsheet CSV"
-          help="Semicolons and decimal commas"
-          onClick={() => fetched.mutate("spreadsheet")}
-        />
-        <Item
-          name="JSON"
-          help="With METRICS2.1 names where they exist"
-          onClick={() => fetched.mutate("json")}
-        />
-        {shownColumns.length > 0 && (
-          <Item name="LaTeX table" help="booktabs, with the columns shown" onClick={latex} />
-        )}
-        <Item
-          name="Methods paragraph"
-          help="Tools, library, clock and limits"
-          onClick={() => fetched.mutate("methods")}
-        />
+        {OFFERS.map((offer) => (
+          <Menu.Item key={offer.format} onClick={() => fetched.mutate(offer)}>
+            {offer.name}
+            <Text size="xs" c="dimmed">
+              {offer.help}
+            </Text>
+          </Menu.Item>
+        ))}
       </Menu.Dropdown>
     </Menu>
   );

@@ -4,7 +4,8 @@ import type { Figure } from "@/analysis/figure";
 import { groupedBars, type Stack, stackedBars } from "@/analysis/figures/bars";
 import { lengthCurves, parallelCoordinates, paretoScatter } from "@/analysis/figures/planes";
 import { stacksOf } from "@/analysis/figures/stacks";
-import { type Exploration, list } from "./useExploration";
+import { list } from "@/ui/useUrl";
+import type { Exploration } from "./useExploration";
 
 export const CHARTS = {
   bars: "Bars",
@@ -17,14 +18,14 @@ export const CHARTS = {
 /** The parts of the address that a figure depends on. */
 // prettier-ignore
 export const CHART_PARAMS = [
-  "chart", "metric", "rel", "log", "colour", "x", "y", "logx", "logy", "front", "onefront", "stack", "curve", "linear", "axes",
+  "chart", "metric", "rel", "log", "colour", "x", "y", "logx", "logy", "front", "stack", "curve", "linear", "axes",
 ];
 
-type Sources = Pick<Exploration, "quantities" | "baselines" | "keys" | "nameKeys" | "points">;
+type Sources = Pick<Exploration, "quantities" | "varied" | "naming" | "points">;
 
 export function readChoice(
   params: URLSearchParams,
-  { quantities, keys, nameKeys, points }: Sources,
+  { quantities, varied, naming, points }: Sources,
 ) {
   const [first] = quantities.values();
   if (!first) return undefined;
@@ -35,17 +36,17 @@ export function readChoice(
   const y = pick("y", "energy_nj", "cycles");
   const stacks = stacksOf(points, quantities);
   const axes = list(params.get("axes")) ?? [
-    ...nameKeys.slice(0, 4),
+    ...naming.slice(0, 4).map(({ name }) => name),
     "cycles",
     "area_kge",
     "energy_nj",
     "memory_bytes",
   ];
   const chart = params.get("chart") ?? "";
-  const colour = params.get("colour") ?? "";
+  const objectives = known([...new Set(list(params.get("front")) ?? [x.key, y.key])]);
   return {
     chart: (Object.hasOwn(CHARTS, chart) ? chart : "bars") as keyof typeof CHARTS,
-    colour: keys.includes(colour) ? colour : null,
+    colour: varied.find(({ name }) => name === params.get("colour")) ?? null,
     metric: pick("metric", "cycles"),
     relative: params.has("rel"),
     log: params.has("log"),
@@ -53,14 +54,13 @@ export function readChoice(
     y,
     logX: params.has("logx"),
     logY: params.has("logy"),
-    objectives: known([...new Set(list(params.get("front")) ?? [x.key, y.key])]),
-    oneFront: params.has("onefront"),
+    objectives: objectives.filter(({ better }) => better),
     stacks,
     stack: (stacks.find(({ key }) => key === params.get("stack")) ?? stacks[0]) as
       Stack | undefined,
     curve: pick("curve", "cycles_per_byte"),
     linearLength: params.has("linear"),
-    inputAxes: axes.filter((key) => keys.includes(key)),
+    inputAxes: axes.flatMap((key) => varied.find(({ name }) => name === key) ?? []),
     quantityAxes: known(axes),
   };
 }
@@ -69,7 +69,7 @@ export type Choice = NonNullable<ReturnType<typeof readChoice>>;
 
 export function buildFigure(
   choice: Choice,
-  { scene, baselines }: Pick<Exploration, "scene" | "baselines">,
+  { scene, baselines, rivalry }: Pick<Exploration, "scene" | "baselines" | "rivalry">,
 ): Figure | undefined {
   const { metric, colour } = choice;
   switch (choice.chart) {
@@ -83,7 +83,7 @@ export function buildFigure(
       );
     }
     case "pareto":
-      return paretoScatter(scene, choice);
+      return paretoScatter(scene, choice, rivalry);
     case "stack":
       return choice.stack && stackedBars(scene, choice.stack);
     case "length":

@@ -1,7 +1,6 @@
 import { MultiSelect } from "@mantine/core";
 import { IconArrowsDiff } from "@tabler/icons-react";
 import { useQueries } from "@tanstack/react-query";
-import { useMemo } from "react";
 import { useOutletContext } from "react-router";
 import { distinct } from "@/analysis/groups";
 import { useCatalog } from "@/api/catalog";
@@ -16,20 +15,12 @@ import { Explorer } from "./Explorer";
 function Results({ studies }: { studies: readonly StudySummary[] }) {
   const catalog = useCatalog();
   const { points, error } = usePoints(studies);
-  const metrics = useMemo(
-    () => catalog.data && Object.values(catalog.data.metrics),
-    [catalog.data],
-  );
   const problem = error ?? catalog.error;
   return (
     <>
       <Problem title="Could not load the results" error={problem} />
-      {points && metrics ? (
-        <Explorer
-          title={studies.map(({ name }) => name).join("; ")}
-          points={points}
-          metrics={metrics}
-        />
+      {points && catalog.data ? (
+        <Explorer studies={studies} points={points} catalog={catalog.data} />
       ) : (
         !problem && <Loading what="the results" />
       )}

@@ -1,81 +1,73 @@
 /** From a study's points and the address to what is on screen. Each stage is memoised apart. */
 import { useMemo } from "react";
-import { chooseBaselines, defaultWithin } from "@/analysis/baseline";
-import { type Column, inputColumn, metricColumn, relativeColumns } from "@/analysis/columns";
-import { decodeLimit, shortfall } from "@/analysis/constraints";
-import { filterPoints, sortPoints } from "@/analysis/filter";
+import { decodeLimit, shortfall } from "@/analysis/best";
+import { baselineColumn, type Column, inputColumn } from "@/analysis/columns";
+import { facetsOf, filterPoints, sortPoints } from "@/analysis/filter";
 import { decodeIds } from "@/analysis/idRanges";
-import { isHardware } from "@/analysis/inputs";
-import { inputKeys, labelOf, telling, varying } from "@/analysis/labels";
-import { isPending, type Metric, type Point } from "@/analysis/point";
-import { useUrl } from "@/ui/useUrl";
+import { type Declared, inputsOf, labelOf, STUDY } from "@/analysis/inputs";
+import { namesFirmware, shared, telling, unequal } from "@/analysis/labels";
+import type { Metric, Point } from "@/analysis/point";
+import { rivalryOf } from "@/analysis/rivals";
+import type { Catalog } from "@/api/types";
+import { list, useUrl } from "@/ui/useUrl";
+import { useComparison } from "./useComparison";
 
 export const FACET = "f.";
 
-// prettier-ignore
-const USUAL_COLUMNS = [
-  "coremark_per_mhz", "cycles", "speedup", "area_kge", "area_overhead", "luts", "lut_overhead", "ffs",
-  "fmax_mhz", "energy_nj", "energy_saved", "memory_bytes", "memory_saved", "die_area_um2", "closed_mhz",
-];
-/** What a reader needs to know of the points on screen, where they all share it. */
-// prettier-ignore
-const CONTEXT = [
-  "algorithm", "operation", "implementation", "workload", "technology", "method", "clock_mhz",
-];
-const AWAITED = ["cycles", "area_kge", "fmax_mhz", "energy_nj", "memory_bytes"];
+/** The table shows these as it does the catalog's headline metrics. */
+const ALSO_USUAL = ["ffs", "die_area_um2", "closed_mhz"];
 
-export const list = (text: string | null) => text?.split(",").filter(Boolean);
-
-function useQuantities(
-  points: readonly Point[],
-  metrics: readonly Metric[],
-  keys: string[],
-  nameKeys: string[],
-) {
-  const [params] = useUrl();
-  const [anchor, pinned, withinText] = ["base", "pin", "within"].map((name) => params.get(name));
-  const measured = useMemo(() => {
-    const awaited = points.some(isPending) ? AWAITED : [];
-    const known = (name: string) => points.some((point) => (point.metrics[name] ?? null) !== null);
-    return metrics.filter(({ name }) => awaited.includes(name) || known(name)).map(metricColumn);
-  }, [points, metrics]);
-
-  return useMemo(() => {
-    const within = list(withinText ?? null) ?? defaultWithin(nameKeys);
-    const baselines = chooseBaselines(points, keys, {
-      anchor: anchor ? Number(anchor) : null,
-      pinned: decodeIds(pinned ?? ""),
-      within,
-    });
-    const comparable = baselines.groups.some(({ members }) => members.length > 1);
-    const all = [...measured, ...(comparable ? relativeColumns(baselines, measured) : [])];
-    return { baselines, within, comparable, quantities: new Map(all.map((c) => [c.key, c])) };
-  }, [points, keys, nameKeys, measured, anchor, pinned, withinText]);
+/** Each with the first of its ratios. */
+function usualQuantities(metrics: readonly Metric[]): string[] {
+  return metrics
+    .filter(({ name, headline }) => headline || ALSO_USUAL.includes(name))
+    .flatMap(({ name, ratios }) => [name, ...ratios.slice(0, 1).map((ratio) => ratio.name)]);
 }
 
-export function useExploration(points: readonly Point[], metrics: readonly Metric[]) {
+function useInputs(points: readonly Point[], declared: Declared) {
+  return useMemo(() => {
+    const inputs = inputsOf(points, declared);
+    const varied = unequal(points, inputs);
+    const told = telling(points, varied);
+    const whatRuns = inputs.filter(({ layer }) => layer === "algorithm" || layer === "hardware");
+    return {
+      inputs,
+      varied,
+      /** The inputs in a point's label. */
+      naming: told.length ? told : whatRuns,
+      /** Those that have a filter, and a column until the user chooses others. */
+      usualInputs: varied.filter(
+        (input) => told.includes(input) || namesFirmware(input) || input === STUDY,
+      ),
+      allFacets: facetsOf(inputs),
+    };
+  }, [points, declared]);
+}
+
+export function useExploration(points: readonly Point[], catalog: Catalog) {
   const [params, change] = useUrl();
-  const { allKeys, keys, nameKeys } = useMemo(() => {
-    const allKeys = inputKeys(points);
-    const keys = varying(points, allKeys);
-    const nameKeys = telling(points, keys);
-    return { allKeys, keys, nameKeys: nameKeys.length ? nameKeys : ["algorithm", "core"] };
-  }, [points]);
-  const compared = useQuantities(points, metrics, keys, nameKeys);
-  const { quantities } = compared;
+  const described = useInputs(points, catalog.inputs);
+  const { inputs, varied, naming, usualInputs, allFacets } = described;
+  const compared = useComparison(points, inputs, catalog.metrics);
+  const { quantities, metrics, baselines } = compared;
 
   const columns = useMemo(() => {
-    const all: Column[] = [...allKeys.map(inputColumn), ...quantities.values()];
+    const all: Column[] = [...inputs.map(inputColumn), ...quantities.values()];
     return new Map(all.map((column) => [column.key, column]));
-  }, [allKeys, quantities]);
-  const chosenColumns = params.get("cols");
+  }, [inputs, quantities]);
+  const columnText = params.get("cols");
+  const chosenColumns = useMemo(() => {
+    const first = usualInputs.length ? usualInputs : naming;
+    const usual = [...first.map(({ name }) => name), ...usualQuantities(metrics)];
+    return (list(columnText) ?? usual).flatMap((key) => columns.get(key) ?? []);
+  }, [columns, columnText, usualInputs, naming, metrics]);
+  // No ratio shows without its baseline, whichever columns are chosen.
   const shownColumns = useMemo(() => {
-    const inputs = keys.filter(
-      (key) => nameKeys.includes(key) || ["implementation", "method", "study"].includes(key),
-    );
-    const usual = [...(inputs.length ? inputs : nameKeys), ...USUAL_COLUMNS];
-    return (list(chosenColumns) ?? usual).flatMap((key) => columns.get(key) ?? []);
-  }, [columns, chosenColumns, keys, nameKeys]);
+    const texts = chosenColumns.filter(({ kind }) => kind === "input");
+    const figures = chosenColumns.filter(({ kind }) => kind !== "input");
+    if (figures.some(({ kind }) => kind === "relative")) texts.push(baselineColumn(baselines));
+    return [...texts, ...figures];
+  }, [chosenColumns, baselines]);
 
   const selection = params.get("sel") ?? "";
   const selected = useMemo(() => decodeIds(selection), [selection]);
@@ -86,8 +78,9 @@ export function useExploration(points: readonly Point[], metrics: readonly Metri
   ).toString();
   const facets = useMemo(() => {
     const chosen = new URLSearchParams(facetText);
-    return new Map([...chosen.keys()].map((key) => [key.slice(FACET.length), chosen.getAll(key)]));
-  }, [facetText]);
+    const used = allFacets.filter(({ key }) => chosen.has(FACET + key));
+    return new Map(used.map((facet) => [facet, chosen.getAll(FACET + facet.key)]));
+  }, [allFacets, facetText]);
   const candidates = useMemo(
     () => filterPoints(points, search, facets).filter(({ id }) => only?.has(id) ?? true),
     [points, search, facets, only],
@@ -98,30 +91,46 @@ export function useExploration(points: readonly Point[], metrics: readonly Metri
   const sort = params.get("sort") ?? "";
   const shown = useMemo(() => {
     const feasible = candidates.filter((point) => shortfall(point, limits, quantities) === 0);
-    const column = columns.get(sort.replace(/^-/, ""));
+    const sortKey = sort.replace(/^-/, "");
+    const column = columns.get(sortKey) ?? shownColumns.find(({ key }) => key === sortKey);
     return column ? sortPoints(feasible, column, sort.startsWith("-")) : feasible;
-  }, [candidates, limits, quantities, columns, sort]);
+  }, [candidates, limits, quantities, columns, shownColumns, sort]);
 
-  const scene = useMemo(() => ({ all: points, points: shown, keys }), [points, shown, keys]);
-  const context = useMemo(() => {
-    const stated = allKeys.filter((key) => CONTEXT.includes(key) || isHardware(key));
-    const differing = varying(
-      shown,
-      stated.filter((key) => keys.includes(key)),
-    );
-    return shown[0]
-      ? labelOf(
-          shown[0],
-          stated.filter((key) => !differing.includes(key)),
-        )
-      : "";
-  }, [shown, allKeys, keys]);
+  const acrossText = params.get("across");
+  const rivalry = useMemo(
+    () => rivalryOf(points, varied, list(acrossText)),
+    [points, varied, acrossText],
+  );
+  const scene = useMemo(
+    () => ({ all: points, points: shown, inputs, varied }),
+    [points, shown, inputs, varied],
+  );
+  const context = useMemo(
+    () => labelOf(shown[0]?.inputs ?? {}, shared(shown, inputs, usualInputs)),
+    [shown, inputs, usualInputs],
+  );
   const byId = useMemo(() => new Map(points.map((point) => [point.id, point])), [points]);
-  const name = (point: Point) => labelOf(point, nameKeys) || "default";
-  // prettier-ignore
   return {
-    ...compared, params, change, points, byId, allKeys, keys, nameKeys, name, columns, shownColumns,
-    selected, search, facets, candidates, limits, sort, shown, scene, context,
+    ...described,
+    ...compared,
+    params,
+    change,
+    points,
+    byId,
+    name: (point: Point) => labelOf(point.inputs, naming) || "default",
+    columns,
+    chosenColumns,
+    shownColumns,
+    selected,
+    search,
+    facets,
+    candidates,
+    limits,
+    sort,
+    shown,
+    rivalry,
+    scene,
+    context,
   };
 }
 

@@ -3,7 +3,7 @@ import { IconDownload, IconRoute } from "@tabler/icons-react";
 import { metricColumn, titleWithUnit } from "@/analysis/columns";
 import { formatNumber, humanise, signed } from "@/analysis/format";
 import { toPoint, whyMissing } from "@/analysis/point";
-import { compare, overheadPercent } from "@/analysis/ratios";
+import { compare, COMPARISONS } from "@/analysis/ratios";
 import { artifactUrl } from "@/api/steps";
 import type { Catalog, PointDetail, PointStep } from "@/api/types";
 import { Section } from "@/ui/Page";
@@ -26,9 +26,10 @@ const FILES = {
   SPEF: "layout.spef.gz",
   SDC: "layout.sdc",
 };
-const WIRES = {
-  global: "Routed here means globally: the wires are estimated from their routes through tiles.",
-  detailed: "The wires were routed in detail, and extracted.",
+const WIRES: Record<string, string> = {
+  "globally routed":
+    "Routed here means globally: the wires are estimated from their routes through tiles.",
+  routed: "The wires were routed in detail, and extracted.",
 };
 
 function Comparison({ point, catalog }: Props) {
@@ -39,11 +40,14 @@ function Comparison({ point, catalog }: Props) {
       point.metrics[name],
     ];
     if (!metric || estimate === undefined || typeof routed !== "number") return [];
-    const change = name === "slack_ns" ? null : compare(overheadPercent, routed, estimate);
+    const change = name === "slack_ns" ? null : compare(COMPARISONS.overhead, routed, estimate);
     return { title: titleWithUnit(metricColumn(metric)), estimate, routed, change };
   });
   return (
-    <Section title="Estimate beside routed" help={point.effort && WIRES[point.effort]}>
+    <Section
+      title="Estimate beside routed"
+      help={WIRES[toPoint(point, catalog.inputs).inputs.method ?? ""]}
+    >
       <SimpleTable
         label="Estimate beside routed"
         rows={rows}
@@ -52,7 +56,7 @@ function Comparison({ point, catalog }: Props) {
           Metric: ({ title }) => title,
           Estimate: ({ estimate }) => formatNumber(estimate),
           Routed: ({ routed }) => <b>{formatNumber(routed)}</b>,
-          Change: ({ change }) => change !== null && `${signed(change, 1)}%`,
+          Change: ({ change }) => change !== null && `${signed(100 * change, 1)}%`,
         }}
       />
     </Section>
@@ -60,9 +64,10 @@ function Comparison({ point, catalog }: Props) {
 }
 
 function Figures({ point: detail, catalog }: Props) {
-  const point = toPoint(detail);
+  const point = toPoint(detail, catalog.inputs);
   const metrics = Object.values(catalog.metrics).filter(
-    ({ name, measure }) => measure === "layout" && (name !== "closed_mhz" || detail.fmax_search),
+    ({ name, measure }) =>
+      measure === "layout" && (name !== "closed_mhz" || stepOf(detail, "fmax_search")),
   );
   return (
     <Section title="Die, wires and clock tree">
@@ -123,7 +128,7 @@ function Search({ trials }: { trials: Trial[] }) {
 }
 
 export function LayoutTab(props: Props) {
-  const { point } = props;
+  const { point, catalog } = props;
   const signoff = stepOf(point, "signoff");
   const trials = resultOf(point, "fmax_search")?.trials;
   return (
@@ -151,7 +156,7 @@ export function LayoutTab(props: Props) {
         </Grid>
       ) : (
         <Empty icon={IconRoute} title="No layout">
-          Reason: {whyMissing(toPoint(point), "die_area_um2")}.
+          Reason: {whyMissing(toPoint(point, catalog.inputs), "die_area_um2")}.
         </Empty>
       )}
       {trials && <Search trials={trials} />}

@@ -1,6 +1,7 @@
 import { Grid, Stack, Table, Text } from "@mantine/core";
 import { metricColumn, titleWithUnit } from "@/analysis/columns";
 import { groupBy } from "@/analysis/groups";
+import { inputsOf } from "@/analysis/inputs";
 import { toPoint } from "@/analysis/point";
 import type { Catalog, PointDetail } from "@/api/types";
 import { CopyBlock } from "@/ui/CopyBlock";
@@ -36,7 +37,7 @@ function Pairs({ label, pairs }: { label: string; pairs: Iterable<[string, strin
 }
 
 export function Overview({ point: detail, catalog }: { point: PointDetail; catalog: Catalog }) {
-  const point = toPoint(detail);
+  const point = toPoint(detail, catalog.inputs);
   const columns = Object.values(catalog.metrics)
     .sort((a, b) => MEASURES.indexOf(a.measure) - MEASURES.indexOf(b.measure))
     .map(metricColumn);
@@ -87,7 +88,10 @@ export function Overview({ point: detail, catalog }: { point: PointDetail; catal
         <Stack gap="sm">
           {detail.output_hex && <Output hex={detail.output_hex} pointId={detail.id} />}
           <Section title="Inputs">
-            <Pairs label="Inputs" pairs={factsOf(detail)} />
+            <Pairs
+              label="Inputs"
+              pairs={factsOf(detail, inputsOf([point], catalog.inputs), catalog)}
+            />
           </Section>
           <Section title="Tools">
             <Pairs label="Tools" pairs={Object.entries(detail.tools)} />

@@ -3,13 +3,14 @@ import { IconFlag, IconHourglass } from "@tabler/icons-react";
 import { useMemo, useState } from "react";
 import { Link, useNavigate, useParams } from "react-router";
 import { metricColumn } from "@/analysis/columns";
-import { inputKeys, labelOf, telling } from "@/analysis/labels";
-import { flagTitle, toPoint, whyMissing } from "@/analysis/point";
+import { inputsOf, labelOf } from "@/analysis/inputs";
+import { telling } from "@/analysis/labels";
+import { toPoint, whyMissing } from "@/analysis/point";
 import { useCatalog } from "@/api/catalog";
 import { usePoint } from "@/api/points";
 import { useStudy } from "@/api/studies";
 import type { Catalog, PointDetail } from "@/api/types";
-import { Flags, StatusBadge } from "@/ui/badges";
+import { Flags, SEVERITY_COLOURS, StatusBadge } from "@/ui/badges";
 import { resultsAddress } from "@/ui/lastView";
 import { LogDrawer } from "@/ui/LogDrawer";
 import { Page } from "@/ui/Page";
@@ -17,7 +18,7 @@ import { Empty, Loaded } from "@/ui/states";
 import { usePoints } from "@/ui/usePoints";
 import { useUrl } from "@/ui/useUrl";
 import { Value } from "@/ui/Value";
-import { titleOf } from "./facts";
+import { settingOf, titleOf } from "./facts";
 import { Failure } from "./Failure";
 import { Files } from "./Files";
 import { LayoutTab } from "./LayoutTab";
@@ -52,13 +53,13 @@ function Breakdowns({ tab, point, catalog }: Props & { tab: string }) {
   if (names.length === 0) {
     return (
       <Empty icon={IconHourglass} title="Nothing to show">
-        Reason: {whyMissing(toPoint(point), metric)}.
+        Reason: {whyMissing(toPoint(point, catalog.inputs), metric)}.
       </Empty>
     );
   }
   return (
     <Stack gap="sm">
-      {tab === "energy" && <PowerTrace point={point} />}
+      {tab === "energy" && <PowerTrace point={point} catalog={catalog} />}
       <SimpleGrid cols={{ base: 1, md: 2 }} spacing="sm">
         {names.map((name) => (
           <Shares key={name} name={name} point={point} catalog={catalog} />
@@ -70,7 +71,7 @@ function Breakdowns({ tab, point, catalog }: Props & { tab: string }) {
 }
 
 function Headlines({ point: detail, catalog }: Props) {
-  const point = toPoint(detail);
+  const point = toPoint(detail, catalog.inputs);
   const physical = point.metrics.luts
     ? ["luts", "ffs", "dsps"]
     : ["area_kge", "fmax_mhz", "energy_nj"];
@@ -95,18 +96,21 @@ function Headlines({ point: detail, catalog }: Props) {
 }
 
 /** The study's other points load only when asked for, since there may be thousands. */
-function CompareWith({ point }: { point: PointDetail }) {
+function CompareWith({ point, catalog }: Props) {
   const navigate = useNavigate();
   const [wanted, setWanted] = useState(false);
   const study = useStudy(point.study_id).data;
   const { points } = usePoints(wanted && study ? [study] : []);
   const options = useMemo(() => {
     const all = points ?? [];
-    const keys = telling(all, inputKeys(all));
+    const naming = telling(all, inputsOf(all, catalog.inputs));
     return all
       .filter(({ id }) => id !== point.id)
-      .map((other) => ({ value: String(other.id), label: labelOf(other, keys) || "default" }));
-  }, [points, point.id]);
+      .map((other) => ({
+        value: String(other.id),
+        label: `#${other.id}: ${labelOf(other.inputs, naming) || "default"}`,
+      }));
+  }, [points, point.id, catalog.inputs]);
   return (
     <Select
       w={300}
@@ -123,13 +127,25 @@ function CompareWith({ point }: { point: PointDetail }) {
   );
 }
 
+function usualTab({ error, method }: PointDetail): string {
+  if (error) return "files";
+  return method === "routed" ? "layout" : "overview";
+}
+
+function Panel({ tab, ...props }: Props & { tab: string }) {
+  if (tab === "overview") return <Overview {...props} />;
+  if (tab === "layout") return <LayoutTab {...props} />;
+  if (tab === "files") return <Files point={props.point} />;
+  return <Breakdowns tab={tab} {...props} />;
+}
+
 function Inspector(props: Props) {
-  const { point } = props;
+  const { point, catalog } = props;
   const [params, change] = useUrl();
-  const tabs = Object.entries(TABS).filter(([name]) => name !== "layout" || point.effort);
-  const usual = point.error ? "files" : point.method === "routed" ? "layout" : "overview";
-  const tab = tabs.find(([name]) => name === params.get("tab"))?.[0] ?? usual;
-  const flagged = toPoint(point);
+  const flagged = toPoint(point, catalog.inputs);
+  const layoutMethod = flagged.inputs.method;
+  const tabs = Object.entries(TABS).filter(([name]) => name !== "layout" || layoutMethod);
+  const tab = tabs.find(([name]) => name === params.get("tab"))?.[0] ?? usualTab(point);
   return (
     <Page
       narrow
@@ -147,21 +163,26 @@ function Inspector(props: Props) {
       badges={
         <>
           <StatusBadge status={point.status} />
-          {point.effort && (
+          {layoutMethod && (
             <Badge variant="light" color={point.method === "routed" ? undefined : "gray"}>
-              {flagged.inputs.method}
+              {layoutMethod}
             </Badge>
           )}
           <Flags point={flagged} />
         </>
       }
-      lead={`Point ${point.id} · ${point.operation} · ${point.workload} · ${point.technology} at ${point.clock_mhz} MHz`}
-      actions={<CompareWith point={point} />}
+      lead={`Point ${point.id} · ${settingOf(point, catalog)}`}
+      actions={<CompareWith {...props} />}
     >
       {point.error && <Failure error={point.error} />}
       {flagged.flags.map((flag) => (
-        <Alert key={flag.message} color="yellow" icon={<IconFlag />} py="xs">
-          <b>{flagTitle(flag)}.</b> {flag.message}
+        <Alert
+          key={flag.message}
+          color={SEVERITY_COLOURS[flag.severity]}
+          icon={<IconFlag />}
+          py="xs"
+        >
+          <b>{flag.title}.</b> {flag.message}
         </Alert>
       ))}
       <Headlines {...props} />
@@ -174,15 +195,7 @@ function Inspector(props: Props) {
           ))}
         </Tabs.List>
         <Tabs.Panel value={tab}>
-          {tab === "overview" ? (
-            <Overview {...props} />
-          ) : tab === "layout" ? (
-            <LayoutTab {...props} />
-          ) : tab === "files" ? (
-            <Files point={point} />
-          ) : (
-            <Breakdowns tab={tab} {...props} />
-          )}
+          <Panel tab={tab} {...props} />
         </Tabs.Panel>
       </Tabs>
       <LogDrawer steps={point.steps} />

@@ -2,7 +2,7 @@ import { Box, Button, Table } from "@mantine/core";
 import { useState } from "react";
 import { breakdownOf } from "@/analysis/figures/stacks";
 import { fixed, formatNumber } from "@/analysis/format";
-import { compare, ratio } from "@/analysis/ratios";
+import { compare, share } from "@/analysis/ratios";
 import type { Catalog, PointDetail } from "@/api/types";
 import { Section } from "@/ui/Page";
 
@@ -57,7 +57,7 @@ export function Shares({ name, point, catalog }: Props) {
               )}
               <Table.Td ta="right">{formatNumber(value)}</Table.Td>
               <Table.Td ta="right" w={60} c="dimmed">
-                {fixed(100 * (compare(ratio, value, total) ?? 0), 1)}%
+                {fixed(100 * (compare(share, value, total) ?? 0), 1)}%
               </Table.Td>
               <Table.Td w="32%" pr={0}>
                 <Box

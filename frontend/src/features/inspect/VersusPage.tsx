@@ -1,13 +1,15 @@
 import { Alert, Anchor, Button, Card, Group, SimpleGrid, Stack, Switch, Text } from "@mantine/core";
 import { IconAlertTriangle, IconArrowsExchange } from "@tabler/icons-react";
 import { Link, useParams } from "react-router";
+import { contrastText } from "@/analysis/baselineNames";
 import { metricColumn, type Quantity, titleWithUnit } from "@/analysis/columns";
 import { breakdownOf } from "@/analysis/figures/stacks";
 import { formatNumber, signed } from "@/analysis/format";
 import { distinct } from "@/analysis/groups";
+import { differing, type Input, inputsOf, isSetting, titlesOf } from "@/analysis/inputs";
 import { mixingWarnings } from "@/analysis/mixing";
-import { toPoint } from "@/analysis/point";
-import { compare, overheadPercent } from "@/analysis/ratios";
+import { type Point, toPoint } from "@/analysis/point";
+import { compare, COMPARISONS, crossed } from "@/analysis/ratios";
 import { useCatalog } from "@/api/catalog";
 import { usePoint } from "@/api/points";
 import type { Catalog, PointDetail } from "@/api/types";
@@ -29,38 +31,57 @@ const BREAKDOWNS = [
 interface Pair {
   a: PointDetail;
   b: PointDetail;
+  points: [Point, Point];
+  inputs: Input[];
   catalog: Catalog;
   /** Also show what is equal. */
   all: boolean;
 }
 
-function Change({
-  from,
-  to,
-  better,
-}: {
+interface ChangeProps {
   from: number | null;
   to: number | null;
+  /** The input that the comparison may not cross, if it would. */
+  barrier: string | undefined;
   better?: Quantity["better"];
-}) {
+}
+
+function verdictOf(change: number, better: ChangeProps["better"]) {
+  if (!better || change === 0) return { word: "", colour: undefined };
+  const direction = change < 0 ? "lower" : "higher";
+  return direction === better
+    ? { word: "better", colour: "teal" }
+    : { word: "worse", colour: "red" };
+}
+
+function Change({ from, to, barrier, better }: ChangeProps) {
   // A share of something that is not above zero, such as a negative slack, would mislead.
-  const percent = from !== null && from > 0 ? compare(overheadPercent, to, from) : null;
-  if (percent === null) return null;
-  const verdict =
-    !better || percent === 0 ? "" : percent < 0 === (better === "lower") ? "better" : "worse";
+  const change = from !== null && from > 0 ? compare(COMPARISONS.overhead, to, from) : null;
+  if (change === null) return null;
+  if (barrier) {
+    return (
+      <Text span inherit c="dimmed">
+        another {barrier}
+      </Text>
+    );
+  }
+  const { word, colour } = verdictOf(change, better);
   return (
-    <Text
-      span
-      inherit
-      c={verdict ? (verdict === "better" ? "teal" : "red") : undefined}
-      style={{ whiteSpace: "nowrap" }}
-    >
-      {signed(percent, 1)}% {verdict}
+    <Text span inherit c={colour} style={{ whiteSpace: "nowrap" }}>
+      {signed(100 * change, 1)}% {word}
     </Text>
   );
 }
 
-function Heading({ letter, point }: { letter: string; point: PointDetail }) {
+function Heading({
+  letter,
+  point,
+  catalog,
+}: {
+  letter: string;
+  point: PointDetail;
+  catalog: Catalog;
+}) {
   return (
     <Card py="sm" className="wrap-anywhere">
       <Group gap="xs">
@@ -69,7 +90,7 @@ function Heading({ letter, point }: { letter: string; point: PointDetail }) {
           {titleOf(point)}
         </Anchor>
         <StatusBadge status={point.status} />
-        <Flags point={toPoint(point)} />
+        <Flags point={toPoint(point, catalog.inputs)} />
       </Group>
       <Text size="xs" c="dimmed">
         Point {point.id} of {point.study_name}
@@ -78,9 +99,9 @@ function Heading({ letter, point }: { letter: string; point: PointDetail }) {
   );
 }
 
-function Facts({ a, b, all }: Pair) {
+function Facts({ a, b, inputs, catalog, all }: Pair) {
   const [ofA, ofB] = [a, b].map(
-    (point) => new Map([...factsOf(point), ...Object.entries(point.tools)]),
+    (point) => new Map([...factsOf(point, inputs, catalog), ...Object.entries(point.tools)]),
   );
   const names = distinct([...(ofA?.keys() ?? []), ...(ofB?.keys() ?? [])]);
   return (
@@ -99,13 +120,12 @@ function Facts({ a, b, all }: Pair) {
   );
 }
 
-function Metrics({ catalog, all, ...pair }: Pair) {
-  const [a, b] = [toPoint(pair.a), toPoint(pair.b)];
+function Metrics({ points: [a, b], inputs, catalog, all }: Pair) {
   const rows = Object.values(catalog.metrics)
     .map(metricColumn)
     .filter(({ value }) => value(a) !== value(b) || (all && value(a) !== null));
   return (
-    <Section title="Metrics">
+    <Section title="Metrics" help={`The baseline is A, ${contrastText(inputs, b, a)}.`}>
       <SimpleTable
         label="Metrics"
         rows={rows}
@@ -115,8 +135,13 @@ function Metrics({ catalog, all, ...pair }: Pair) {
           Metric: titleWithUnit,
           A: (column) => <Value column={column} point={a} />,
           B: (column) => <Value column={column} point={b} />,
-          "B against A": ({ value, better }) => (
-            <Change from={value(a)} to={value(b)} better={better} />
+          "B against A": ({ value, better, measure }) => (
+            <Change
+              from={value(a)}
+              to={value(b)}
+              barrier={crossed(measure, a, b)}
+              better={better}
+            />
           ),
         }}
       />
@@ -124,12 +149,13 @@ function Metrics({ catalog, all, ...pair }: Pair) {
   );
 }
 
-function Parts({ name, a, b, catalog, all }: Pair & { name: string }) {
+function Parts({ name, a, b, points, catalog, all }: Pair & { name: string }) {
   const [ofA, ofB] = [a.breakdowns[name], b.breakdowns[name]];
   const { metric, by } = breakdownOf(name);
   const described = catalog.metrics[metric];
   if (!ofA || !ofB || !described) return null;
   const title = `${titleWithUnit(metricColumn(described))} by ${by}`;
+  const barrier = crossed(described.measure, ...points);
   const text = (value?: number) => (value === undefined ? "absent" : formatNumber(value));
   return (
     <Section title={title}>
@@ -142,7 +168,9 @@ function Parts({ name, a, b, catalog, all }: Pair & { name: string }) {
           Part: (part) => part,
           A: (part) => text(ofA[part]),
           B: (part) => text(ofB[part]),
-          "B against A": (part) => <Change from={ofA[part] ?? null} to={ofB[part] ?? null} />,
+          "B against A": (part) => (
+            <Change from={ofA[part] ?? null} to={ofB[part] ?? null} barrier={barrier} />
+          ),
         }}
       />
     </Section>
@@ -162,10 +190,14 @@ export function VersusPage() {
       <Loading what="the points" />
     );
 
-  const pair = { a, b, catalog, all: params.has("all") };
-  const warnings = mixingWarnings([toPoint(a), toPoint(b)]);
-  if (a.workload !== b.workload || a.operation !== b.operation)
-    warnings.push("These points do different work.");
+  const points: Pair["points"] = [toPoint(a, catalog.inputs), toPoint(b, catalog.inputs)];
+  const inputs = inputsOf(points, catalog.inputs);
+  const pair = { a, b, points, inputs, catalog, all: params.has("all") };
+  const warnings = mixingWarnings(points);
+  const settings = differing(inputs, points[0].inputs, points[1].inputs).filter(isSetting);
+  if (settings.length > 0) {
+    warnings.unshift(`These points differ in more than their design: ${titlesOf(settings)}.`);
+  }
   const actions = (
     <>
       <Switch
@@ -192,8 +224,8 @@ export function VersusPage() {
         </Alert>
       )}
       <SimpleGrid cols={{ base: 1, md: 2 }} spacing="sm">
-        <Heading letter="A" point={a} />
-        <Heading letter="B" point={b} />
+        <Heading letter="A" point={a} catalog={catalog} />
+        <Heading letter="B" point={b} catalog={catalog} />
         <Stack gap="sm">
           <Facts {...pair} />
           <Metrics {...pair} />

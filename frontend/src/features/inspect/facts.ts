@@ -1,11 +1,9 @@
 import { humanise } from "@/analysis/format";
-import { inputTitle } from "@/analysis/inputs";
-import type { PointDetail } from "@/api/types";
+import { type Input, inputsOf, isSetting, labelOf, textOf } from "@/analysis/inputs";
+import { shared } from "@/analysis/labels";
+import { toPoint } from "@/analysis/point";
+import type { Catalog, PointDetail } from "@/api/types";
 
-const METHODS = {
-  "synthesis-estimate": "synthesis estimate, before layout",
-  routed: "placed and routed",
-};
 const CHECKS = {
   model: "equals the reference model's",
   "known-answer": "equals the known answer",
@@ -16,20 +14,38 @@ const CHECKS = {
 export const titleOf = ({ algorithm, implementation, label }: PointDetail) =>
   `${algorithm}/${implementation} on ${label}`;
 
-/** Every input and the method, by title. Sizes that the operation does not take are left out. */
-export function factsOf(point: PointDetail): Map<string, string> {
+/** The problem, and the conditions that were not left alone. */
+export function settingOf(detail: PointDetail, catalog: Catalog): string {
+  const point = toPoint(detail, catalog.inputs);
+  const settings = inputsOf([point], catalog.inputs).filter(isSetting);
+  return labelOf(point.inputs, shared([point], settings));
+}
+
+/** The cells that spell out a workload, less the sizes that its operation does not take. */
+function workloadFacts({ inputs }: PointDetail, catalog: Catalog): [string, string][] {
+  const isListed = (name: string) => name in catalog.inputs || name in catalog.axes;
+  return Object.entries(inputs)
+    .filter(([name, value]) => value && name !== "label" && !isListed(name))
+    .map(([name, value]) => [humanise(name), String(value)]);
+}
+
+/** Each of `inputs` by its title, then the rest of the workload, and how the output was checked. */
+export function factsOf(
+  detail: PointDetail,
+  inputs: readonly Input[],
+  catalog: Catalog,
+): Map<string, string> {
+  const point = toPoint(detail, catalog.inputs);
   const facts = new Map<string, string>();
-  for (const [key, value] of Object.entries(point.inputs)) {
-    const unused = value === 0 && /_bytes$|^rounds$|^timing_check$/.test(key);
-    if (key === "label" || value === null || unused) continue;
-    const title = /^(ad|message)_|_mhz|_kib|_fj_|^utilisation/.test(key)
-      ? inputTitle(key)
-      : humanise(key);
-    facts.set(title, typeof value === "boolean" ? (value ? "on" : "off") : String(value) || "none");
+  for (const input of inputs) {
+    const cell = detail.inputs[input.name];
+    if (typeof cell === "boolean") facts.set(input.title, cell ? "on" : "off");
+    else facts.set(input.title, textOf(input, point.inputs));
   }
-  if (point.method) facts.set("Method", METHODS[point.method]);
-  if (point.method === "routed" && point.effort === "global")
-    facts.set("Method", "placed and globally routed");
-  if (point.verification) facts.set("Output", CHECKS[point.verification]);
+  for (const [title, value] of workloadFacts(detail, catalog)) facts.set(title, value);
+  if (detail.method === "synthesis-estimate" && !point.inputs.method) {
+    facts.set("Method", "synthesis estimate, before layout");
+  }
+  if (detail.verification) facts.set("Output", CHECKS[detail.verification]);
   return facts;
 }

@@ -7,7 +7,7 @@ import type { PlaneFigure } from "@/analysis/figure";
 import { flagNotes } from "@/analysis/figures/scene";
 import { count, fixed, formatNumber } from "@/analysis/format";
 import { toPoint } from "@/analysis/point";
-import type { PointDetail } from "@/api/types";
+import type { Catalog, PointDetail } from "@/api/types";
 import { FigureExport } from "@/ui/figure/FigureExport";
 import { FigureView } from "@/ui/figure/FigureView";
 import { Section } from "@/ui/Page";
@@ -52,7 +52,7 @@ export function CriticalPath({ point }: { point: PointDetail }) {
   );
 }
 
-function traceFigure(point: PointDetail): PlaneFigure | undefined {
+function traceFigure(point: PointDetail, catalog: Catalog): PlaneFigure | undefined {
   const trace = resultOf(point, point.method === "routed" ? "routed-energy" : "energy")?.trace;
   if (!trace) return undefined;
   const marks = trace.power_mw.map((y, bin) => ({ id: bin, x: bin * trace.bin_cycles, y }));
@@ -66,13 +66,13 @@ function traceFigure(point: PointDetail): PlaneFigure | undefined {
     staircase: null,
     notes: [
       `Each value is the mean of ${count(trace.bin_cycles, "cycle")} at ${point.clock_mhz} MHz.`,
-      ...flagNotes([toPoint(point)]),
+      ...flagNotes([toPoint(point, catalog.inputs)]),
     ],
   };
 }
 
-export function PowerTrace({ point }: { point: PointDetail }) {
-  const figure = useMemo(() => traceFigure(point), [point]);
+export function PowerTrace({ point, catalog }: { point: PointDetail; catalog: Catalog }) {
+  const figure = useMemo(() => traceFigure(point, catalog), [point, catalog]);
   const [exporting, dialog] = useDisclosure();
   if (!figure) return null;
   const describe = (bin: number) => {

@@ -7,7 +7,6 @@ import { useOutletContext } from "react-router";
 import { type BarFigure, FLAG_MARK, isEmpty } from "@/analysis/figure";
 import { fixed, formatNumber } from "@/analysis/format";
 import { distinct } from "@/analysis/groups";
-import { flagTitle } from "@/analysis/point";
 import { api, unwrap } from "@/api/client";
 import { studyPath } from "@/api/studies";
 import type { Schemas, StudyDetail } from "@/api/types";
@@ -21,10 +20,7 @@ type Compared = Schemas["ComparedTable"];
 type Cell = Schemas["Figure"];
 
 function flagNotes(cells: readonly Cell[]): string[] {
-  const titles = distinct(cells.flatMap(({ flags }) => flags)).map((code) =>
-    flagTitle({ code, message: "" }),
-  );
-  return titles.length ? [`${FLAG_MARK} Flagged: ${titles.join(", ").toLowerCase()}.`] : [];
+  return distinct(cells.flatMap(({ flags }) => flags)).map((message) => `${FLAG_MARK} ${message}.`);
 }
 
 function rowFigure(
@@ -184,7 +180,7 @@ function ComparedTable({ table: { name, title, why, columns, rows } }: { table: 
         </Table>
       </Table.ScrollContainer>
       <Text size="xs" c="dimmed">
-        {flagNotes(rows.flatMap(({ figures }) => figures))}
+        {flagNotes(rows.flatMap(({ figures }) => figures)).join(" ")}
       </Text>
     </Section>
   );

@@ -9,6 +9,7 @@ import {
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useOutletContext } from "react-router";
 import { count, fixed, humanise } from "@/analysis/format";
+import { useCatalog } from "@/api/catalog";
 import { api, POLL_MS, unwrap } from "@/api/client";
 import { isLive, useProgress } from "@/api/studies";
 import type { Schemas, StudyDetail } from "@/api/types";
@@ -23,35 +24,10 @@ import classes from "./ProgressTab.module.css";
 const PAGE_SIZE = 50;
 const STATUSES = ["running", "queued", "waiting", "done", "failed"] as const;
 
-const PURPOSES: Record<string, string> = {
-  verilate: "Builds each core's simulator",
-  compile: "Builds the firmware",
-  simulate: "Runs and checks each call",
-  synthesise: "Maps each core to cells",
-  timing: "Finds Fmax and slack",
-  fpga: "Maps each core to an FPGA",
-  floorplan: "Sizes the die",
-  power_grid: "Adds taps and power",
-  place: "Places cells and ports",
-  repair: "Repairs timing",
-  clock_tree: "Builds the clock tree",
-  global_route: "Routes through tiles",
-  detailed_route: "Lays every wire",
-  extract: "Extracts the wires",
-  signoff: "Times the layout",
-  fmax_search: "Tightens the clock",
-  gatesim: "Builds the gate-level engine",
-  energy: "Replays each call on the netlist",
-  lint: "Checks your extension's source",
-  operands: "Tests it against your model",
-  kat: "Runs a known-answer file",
-  reference: "Builds your reference model",
-  trace: "Records a waveform",
-};
-
 function Kind({ progress }: { progress: Schemas["KindProgress"] }) {
   const [params, change] = useUrl();
   const { kind, cached, running, skipped } = progress;
+  const stage = useCatalog().data?.stages[kind];
   const chosen = params.get("kind") === kind;
   const extras = Object.entries({ cached, running, skipped }).filter(([, amount]) => amount > 0);
   return (
@@ -64,7 +40,7 @@ function Kind({ progress }: { progress: Schemas["KindProgress"] }) {
         {kind}
       </Text>
       <Text size="xs" c="dimmed" mb={8} flex={1}>
-        {PURPOSES[kind]}
+        {stage?.title}
       </Text>
       <CountsBar counts={progress} label={kind} />
       <Text size="xs" mt={6}>

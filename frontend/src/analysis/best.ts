@@ -1,10 +1,12 @@
 /** Limits on metrics, and the best point within them. */
 import type { Quantity } from "./columns";
 import type { Point } from "./point";
+import type { Rivals } from "./rivals";
 
 export interface Limit {
   key: string;
   relation: "<=" | ">=";
+  /** An overhead or a saving is a fraction. */
   bound: number;
 }
 
@@ -23,7 +25,7 @@ export function decodeLimit(text: string): Limit[] {
 export function shortfall(point: Point, limits: readonly Limit[], quantities: Quantities): number {
   let worst = 0;
   for (const { key, relation, bound } of limits) {
-    const value = quantities.get(key)?.value(point) ?? null;
+    const value = quantities.get(key)?.datum(point) ?? null;
     if (value === null) return Infinity;
     const excess = relation === "<=" ? value - bound : bound - value;
     worst = Math.max(worst, excess / (Math.abs(bound) || 1));
@@ -34,31 +36,35 @@ export function shortfall(point: Point, limits: readonly Limit[], quantities: Qu
 export interface Answer {
   best: Point | undefined;
   feasible: number;
-  /** Points that lack the goal or a limited value, and so could not be judged. */
-  unknown: number;
   /** When nothing is within the limits, the point that comes closest. */
   nearest: Point | undefined;
 }
 
+function firstLowest(points: readonly Point[], cost: (point: Point) => number): Point | undefined {
+  let lowest: { point: Point; cost: number } | undefined;
+  for (const point of points) {
+    const own = cost(point);
+    if (!lowest || own < lowest.cost) lowest = { point, cost: own };
+  }
+  return lowest?.point;
+}
+
+/** Among equals, the first point wins. */
 export function findBest(
-  points: readonly Point[],
+  { judged }: Rivals,
   goal: Quantity,
   limits: readonly Limit[],
   quantities: Quantities,
 ): Answer {
-  const sign = goal.better === "lower" ? 1 : -1;
-  const answer: Answer = { best: undefined, feasible: 0, unknown: 0, nearest: undefined };
-  let [lowestCost, leastMiss] = [Infinity, Infinity];
-  for (const point of points) {
-    const value = goal.value(point);
-    const miss = shortfall(point, limits, quantities);
-    if (value === null || miss === Infinity) {
-      answer.unknown++;
-      continue;
-    }
-    if (miss === 0) answer.feasible++;
-    if (miss === 0 && sign * value < lowestCost) [answer.best, lowestCost] = [point, sign * value];
-    if (miss < leastMiss) [answer.nearest, leastMiss] = [point, miss];
-  }
-  return answer.best ? { ...answer, nearest: undefined } : answer;
+  const miss = (point: Point) => shortfall(point, limits, quantities);
+  const sign = goal.better === "higher" ? -1 : 1;
+  const feasible = judged.filter((point) => miss(point) === 0);
+  const best = firstLowest(feasible, (point) => sign * (goal.datum(point) ?? NaN));
+  const nearest = best
+    ? undefined
+    : firstLowest(
+        judged.filter((point) => miss(point) < Infinity),
+        miss,
+      );
+  return { best, feasible: feasible.length, nearest };
 }

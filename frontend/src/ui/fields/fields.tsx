@@ -1,18 +1,15 @@
-/** The few kinds of field that the form is made of. */
+/** The few kinds of field that forms of axes are made of. */
 import {
   Checkbox,
   CheckIcon,
   type ComboboxItem,
-  Flex,
   Group,
   MultiSelect,
   SimpleGrid,
-  Stack,
   Text,
   TextInput,
-  Title,
 } from "@mantine/core";
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { groupBy } from "@/analysis/groups";
 import { formatSizes, type Size } from "./sizes";
 
@@ -21,37 +18,6 @@ export interface Option {
   help?: string;
   group?: string;
   disabled?: boolean;
-}
-
-export function Part({
-  title,
-  help,
-  children,
-}: {
-  title: string;
-  help: string;
-  children: ReactNode;
-}) {
-  return (
-    <Flex
-      role="group"
-      aria-label={title}
-      gap="md"
-      py="md"
-      direction={{ base: "column", sm: "row" }}
-      style={{ borderTop: "1px solid var(--mantine-color-default-border)" }}
-    >
-      <Stack gap={2} w={{ sm: 150 }} flex="none">
-        <Title order={3}>{title}</Title>
-        <Text size="xs" c="dimmed">
-          {help}
-        </Text>
-      </Stack>
-      <Stack gap="sm" flex={1} miw={0}>
-        {children}
-      </Stack>
-    </Flex>
-  );
 }
 
 interface ChoicesProps {
@@ -103,14 +69,14 @@ export function withHelp(options: Option[]) {
   };
 }
 
-interface Labelled {
+export interface Labelled {
   label: string;
   help?: string;
   /** What applies while the field is empty. */
   otherwise?: string;
 }
 
-const HELP_BELOW: ("label" | "input" | "description" | "error")[] = [
+export const HELP_BELOW: ("label" | "input" | "description" | "error")[] = [
   "label",
   "input",
   "description",

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { explore, points } from "@/testing/points";
+import { baselineNote } from "./baselineNames";
 
 test("the default baseline is the plain core's fastest firmware, for each algorithm and workload", () => {
   const { bases } = explore(
@@ -22,24 +23,21 @@ test("a chosen design is the baseline in every group, unless one is pinned", () 
       [{ workload, implementation: "portable" }, { cycles: 300 }],
     ]),
   );
-  expect(explore(all, { anchor: 2, pinned: new Set([5]) }).bases).toEqual([2, 2, 4, 4, 5, 5]);
+  expect(explore(all, { baseline: 2, pinned: [5] }).bases).toEqual([2, 2, 4, 4, 5, 5]);
 });
 
-test("no ratio crosses technologies or methods, even with a chosen baseline", () => {
+test("a figure's note names the baselines with what sets them apart", () => {
+  const zbkb = { extensions: "zbkb", implementation: "zbkb" };
   const all = points(
-    [{}, {}],
-    [{ technology: "nangate45", clock_mhz: 100 }, {}],
-    [{}, {}, { method: "routed" }],
+    ...[{}, zbkb, { core: "micro" }, { ...zbkb, core: "micro" }].map((each) => [each, {}]),
   );
-  expect(explore(all, { anchor: 1, within: [] }).bases).toEqual([1, 2, 3]);
-});
-
-test("designs are compared at the same clock, unless only the clock varies", () => {
-  const at = (clock_mhz, extensions = "") => [{ clock_mhz, extensions }, { cycles: 1 }];
-  expect(explore(points(at(50), at(50, "zbkb"), at(80), at(80, "zbkb"))).bases).toEqual([
-    1, 1, 3, 3,
-  ]);
-  expect(explore(points(at(50), at(80))).bases).toEqual([1, 1]);
+  const note = (shown, choice) => baselineNote(explore(all, choice).baselines, shown);
+  expect(note(all)).toBe("Baseline: no extension · rv32i, with the same Core.");
+  expect(note([all[3]])).toBe("Baseline: no extension · rv32i (#3).");
+  expect(note(all, { baseline: 1 })).toBe("Baseline: small · no extension · rv32i (#1).");
+  expect(note(all, { pinned: [4] })).toBe(
+    "Baselines: small · no extension · rv32i (#1); micro · zbkb · zbkb (#4).",
+  );
 });
 
 test("ratios have the sign that their names promise, and none is made of a missing value", () => {
@@ -50,8 +48,9 @@ test("ratios have the sign that their names promise, and none is made of a missi
   );
   const { columns } = explore(all);
   const values = (key) => all.map(columns.get(key).value);
-  expect(values("speedup")).toEqual([1, 2.5, 0.5]);
+  expect(values("speed_up")).toEqual([1, 2.5, 0.5]);
   expect(values("area_overhead")).toEqual([0, 5, null]);
+  expect(all.map(columns.get("area_overhead").datum)).toEqual([0, 0.05, null]);
   expect(values("energy_saved")).toEqual([0, 75, null]);
   expect(values("memory_saved")).toEqual([null, null, null]);
   expect(columns.get("area_overhead").why(all[2])).toBe("not asked for");

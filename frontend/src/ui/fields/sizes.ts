@@ -42,8 +42,14 @@ export function parseNumbers(text: string): number[] {
   });
 }
 
+function formatSpan({ start, stop, step, factor }: Span): string {
+  const range = `${start} to ${stop}`;
+  if (factor) return `${range} times ${factor}`;
+  return step ? `${range} by ${step}` : range;
+}
+
 export function formatSizes(sizes: readonly Size[]): string {
-  const span = ({ start, stop, step, factor }: Span) =>
-    `${start} to ${stop}${factor ? ` times ${factor}` : step ? ` by ${step}` : ""}`;
-  return sizes.map((size) => (typeof size === "number" ? String(size) : span(size))).join(", ");
+  return sizes
+    .map((size) => (typeof size === "number" ? String(size) : formatSpan(size)))
+    .join(", ");
 }
