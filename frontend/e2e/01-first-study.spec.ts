@@ -1,6 +1,7 @@
 import { barsOf } from "./support/chart";
 import {
   button,
+  csvRows,
   expect,
   expectAccessible,
   saved,
@@ -37,13 +38,9 @@ test("one click on an empty dashboard gives a table, a chart and a CSV", async (
   await expectAccessible(page);
 
   await button(page, "Export table").click();
-  const csv = await saved(page, page.getByRole("menuitem", { name: /^CSV/ }));
-  const [header, ...rows] = csv.text
-    .trim()
-    .split("\r\n")
-    .map((line) => line.split(/,(?=(?:[^"]*"[^"]*")*[^"]*$)/));
+  const rows = csvRows(await saved(page, page.getByRole("menuitem", { name: /^CSV/ })));
   for (const metric of ["cycles", "area_kge", "memory_bytes", "energy_nj"]) {
-    const column = rows.map((row) => Number(row[header.indexOf(metric)]));
+    const column = rows.map((row) => Number(row[metric]));
     expect(column).toEqual(points.map(({ metrics }) => expect.closeTo(metrics[metric], 6)));
   }
 });

@@ -51,7 +51,7 @@ test("the table sorts, filters and chooses columns, all in the address", async (
   await expect.poll(() => barValues(page)).toEqual(byId(left, ({ metrics }) => metrics.cycles));
   // The baseline is filtered out, and still counts.
   const plain = ascon.find("small", "ipv6").metrics;
-  expect(await shown(page, left[0], "speedup")).toBeCloseTo(
+  expect(await shown(page, left[0], "speed_up")).toBeCloseTo(
     plain.cycles / left[0].metrics.cycles,
     2,
   );
@@ -61,7 +61,7 @@ test("ratios follow the baseline of each workload", async ({ page, ascon }) => {
   await page.goto(`/studies/${ascon.id}`);
   for (const point of ascon.points) {
     const [own, base] = [point.metrics, ascon.find("small", point.workload).metrics];
-    expect(await shown(page, point, "speedup")).toBeCloseTo(base.cycles / own.cycles, 2);
+    expect(await shown(page, point, "speed_up")).toBeCloseTo(base.cycles / own.cycles, 2);
     expect(await shown(page, point, "area_overhead")).toBeCloseTo(
       100 * (own.area_kge / base.area_kge - 1),
       1,
@@ -76,9 +76,9 @@ test("ratios follow the baseline of each workload", async ({ page, ascon }) => {
     );
   }
 
-  await button(page, "Baseline: no extension").click();
-  await choose(page, "Compare with", "zbkb");
-  await choose(page, "Baseline for ipv6", "xascon");
+  await button(page, "Baseline: no extension · rv32i").click();
+  await choose(page, "Compare with", /^#\d+: zbkb · ipv6$/);
+  await choose(page, "Baseline for ipv6", /^#\d+: xascon · ipv6$/);
   await expectAccessible(page);
   await button(page, "Close").click();
   await choose(page, "Metric", "Energy (nJ)");
@@ -99,6 +99,9 @@ test("ratios follow the baseline of each workload", async ({ page, ascon }) => {
     );
   expect((await axesOf(page)).map(({ type }) => type)).toContain("log");
   await expect(rowOf(page, base.ipv6)).toContainText("Baseline");
+  await expect(page.locator("figcaption")).toContainText(
+    `xascon · xascon · ipv6 (#${base.ipv6.id})`,
+  );
 });
 
 test("the scatter shows the front, and selection links it with the table", async ({
@@ -243,7 +246,8 @@ test("stacks, curves and parallel coordinates plot what the API holds", async ({
   await expect.poll(() => selectedIds(page)).toEqual(ids([fastest, next]));
 });
 
-test("the finder answers a question in words", async ({ page, ascon }) => {
+test("the finder answers a question in words", async ({ page, ascon, refusals }) => {
+  refusals.push(422);
   await page.goto(`/studies/${ascon.id}`);
   await button(page, "Find the best").click();
   const ask = async (question) => {
@@ -266,7 +270,18 @@ test("the finder answers a question in words", async ({ page, ascon }) => {
       `/points/${best.id}`,
     );
   }
+  await expect(
+    page.getByText(/^Understood as: lowest energy_nj, with area_kge at most/),
+  ).toBeVisible();
   await expectAccessible(page);
+
+  await ask("fastest with area_overhead under 3%");
+  await expect(page.getByLabel("Bound")).toHaveValue("3");
+  await expect(answers.getByRole("link")).toHaveText(["zbkb", "zbkb"]);
+  await expect(answers).toContainText(`against #${ascon.find("small", "ipv6").id}: no extension`);
+  await button(page, "Let more points compete").click();
+  await choose(page, "Compete across", "Workload");
+  await expect(answers.getByRole("link")).toHaveText(["zbkb · zigbee"]);
 
   await ask("least energy under 5 kGE");
   await expect(answers).toContainText("None within the limits. Closest:no extension");

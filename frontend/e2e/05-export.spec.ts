@@ -2,7 +2,15 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { compileLatex, has, HAS_LATEX, pdfText } from "../src/testing/tools";
-import { AWKWARD_NAME, button, expect, expectAccessible, saved, test } from "./support/fixtures";
+import {
+  AWKWARD_NAME,
+  button,
+  csvRows,
+  expect,
+  expectAccessible,
+  saved,
+  test,
+} from "./support/fixtures";
 
 const METRICS = ["cycles", "area_kge", "energy_nj", "memory_bytes"];
 const SYSTEM_PYTHON = "/usr/bin/python3";
@@ -93,6 +101,15 @@ test("JSON and the methods paragraph describe what is on screen", async ({ page,
     await expect(methods).toContainText(fact);
 });
 
+test("the breakdowns come as one row for each part", async ({ page, ascon }) => {
+  const points = await openView(page, ascon);
+  const rows = csvRows(await saved(page, await menuItem(page, /^Breakdowns/)));
+  for (const { id, breakdowns } of points) {
+    const blocks = rows.filter((row) => row.point === String(id) && row.metric === "area_kge");
+    expect(blocks.map(({ part }) => part)).toEqual(Object.keys(breakdowns.area_kge_by_block));
+  }
+});
+
 test("the LaTeX table and every pgfplots figure compile", async ({ page, ascon }) => {
   test.skip(!HAS_LATEX, "needs pdflatex with booktabs and pgfplots, and pdftotext");
   const points = await openView(page, ascon);
@@ -105,6 +122,8 @@ test("the LaTeX table and every pgfplots figure compile", async ({ page, ascon }
   }
   const text = compileLatex(sources.join("\\clearpage\n"), test.info().outputPath());
   expect(text).toMatch(/=1\+1 <b>é.&%/);
+  expect(sources[0]).toContain("Baseline");
+  expect(sources[2]).toContain("Baseline: no extension");
   expect(text.match(/Figure \d/g)).toHaveLength(6);
   for (const { metrics } of points) {
     expect(text).toContain(metrics.cycles.toLocaleString("en"));

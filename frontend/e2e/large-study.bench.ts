@@ -10,6 +10,13 @@ const POINTS = 10_000;
 const REPEATS = 6;
 const TARGET_MS = 200;
 
+const CLOCK_NOT_MET = {
+  code: "timing-not-met",
+  title: "Clock not met",
+  severity: "error",
+  message: "The clock is not met",
+};
+
 function manyRows(rows) {
   let seed = 1;
   const noise = () => 0.5 + (seed = (seed * 48271) % 2147483647) / 2147483647;
@@ -20,7 +27,7 @@ function manyRows(rows) {
     return {
       ...row,
       id: index + 1,
-      flags: index % 10 ? [] : [{ code: "timing-not-met", message: "The clock is not met" }],
+      flags: index % 10 ? [] : [CLOCK_NOT_MET],
       inputs: {
         ...row.inputs,
         workload: `${bytes} B`,

@@ -120,6 +120,15 @@ export async function saved(page, trigger) {
   };
 }
 
+/** A saved CSV file as one record for each row. */
+export function csvRows({ text }) {
+  const [header, ...rows] = text
+    .trim()
+    .split("\r\n")
+    .map((line) => line.split(/,(?=(?:[^"]*"[^"]*")*[^"]*$)/));
+  return rows.map((row) => Object.fromEntries(header.map((name, index) => [name, row[index]])));
+}
+
 export const rowOf = (page, point) => page.locator(`tr[data-point="${point.id}"]`);
 
 /** The number that a cell shows, without its thousands separators or spread. */

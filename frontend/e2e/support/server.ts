@@ -45,5 +45,5 @@ export async function startServer(settings = {}) {
     throw error;
   }
   const cli = (args, input) => execFileSync(COMMAND, args, { env, input, encoding: "utf8" });
-  return { url: address(), home, cli, stop };
+  return { url: address(), home, cache: env.IBEX_DSE_CACHE_DIR, cli, stop };
 }
