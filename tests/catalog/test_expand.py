@@ -25,9 +25,7 @@ def test_every_manifest_is_read(catalog):
 def test_the_first_example_is_the_four_ascon_cores(catalog):
     points = expand(catalog, next(iter(load_examples().values()))).points
     cores = ["small", "small+zbkb", "small+xascon", "small+zbkb+xascon"]
-    assert [(p.workload, p.ibex.label) for p in points] == [
-        (w, c) for w in ("zigbee", "ipv6") for c in cores
-    ]
+    assert [(p.workload, p.ibex.label) for p in points] == [(w, c) for w in ("zigbee", "ipv6") for c in cores]
 
 
 def test_lists_multiply_and_sweeps_add_up_without_repeats(expanded):

@@ -1,11 +1,16 @@
-"""A point, written as a sweep, is that point again: "Route these" depends on it."""
+"""A point, written as a sweep or as a command, is that point again."""
+
+import shlex
 
 import pytest
+import typer
 
 from ibex_dse.catalog.examples import load_examples
 from ibex_dse.catalog.expand import expand
+from ibex_dse.catalog.exports.command import repeat_command
 from ibex_dse.catalog.restate import as_sweep
 from ibex_dse.domain.study_file import validate_study
+from ibex_dse.worker.commands.axis_flags import sweep_from, with_axis_flags
 
 UNUSUAL = {
     "sweep": [
@@ -31,10 +36,20 @@ UNUSUAL = {
 }
 
 
+@pytest.fixture(scope="module")
+def sweep_of_command():
+    """Reads a command's flags as `eval` does."""
+    app = typer.Typer()
+    app.command()(with_axis_flags(lambda **flags: sweep_from(flags)))
+    command = typer.main.get_command(app)
+    return lambda text: command.main(shlex.split(text)[2:], standalone_mode=False)
+
+
 @pytest.mark.parametrize("name", [*load_examples(), "unusual"])
-def test_a_restated_point_expands_to_itself(catalog, name):
+def test_a_restated_point_expands_to_itself(catalog, sweep_of_command, name):
     study = load_examples().get(name) or validate_study(UNUSUAL)
     points = expand(catalog, study).points
     for point in points[:: 1 + len(points) // 40]:
-        (again,) = expand(catalog, validate_study({"sweep": as_sweep(catalog, point)})).points
-        assert again.model_dump(exclude={"unmeasured"}) == point.model_dump(exclude={"unmeasured"})
+        for sweep in (as_sweep(catalog, point), sweep_of_command(repeat_command(catalog, point))):
+            (again,) = expand(catalog, validate_study({"sweep": sweep})).points
+            assert again.model_dump(exclude={"unmeasured"}) == point.model_dump(exclude={"unmeasured"})

@@ -41,6 +41,19 @@ def test_help_lists_every_subcommand(ibex_dse):
         ([*ASCON, "--ext", "zbkb,xascn"], "--ext: unknown extension 'xascn'. Did you mean xascon"),
         ([*ASCON, "--impl", "zbkb"], "needs the extension zbkb"),
         ([*ASCON, "--csv", "/no/such/folder/out.csv"], "is not a folder"),
+        ([*ASCON, "--csv", "-"], "standard output cannot hold both --json and --csv"),
+        ([*ASCON, "--sram-kib", "0"], "--sram-kib: "),
+        (
+            ["run", "ibex", "--best", "least energy under 3 furlongs"],
+            '--best: could not read "under 3 furlongs"',
+        ),
+        (["run", "ibex", "--front", "area_kge"], "--front: a front needs two or more"),
+        (["run", "ibex", "--front", "area_kge,cpi"], "neither more nor less cpi is better"),
+        (["run", "ibex", "--best", "fastest", "--across", "technology"], "only within one technology"),
+        (["run", "ibex", "--within", "optimisaton"], "Did you mean optimisation"),
+        (["run", "ibex", "--tolerance", "2%"], "--tolerance: it needs --against"),
+        (["run", "ibex", "--against", "absent.csv"], "--against: cannot read absent.csv"),
+        (["run", "ibex", "--against", "same.csv", "--csv", "./same.csv"], "would overwrite same.csv"),
         (["run", "absent.toml"], "cannot read absent.toml"),
     ],
 )
@@ -103,9 +116,9 @@ def test_a_study_run_again_runs_no_tool(ibex_dse, tmp_path):
         },
     ],
 )
-def test_the_repeat_command_gives_the_same_point(ibex_dse, evaluate, sweep):
+def test_the_repeat_command_gives_the_same_point(ibex_dse, evaluate, catalog, sweep):
     (first,) = evaluate(**sweep)
-    result = ibex_dse(*shlex.split(repeat_command(first.point))[1:], "--json")
+    result = ibex_dse(*shlex.split(repeat_command(catalog, first.point))[1:], "--json")
     (second,) = json.loads(result.stdout)
     assert (second["metrics"], second["output_hex"]) == (first.report.metrics, first.report.output_hex)
     assert "steps: 0 run" in result.stderr

@@ -18,6 +18,7 @@ from ibex_dse.domain.stages import LAYOUT_KINDS, STAGES, flow_order
 from ibex_dse.domain.step import Outcome
 from ibex_dse.domain.study_file import validate_study
 from ibex_dse.flow.toolchain import kinds
+from ibex_dse.reporting.ratios import compare_reports
 
 TOOLS = {kind: {"openroad": "4f93607760"} if kind in LAYOUT_KINDS else {kind: "1"} for kind in kinds()}
 RESULTS = json.loads((Path(__file__).with_name("recorded") / "results.json").read_text())
@@ -139,8 +140,8 @@ def test_rule_violations_are_flagged(reported):
     assert [flag.code for flag in point.flags] == ["rule-violations"]
 
 
-def test_exports_tell_routed_from_estimated(reported, points):
-    point = reported()
+def test_exports_tell_routed_from_estimated(reported, points, catalog):
+    (point,) = compare_reports([reported()])
     (row,) = csv.DictReader(csv_lines([("a study", point)]))
     assert (row["method"], row["effort"], row["openroad_version"]) == ("routed", "detailed", "4f93607760")
     assert (float(row["fmax_mhz"]), float(row["estimated_fmax_mhz"])) == (
@@ -153,5 +154,5 @@ def test_exports_tell_routed_from_estimated(reported, points):
     text = methods_text([point])
     assert "OpenROAD 4f93607760" in text and "extracted after detailed routing" in text
     assert "estimate" not in text
-    command = repeat_command(*points(utilisation=70, fmax_search=True))
-    assert "--fmax-search --utilisation 70 --effort global --layout-seed 0" in command
+    command = repeat_command(catalog, *points(utilisation=70, fmax_search=True))
+    assert "--utilisation 70 --fmax-search --measure cycles,area,energy,layout" in command

@@ -51,6 +51,9 @@ ROUTES = {
     **dict.fromkeys(("export_csv", "export_json", "export_methods", "export_study_file"), (READ, None)),
     **dict.fromkeys(("get_point", "get_log", "get_artifact"), (READ, None)),
     **dict.fromkeys(("get_comparison", "export_archive", "get_differences"), (READ, None)),
+    **dict.fromkeys(("export_breakdowns", "export_latex", "get_best", "get_front"), (READ, None)),
+    **dict.fromkeys(("get_question", "read_text"), (LOGGED_IN, None)),
+    "measure_baselines": (CHANGE, None),
     "export_points": (READ, {"point_ids": [2]}),
     "duplicate_study": (COPY, None),
     "update_study": (CHANGE, {"notes": "seen"}),
@@ -64,6 +67,12 @@ ROUTES = {
     "revoke_token": (([401, 404, 404, OK],) * 2, None),
     "update_technology": (CHANGE, {"shared": True}),
     "delete_technology": (([401, 403, 403, OK],) * 2, None),  # by now it is shared in both runs
+}
+
+QUERIES = {
+    "get_best": "?question=fastest",
+    "get_front": "?metrics=cycles,memory_bytes",
+    "get_question": "?text=fastest",
 }
 
 
@@ -102,6 +111,7 @@ def test_every_route_as_anonymous_viewer_another_member_and_admin(client_of, wor
     for operation, (_, body) in ROUTES.items():
         method, path = operations[operation]
         path = path.format(**values, kind="firmware", name=names.get(path.split("/")[1]))
+        path += QUERIES.get(operation, "")
         worker.beat()
         responses = [
             adders[operation](client_of(who), f"of-{who}")
@@ -191,3 +201,17 @@ def test_an_open_library_is_installed_for_everyone(client_of, service, shared):
     assert mo.post("/technologies/Nangate45/install").json()["installed"]
     assert get(client_of("vi"), "/catalog")["technologies"]["nangate45"]["installed"]
     error(mo.delete("/technologies/nangate45"), 403)
+
+
+def test_a_private_point_is_nobody_elses_baseline(client_of, worker):
+    mo, other = client_of("mo"), client_of("other")
+    (private,) = get(mo, submit(mo) + "/points")["items"]
+    study = submit(other, extensions="zbkb", implementation="zbkb")
+    (own,) = get(other, f"{study}/points")["items"]
+    assert own["baseline"] is None
+    error(other.post("/exports", json={"point_ids": [own["id"]], "among": [private["id"]]}), 404)
+    assert (
+        error(other.get(f"{study}/export.csv", params={"baseline": private["id"]}), 422)["field"]
+        == "baseline"
+    )
+    error(other.post(f"{study}/baselines", json={"point_ids": [private["id"]]}), 422)

@@ -8,6 +8,7 @@ import pytest
 
 from ibex_dse.jobs import cache
 from ibex_dse.jobs.studies.points import Table
+from ibex_dse.reporting.ratios import compare_reports
 from tests.support.service import CYCLES, error, get, sizes, submit
 
 pytestmark = pytest.mark.slow
@@ -21,8 +22,8 @@ def test_results_equal_a_local_run_and_the_same_study_again_runs_nothing(api, re
     study = submit(api)
     assert sorted(real_worker.run_all()) == ["compile", "simulate", "verilate"]
     (point,) = get(api, f"{study}/points")["items"]
-    local = evaluate(**CYCLES)[0].report.model_dump(mode="json")
-    assert point == local | {"id": point["id"], "study_id": point["study_id"]}
+    (local,) = compare_reports([evaluate(**CYCLES)[0].report])
+    assert point == local.model_dump(mode="json") | {"id": point["id"], "study_id": point["study_id"]}
 
     preview = api.post("/studies/preview", json={"sweep": CYCLES | {"workload": ["zigbee", "ipv6"]}}).json()
     assert (preview["points"], preview["cached_points"]) == (2, 1)
@@ -118,7 +119,7 @@ def test_pruning_keeps_results_and_logs_and_files_can_be_rebuilt(api, real_worke
 def test_a_trace_is_added_on_request_and_leaves_the_result_alone(api, real_worker):
     study = submit(api)
     real_worker.run_all()
-    (point,) = get(api, "/points")["items"]
+    (point,) = get(api, f"{study}/points")["items"]
     for _ in range(2):
         assert api.post(f"/points/{point['id']}/trace", json={"cycles": 50}).status_code == 202
     steps = steps_of(api, point["id"])

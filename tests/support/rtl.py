@@ -73,7 +73,7 @@ def check_calls(settings, cases, **sweep):
     spec = simulation.simulate_spec(catalog, point)
     built = build_steps(
         settings,
-        verilate=simulation.verilate_spec(catalog, point.core),
+        verilate=simulation.verilate_spec(catalog, point.ibex),
         compile=simulation.compile_spec(catalog, point),
     )
     cases = [reference.Case(*c) if isinstance(c, tuple) else reference.make_case(spec, c) for c in cases]

@@ -4,7 +4,7 @@ from ibex_dse.catalog.technologies import load_technologies, memory_energy
 from ibex_dse.catalog.technologies.add import Addition, add
 from ibex_dse.catalog.technologies.memory import for_node
 from ibex_dse.domain.errors import InputError
-from ibex_dse.domain.study import MemoryEnergyRequest
+from ibex_dse.domain.requests import MemoryEnergyRequest
 from tests.support.libraries import OSU_LIBERTY
 
 

@@ -56,7 +56,9 @@ _DIRECTIONS: dict[str, Direction | None] = {
 _AT_MOST = r"\b(?:under|below|within|at most|(?:less|fewer|no more) than|up to)\b|<=?|≤"
 _AT_LEAST = r"\b(?:over|above|at least|(?:more|no less) than)\b|>=?|≥"
 _RELATION = re.compile(f"(?P<most>{_AT_MOST})|{_AT_LEAST}")
-_AMOUNT = re.compile(r"(?P<number>[-+]?\d+(?:\.\d+)?)\s*(?P<unit>%|[^\s\d.]\S*)?(?: (?:of )?(?P<noun>.+))?")
+_AMOUNT = re.compile(
+    r"(?P<number>[-+]?\d{1,15}(?:\.\d+)?)\s*(?P<unit>%|[^\s\d.,]\S*)?(?: (?:of )?(?P<noun>.+))?"
+)
 
 
 def read_question(text: str, field: str | None = None) -> Question:
