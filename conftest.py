@@ -8,13 +8,13 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from ibex_dse.catalog.catalog import load_catalog
-from ibex_dse.catalog.expand import expand
-from ibex_dse.catalog.plan.builder import PlanBuilder
 from ibex_dse.domain.cache_layout import CacheLayout
 from ibex_dse.domain.study_file import validate_study
 from ibex_dse.flow import cache
 from ibex_dse.flow.local import run_steps
 from ibex_dse.flow.toolchain import detect
+from ibex_dse.planning.expand import expand
+from ibex_dse.planning.plan.builder import PlanBuilder
 from ibex_dse.settings import Settings
 from ibex_dse.worker.evaluation import Evaluation
 

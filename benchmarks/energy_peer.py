@@ -6,7 +6,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from ibex_dse.catalog.liberty import Cell, Expression, Storage
+from ibex_dse.cells.liberty import Cell, Expression, Storage
 from ibex_dse.flow.gates.clocks import CLOCK_PORT
 from ibex_dse.flow.gates.netlist import Netlist
 from ibex_dse.flow.simulation.port_trace import PortTrace

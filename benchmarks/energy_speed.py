@@ -18,7 +18,6 @@ import psutil
 
 from benchmarks import energy_peer
 from ibex_dse.catalog.catalog import load_catalog
-from ibex_dse.catalog.expand import expand
 from ibex_dse.domain.cache_layout import CacheLayout
 from ibex_dse.domain.steps.activity import ActivitySpec
 from ibex_dse.domain.steps.energy import EnergySpec
@@ -35,6 +34,7 @@ from ibex_dse.flow.simulation.replay import record_ports
 from ibex_dse.flow.step import Built, Context
 from ibex_dse.flow.steps import activity, energy
 from ibex_dse.flow.steps.gatesim import ENGINE
+from ibex_dse.planning.expand import expand
 from ibex_dse.settings import Settings
 from ibex_dse.worker.evaluation import Evaluation
 

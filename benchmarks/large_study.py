@@ -15,12 +15,12 @@ import psutil
 from sqlalchemy import text, update
 
 from ibex_dse.catalog.catalog import load_catalog
-from ibex_dse.catalog.expand import expand
 from ibex_dse.db.studies import PointRecord, StudyRecord
 from ibex_dse.domain.report import PointReport
 from ibex_dse.domain.study_file import validate_study
-from ibex_dse.jobs.settings import ServiceSettings
-from ibex_dse.jobs.studies.reports import summary
+from ibex_dse.planning.expand import expand
+from ibex_dse.service.settings import ServiceSettings
+from ibex_dse.service.studies.reports import summary
 from ibex_dse.worker.evaluation import Evaluation
 from tests.support.postgres import Postgres
 from tests.support.servers import Deployment

@@ -14,7 +14,6 @@ from typing import TypeVar
 
 from benchmarks import simple_system
 from ibex_dse.catalog.catalog import load_catalog
-from ibex_dse.catalog.expand import expand
 from ibex_dse.domain.cache_layout import CacheLayout
 from ibex_dse.domain.steps.simulate import SimulateSpec
 from ibex_dse.domain.study_file import validate_study
@@ -23,6 +22,7 @@ from ibex_dse.flow.process import Limits
 from ibex_dse.flow.simulation import harness
 from ibex_dse.flow.simulation.bench import Bench
 from ibex_dse.flow.step import Context
+from ibex_dse.planning.expand import expand
 from ibex_dse.settings import Settings
 from ibex_dse.worker.evaluation import Evaluation
 

@@ -12,10 +12,10 @@ from pathlib import Path
 
 from ibex_dse.catalog.catalog import load_catalog
 from ibex_dse.catalog.examples import load_examples
-from ibex_dse.catalog.expand import expand
 from ibex_dse.domain.step import Outcome, Step
 from ibex_dse.domain.study import Study
 from ibex_dse.domain.study_file import validate_study
+from ibex_dse.planning.expand import expand
 from ibex_dse.settings import Settings
 from ibex_dse.worker.evaluation import Evaluation
 

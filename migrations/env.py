@@ -6,7 +6,7 @@ from alembic import context
 from sqlalchemy import Connection, TypeDecorator
 
 from ibex_dse.db.schema import METADATA
-from ibex_dse.jobs.settings import ServiceSettings
+from ibex_dse.service.settings import ServiceSettings
 
 
 def _render_stored_type(kind: str, item: Any, _context: object) -> str | Literal[False]:

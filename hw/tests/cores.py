@@ -4,9 +4,9 @@ from functools import cache
 
 from ibex_dse import assets
 from ibex_dse.catalog.catalog import load_catalog
-from ibex_dse.catalog.cores import hardware, make_core
 from ibex_dse.catalog.sources import SourceReader
 from ibex_dse.domain.extension import ExtensionUse
+from ibex_dse.planning.cores import hardware, make_core
 from ibex_dse.settings import Settings
 
 SCALAR = ("zbkb", "zkne", "zknd", "xascon")

@@ -8,11 +8,11 @@ import yaml
 from pydantic import ValidationError
 
 from hw.tests.cores import core
-from ibex_dse.catalog.cores import make_core, why_unbuildable
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.extension import Extension
 from ibex_dse.flow.rtl import stage
 from ibex_dse.flow.rtl.upstream import ROOT, apply_patches
+from ibex_dse.planning.cores import make_core, why_unbuildable
 
 
 @pytest.mark.parametrize("preset", ["small", "maxperf", "maxperf-pmp-bmfull", "opentitan"])

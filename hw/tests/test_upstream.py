@@ -5,12 +5,12 @@ import pytest
 from hw.tests import isa
 from hw.tests.cores import MEMORIES, core
 from hw.tests.program import hazard_program
-from ibex_dse.catalog.plan import synthesis
 from ibex_dse.domain.steps.compile import CompileSpec
 from ibex_dse.domain.steps.simulate import SimulateResult, SimulateSpec
 from ibex_dse.domain.steps.synthesise import SynthesiseResult, SynthesiseSpec
 from ibex_dse.domain.steps.verilate import VerilateSpec
 from ibex_dse.flow.rtl import stage
+from ibex_dse.planning.plan import synthesis
 from tests.support.rtl import build_steps, one_point
 
 pytestmark = pytest.mark.slow

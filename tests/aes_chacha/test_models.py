@@ -2,11 +2,11 @@
 
 import pytest
 
-from ibex_dse.catalog.expand import expand
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.inputs import Inputs
 from ibex_dse.domain.study_file import validate_study
 from ibex_dse.flow.models import aes, aes_ccm, chacha20_poly1305
+from ibex_dse.planning.expand import expand
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 
-from ibex_dse.catalog.exports.command import repeat_command
+from ibex_dse.reporting.exports.command import repeat_command
 
 # Count 1 of the Ascon-128 known-answer file, by Dobraunig, Eichlseder, Mendel and Schläffer.
 COUNTING = bytes(range(16)).hex()
@@ -30,6 +30,15 @@ def test_the_doctor_names_each_missing_tool_and_its_package(ibex_dse, tmp_path):
 def test_help_lists_every_subcommand(ibex_dse):
     listed = ibex_dse("--help").stdout.split()
     assert {"serve", "catalog", "worker", "migrate", "doctor", "tech", "run", "eval"} <= set(listed)
+
+
+def test_listing_the_subcommands_imports_none_of_them(ibex_dse):
+    imported = {
+        line.rpartition("|")[2].strip()
+        for line in ibex_dse("--help", PYTHONPROFILEIMPORTTIME="1").stderr.splitlines()
+    }
+    assert {name for name in imported if name.startswith("ibex_dse.cli.")} == {"ibex_dse.cli.main"}
+    assert imported.isdisjoint({"pydantic", "sqlalchemy", "numpy"})
 
 
 @pytest.mark.parametrize(

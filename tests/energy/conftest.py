@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from ibex_dse.catalog.plan.builder import PlanBuilder
 from ibex_dse.domain.steps.gatesim import GatesimSpec
 from ibex_dse.flow.steps.gatesim import ENGINE
 from ibex_dse.flow.toolchain import step_versions
+from ibex_dse.planning.plan.builder import PlanBuilder
 from tests.support.gates import load_verilog
 
 

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ibex_dse.catalog.liberty import LibertyError, parse_expression, read_library
+from ibex_dse.cells.liberty import LibertyError, parse_expression, read_library
 from ibex_dse.flow.gates.cover import cover
 
 TOY = (Path(__file__).parent / "data/toy.lib").read_text()

@@ -4,12 +4,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from ibex_dse.catalog.expand import expand
-from ibex_dse.catalog.plan.point import plan
 from ibex_dse.domain.cache_layout import MANIFEST, CacheLayout
 from ibex_dse.domain.study_file import validate_study
 from ibex_dse.flow.runner import NeedsMissing, execute
 from ibex_dse.flow.toolchain import detect
+from ibex_dse.planning.expand import expand
+from ibex_dse.planning.plan.point import plan
 from ibex_dse.settings import Settings
 
 

@@ -16,7 +16,7 @@ from ibex_dse.flow import toolchain
 # Each line of input asks for a key of every kind, from the files as they then stand.
 PRINT_KEYS = """
 import json, sys
-from ibex_dse.catalog.plan.builder import PlanBuilder
+from ibex_dse.planning.plan.builder import PlanBuilder
 from ibex_dse.domain.values import Frozen
 from ibex_dse.flow import toolchain
 
@@ -42,7 +42,6 @@ ABOUT_STUDIES = (
     "stages",
     "measure",
 )
-CELL_READERS = ("catalog.liberty", "catalog.technologies.roles", "catalog.technologies.lef")
 
 
 @pytest.fixture(scope="module")
@@ -140,4 +139,3 @@ def test_no_step_imports_what_describes_studies_even_through_plumbing(monkeypatc
         in_domain = {name.split(".")[1] for name in imported if name.startswith("domain.")}
         assert "values" in in_domain
         assert in_domain.isdisjoint(ABOUT_STUDIES), kind
-        assert all(name.startswith(CELL_READERS) for name in imported if name.startswith("catalog")), kind

@@ -7,17 +7,17 @@ from pathlib import Path
 
 import pytest
 
-from ibex_dse.catalog.expand import expand
-from ibex_dse.catalog.exports.command import repeat_command
-from ibex_dse.catalog.exports.methods import methods_text
-from ibex_dse.catalog.exports.table import csv_lines, json_lines
-from ibex_dse.catalog.plan.point import plan, report
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.metrics import METRICS, REPLACED_BY_LAYOUT
 from ibex_dse.domain.stages import LAYOUT_KINDS, STAGES, flow_order
 from ibex_dse.domain.step import Outcome
 from ibex_dse.domain.study_file import validate_study
 from ibex_dse.flow.toolchain import kinds
+from ibex_dse.planning.expand import expand
+from ibex_dse.planning.plan.point import plan, report
+from ibex_dse.reporting.exports.command import repeat_command
+from ibex_dse.reporting.exports.methods import methods_text
+from ibex_dse.reporting.exports.table import csv_lines, json_lines
 from ibex_dse.reporting.ratios import compare_reports
 
 TOOLS = {kind: {"openroad": "4f93607760"} if kind in LAYOUT_KINDS else {kind: "1"} for kind in kinds()}

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from ibex_dse import assets
-from ibex_dse.catalog.liberty import read_text
+from ibex_dse.cells.liberty import read_text
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.stages import LAYOUT_KINDS
 from ibex_dse.domain.steps.gatesim import GatesimSpec

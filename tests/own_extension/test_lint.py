@@ -3,13 +3,13 @@
 import pytest
 
 from ibex_dse.catalog.catalog import load_catalog
-from ibex_dse.catalog.cores import hardware, make_core
-from ibex_dse.catalog.plan.vetting import plan_lint
 from ibex_dse.domain.cache_layout import CacheLayout
 from ibex_dse.domain.steps.lint import LintResult, LintSpec
 from ibex_dse.flow.runner import execute
 from ibex_dse.flow.vetting.constructs import refused_constructs
 from ibex_dse.flow.vetting.preprocessing import tokens
+from ibex_dse.planning.cores import hardware, make_core
+from ibex_dse.planning.plan.vetting import plan_lint
 from tests.support.own_extension import template, upload, with_lines
 from tests.support.rtl import build_steps
 

@@ -7,13 +7,13 @@ import pytest
 from typer.testing import CliRunner
 
 from ibex_dse.catalog.catalog import load_catalog
-from ibex_dse.catalog.cores import make_core, why_unbuildable
-from ibex_dse.catalog.plan.point import plan
 from ibex_dse.catalog.uploads import local
 from ibex_dse.catalog.uploads.templates import from_built_in
 from ibex_dse.cli import new
 from ibex_dse.domain.errors import InputError
 from ibex_dse.flow.toolchain import kinds
+from ibex_dse.planning.cores import make_core, why_unbuildable
+from ibex_dse.planning.plan.point import plan
 from tests.support.own_extension import template, upload
 from tests.support.rtl import one_point
 

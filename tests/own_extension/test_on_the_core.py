@@ -6,13 +6,13 @@ import pytest
 
 from ibex_dse import assets
 from ibex_dse.catalog.catalog import load_catalog
-from ibex_dse.catalog.cores import make_core
-from ibex_dse.catalog.plan import simulation
-from ibex_dse.catalog.plan.builder import PlanBuilder
-from ibex_dse.catalog.plan.vetting import plan_lint
 from ibex_dse.domain.steps.operands import OperandsSpec
 from ibex_dse.flow.local import run_steps
 from ibex_dse.flow.toolchain import detect
+from ibex_dse.planning.cores import make_core
+from ibex_dse.planning.plan import simulation
+from ibex_dse.planning.plan.builder import PlanBuilder
+from ibex_dse.planning.plan.vetting import plan_lint
 from tests.support.own_extension import template, upload, with_lines
 from tests.support.rtl import one_point
 

@@ -5,8 +5,8 @@ import io
 
 import pytest
 
-from ibex_dse.catalog.exports.table import csv_lines
 from ibex_dse.domain.errors import InputError
+from ibex_dse.reporting.exports.table import csv_lines
 from ibex_dse.reporting.gate import judge, read_earlier, read_tolerances
 from ibex_dse.reporting.ratios import compare_reports
 from tests.support.reports import made_up, points_of

@@ -5,9 +5,9 @@ import random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ibex_dse.catalog.expand import expand
 from ibex_dse.domain.flags import Flag
 from ibex_dse.domain.study import Study
+from ibex_dse.planning.expand import expand
 from ibex_dse.reporting.baselines import Choice, choose_baselines
 from ibex_dse.reporting.best import find_best
 from ibex_dse.reporting.fronts import find_fronts, read_objectives

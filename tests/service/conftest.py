@@ -9,10 +9,10 @@ from ibex_dse.api.app import create_app
 from ibex_dse.db import schema
 from ibex_dse.domain.cache_layout import CacheLayout
 from ibex_dse.flow.toolchain import detect
-from ibex_dse.jobs.accounts import credentials, users
-from ibex_dse.jobs.accounts.access import LOCAL
-from ibex_dse.jobs.service import Service
-from ibex_dse.jobs.settings import ServiceSettings
+from ibex_dse.service.accounts import credentials, users
+from ibex_dse.service.accounts.access import LOCAL
+from ibex_dse.service.service import Service
+from ibex_dse.service.settings import ServiceSettings
 from tests.support.postgres import Postgres
 from tests.support.servers import PASSWORD
 from tests.support.service import CYCLES, HandWorker

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from ibex_dse.catalog.papers.manifest import load_papers
+from ibex_dse.catalog.published import load_papers
 from ibex_dse.domain.cache_layout import MANIFEST, CacheLayout
 from tests.support.servers import PASSWORD
 from tests.support.service import BUILT, CYCLES, add_library, add_program, error, get, sizes, submit

@@ -3,7 +3,7 @@
 from sqlalchemy import select, update
 
 from ibex_dse.db.accounts import CredentialRecord, LoginAttemptRecord, UserRecord
-from ibex_dse.jobs.queue.claims import Success
+from ibex_dse.service.queue.claims import Success
 from tests.support.servers import PASSWORD
 from tests.support.service import CYCLES, error, get, sizes, submit
 

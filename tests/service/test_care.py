@@ -8,14 +8,14 @@ from alembic import command
 from sqlalchemy import text
 
 from ibex_dse import assets
-from ibex_dse.api.serve import needs_accounts
+from ibex_dse.cli.serve import needs_accounts
 from ibex_dse.db import dump, schema
 from ibex_dse.db.engine import DatabaseSetupError
 from ibex_dse.domain.errors import InputError
-from ibex_dse.jobs import backup
-from ibex_dse.jobs.errors import ConflictError, ServiceError
-from ibex_dse.jobs.service import Service
-from ibex_dse.jobs.settings import ServiceSettings
+from ibex_dse.service import backup
+from ibex_dse.service.errors import ConflictError, ServiceError
+from ibex_dse.service.service import Service
+from ibex_dse.service.settings import ServiceSettings
 from tests.support.servers import PASSWORD, Deployment
 from tests.support.service import HandWorker, add_library, submit
 

@@ -3,7 +3,7 @@
 import pytest
 
 from ibex_dse.domain.stages import LAYOUT_KINDS, STAGES
-from ibex_dse.jobs.queue import claims, workers
+from ibex_dse.service.queue import claims, workers
 from tests.support.service import LIBERTY, HandWorker, error, get, submit
 
 PLAIN = {kind: {kind: "1"} for kind in STAGES if kind not in LAYOUT_KINDS}

@@ -3,10 +3,10 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from ibex_dse.jobs import housekeeping
-from ibex_dse.jobs.queue import claims, workers
-from ibex_dse.jobs.queue.claims import Failure
-from ibex_dse.jobs.studies import planning
+from ibex_dse.service import housekeeping
+from ibex_dse.service.queue import claims, workers
+from ibex_dse.service.queue.claims import Failure
+from ibex_dse.service.studies import planning
 from tests.support.service import BUILT, NAMED_TOOLS, HandWorker, get, sizes, submit
 
 

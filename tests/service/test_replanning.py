@@ -4,12 +4,12 @@ import json
 
 import pytest
 
-from ibex_dse.catalog.plan import energy
 from ibex_dse.domain.stages import STAGES
 from ibex_dse.domain.steps.energy import EnergySpec
 from ibex_dse.domain.values import Frozen
-from ibex_dse.jobs import housekeeping
-from ibex_dse.jobs.queue import claims, workers
+from ibex_dse.planning.plan import energy
+from ibex_dse.service import housekeeping
+from ibex_dse.service.queue import claims, workers
 from tests.support.service import HandWorker, get, submit
 
 TOOLS = {kind: {kind: "1"} for kind in STAGES}

@@ -6,9 +6,9 @@ import zipfile
 
 import pytest
 
-from ibex_dse.jobs import cache
-from ibex_dse.jobs.studies.points import Table
 from ibex_dse.reporting.ratios import compare_reports
+from ibex_dse.service import cache
+from ibex_dse.service.studies.points import Table
 from tests.support.service import CYCLES, error, get, sizes, submit
 
 pytestmark = pytest.mark.slow

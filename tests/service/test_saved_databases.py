@@ -11,9 +11,9 @@ import pytest
 from fastapi.testclient import TestClient
 
 from ibex_dse.db import schema
-from ibex_dse.jobs import backup, housekeeping
-from ibex_dse.jobs.service import Service
-from ibex_dse.jobs.settings import ServiceSettings
+from ibex_dse.service import backup, housekeeping
+from ibex_dse.service.service import Service
+from ibex_dse.service.settings import ServiceSettings
 from tests.support.servers import PASSWORD
 from tests.support.service import HandWorker, get
 

@@ -2,11 +2,11 @@ import hashlib
 
 import pytest
 
-from ibex_dse.catalog.expand import expand
 from ibex_dse.domain.algorithm import Algorithm, Implementation, Operation
 from ibex_dse.domain.cache_layout import CacheLayout
 from ibex_dse.domain.study_file import validate_study
 from ibex_dse.domain.values import Source
+from ibex_dse.planning.expand import expand
 from ibex_dse.worker.evaluation import Evaluation
 
 

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from ibex_dse.catalog.cores import make_core, why_unbuildable
 from ibex_dse.domain.workload import MAX_DATA_BYTES
+from ibex_dse.planning.cores import make_core, why_unbuildable
 from tests.support.assembly import SHARED_EXTENSIONS, function
 
 pytestmark = pytest.mark.slow

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from ibex_dse.catalog.plan import simulation
 from ibex_dse.domain.inputs import Inputs
 from ibex_dse.domain.steps.simulate import SimulateResult
 from ibex_dse.domain.steps.trace import TraceResult
 from ibex_dse.flow.simulation.replay import record_ports
+from ibex_dse.planning.plan import simulation
 from tests.support import rtl
 from tests.support.assembly import SHARED_EXTENSIONS
 

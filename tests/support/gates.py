@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from ibex_dse.catalog.liberty import read_text
+from ibex_dse.cells.liberty import read_text
 from ibex_dse.flow.gates.activity import Activity
 from ibex_dse.flow.gates.engine import replay
 from ibex_dse.flow.gates.netlist import Netlist, read_netlist

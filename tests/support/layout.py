@@ -5,7 +5,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from ibex_dse.catalog.liberty import read_text
+from ibex_dse.cells.liberty import read_text
 from ibex_dse.settings import Settings
 
 

@@ -1,8 +1,8 @@
 """Reports of real points with made-up figures, for the rules that compare them. No tool runs."""
 
-from ibex_dse.catalog.expand import expand
-from ibex_dse.catalog.plan.point import unplanned_report
 from ibex_dse.domain.study_file import validate_study
+from ibex_dse.planning.expand import expand
+from ibex_dse.planning.plan.point import unplanned_report
 
 
 def points_of(catalog, *sweeps):

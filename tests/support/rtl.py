@@ -6,10 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ibex_dse.catalog.catalog import load_catalog
-from ibex_dse.catalog.cores import make_core
-from ibex_dse.catalog.expand import expand
-from ibex_dse.catalog.plan import simulation
-from ibex_dse.catalog.plan.builder import PlanBuilder
 from ibex_dse.domain.cache_layout import CacheLayout
 from ibex_dse.domain.core import Hardware
 from ibex_dse.domain.steps.verilate import VerilateSpec
@@ -25,6 +21,10 @@ from ibex_dse.flow.simulation.outcome import Run
 from ibex_dse.flow.simulation.program import Program, read_program
 from ibex_dse.flow.simulation.testbench import Job, Options, run_jobs
 from ibex_dse.flow.step import Context
+from ibex_dse.planning.cores import make_core
+from ibex_dse.planning.expand import expand
+from ibex_dse.planning.plan import simulation
+from ibex_dse.planning.plan.builder import PlanBuilder
 
 _BARE_SCRIPT = """
 ENTRY(_start)

@@ -6,9 +6,9 @@ from pathlib import Path
 from ibex_dse.domain.cache_layout import CacheLayout
 from ibex_dse.domain.step import Step
 from ibex_dse.flow.runner import NeedsMissing, execute
-from ibex_dse.jobs import housekeeping
-from ibex_dse.jobs.cache import entry_bytes
-from ibex_dse.jobs.queue import claims, workers
+from ibex_dse.service import housekeeping
+from ibex_dse.service.cache import entry_bytes
+from ibex_dse.service.queue import claims, workers
 
 CYCLES = {"algorithm": "ascon-128", "implementation": "rv32i", "workload": "zigbee", "measure": "cycles"}
 

@@ -5,9 +5,9 @@ import json
 
 import pytest
 
-from ibex_dse.catalog.cores import hardware, make_core
 from ibex_dse.catalog.technologies.install import install
 from ibex_dse.domain.steps.synthesise import SynthesiseResult, SynthesiseSpec
+from ibex_dse.planning.cores import hardware, make_core
 
 pytestmark = pytest.mark.slow
 

@@ -4,14 +4,14 @@ from collections import defaultdict
 
 import pytest
 
-from ibex_dse.catalog.expand import expand
-from ibex_dse.catalog.plan import synthesis
-from ibex_dse.catalog.plan.builder import PlanBuilder
-from ibex_dse.catalog.plan.sheet import Sheet
 from ibex_dse.domain.errors import InputError, StepError
 from ibex_dse.domain.step import Outcome
 from ibex_dse.domain.study_file import validate_study
 from ibex_dse.flow.steps.fpga import count_resources
+from ibex_dse.planning.expand import expand
+from ibex_dse.planning.plan import synthesis
+from ibex_dse.planning.plan.builder import PlanBuilder
+from ibex_dse.planning.plan.sheet import Sheet
 
 
 @pytest.fixture

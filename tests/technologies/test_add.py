@@ -7,12 +7,12 @@ import pytest
 from typer.testing import CliRunner
 
 from ibex_dse.catalog.catalog import load_catalog
-from ibex_dse.catalog.expand import expand
 from ibex_dse.catalog.technologies import load_technologies
 from ibex_dse.catalog.technologies.add import Addition, add
 from ibex_dse.cli.tech import app
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.study_file import validate_study
+from ibex_dse.planning.expand import expand
 from tests.support.libraries import OSU_LEF, OSU_LIBERTY, split_in_two, without_cells, without_groups
 
 OSU = OSU_LIBERTY.read_text()

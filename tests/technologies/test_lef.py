@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ibex_dse.catalog.technologies.lef import cell_areas
+from ibex_dse.cells.lef import cell_areas
 from tests.support.libraries import OSU_LEF
 
 names = st.from_regex(r"cell[A-Za-z0-9_]{0,10}", fullmatch=True)

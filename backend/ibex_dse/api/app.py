@@ -28,8 +28,8 @@ from ibex_dse.api.routes import (
 )
 from ibex_dse.api.study_body import add_study_schema
 from ibex_dse.catalog.uploads.files import MAX_BYTES
-from ibex_dse.jobs.service import Service
-from ibex_dse.jobs.studies.reproduction import MAX_ARCHIVE_BYTES
+from ibex_dse.service.service import Service
+from ibex_dse.service.studies.reproduction import MAX_ARCHIVE_BYTES
 
 _DESCRIPTION = """\
 Submit a study to `/studies`, ask for it until its `status` is `done`, then read its `/points` or

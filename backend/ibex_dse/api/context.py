@@ -7,11 +7,11 @@ from fastapi import Depends, Request
 from fastapi.security import APIKeyCookie, HTTPAuthorizationCredentials, HTTPBearer
 
 from ibex_dse.api.guard import SAFE_METHODS
-from ibex_dse.jobs.accounts import credentials
-from ibex_dse.jobs.accounts.access import LOCAL, Caller
-from ibex_dse.jobs.accounts.credentials import Identity
-from ibex_dse.jobs.errors import ForbiddenError, UnauthenticatedError
-from ibex_dse.jobs.service import Service
+from ibex_dse.service.accounts import credentials
+from ibex_dse.service.accounts.access import LOCAL, Caller
+from ibex_dse.service.accounts.credentials import Identity
+from ibex_dse.service.errors import ForbiddenError, UnauthenticatedError
+from ibex_dse.service.service import Service
 
 PREFIX = "/api/v1"
 COOKIE = "ibex_dse_session"

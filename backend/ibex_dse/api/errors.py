@@ -14,8 +14,8 @@ from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from starlette.exceptions import HTTPException
 
 from ibex_dse.domain.errors import InputError
-from ibex_dse.jobs.errors import ServiceError, ThrottledError
-from ibex_dse.jobs.view import View
+from ibex_dse.service.errors import ServiceError, ThrottledError
+from ibex_dse.service.view import View
 
 _log = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ibex_dse.api.errors import refusal
-from ibex_dse.jobs.settings import is_loopback
+from ibex_dse.service.settings import is_loopback
 
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 

@@ -1,1 +1,1 @@
-"""What can be measured, and how a study becomes points, steps and reports."""
+"""What exists: the manifests of cores, extensions and algorithms, technologies, uploads and papers."""

@@ -4,7 +4,7 @@ from functools import cache
 
 from ibex_dse import assets
 from ibex_dse.catalog.catalog import Catalog
-from ibex_dse.catalog.papers.manifest import load_papers
+from ibex_dse.catalog.published import load_papers
 from ibex_dse.domain.study import Study
 from ibex_dse.domain.study_file import parse_study
 

@@ -1,1 +1,1 @@
-"""The `ibex-dse` command, and the subcommands that need no tools."""
+"""The `ibex-dse` command: a module for each subcommand."""

@@ -5,16 +5,15 @@ from typing import Annotated
 
 import typer
 
-from ibex_dse.jobs import backup as archives
-from ibex_dse.jobs.refusals import plain_errors
-from ibex_dse.jobs.settings import ServiceSettings
+from ibex_dse.cli.refusals import plain_errors
+from ibex_dse.service import backup as archives
+from ibex_dse.service.settings import ServiceSettings
 
 
 def backup(
     file: Annotated[Path, typer.Argument(dir_okay=False, help="The .tar.gz to write.")],
     cache: Annotated[bool, typer.Option(help="Include netlists, programs and other cached files.")] = True,
 ) -> None:
-    """Save accounts, studies, results, logs, uploads and technologies. The server may be running."""
     with plain_errors():
         settings = ServiceSettings()
         archives.create(settings, settings.open_database(), file, with_cache=cache)
@@ -24,7 +23,6 @@ def backup(
 def restore(
     file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="An archive from `backup`.")],
 ) -> None:
-    """Load a backup into an empty database, SQLite or PostgreSQL, whichever it came from."""
     with plain_errors():
         settings = ServiceSettings()
         archives.restore(settings, settings.open_database(), file)

@@ -8,11 +8,11 @@ from rich.console import Console
 from rich.table import Table
 
 from ibex_dse.catalog.catalog import Catalog, load_catalog
-from ibex_dse.catalog.cores import settable
 from ibex_dse.domain.algorithm import Algorithm
 from ibex_dse.domain.names import resolve
 from ibex_dse.domain.parameter import Parameter
 from ibex_dse.domain.values import spell
+from ibex_dse.planning.cores import settable
 from ibex_dse.settings import Settings
 
 
@@ -20,7 +20,6 @@ def catalog(
     algorithm: Annotated[str | None, typer.Argument(help="Describe this algorithm alone.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
-    """List cores, parameters, extensions, algorithms, implementations, technologies and metrics."""
     names = load_catalog(Settings())
     chosen = names.algorithms[resolve(algorithm, names.algorithms, "algorithm")] if algorithm else None
     if as_json:

@@ -2,27 +2,51 @@
 
 import io
 import sys
-from importlib.metadata import EntryPoint, entry_points, version
+from importlib.metadata import version
+from pkgutil import resolve_name
 from typing import Annotated
 
 import typer
-from pydantic import ValidationError
 
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.names import resolve
-from ibex_dse.settings import Settings
 
-_GROUP = "ibex_dse.commands"
-
-_OWN = {
-    "catalog": "ibex_dse.cli.catalog:catalog",
-    "tech": "ibex_dse.cli.tech:app",
-    "new": "ibex_dse.cli.new:app",
-    "upload": "ibex_dse.cli.upload:app",
-    "migrate": "ibex_dse.cli.migrate:migrate",
-    "user": "ibex_dse.cli.user:app",
-    "backup": "ibex_dse.cli.backup:backup",
-    "restore": "ibex_dse.cli.backup:restore",
+# For each, its function or Typer app in this package, and what it does.
+_COMMANDS = {
+    "serve": ("serve:serve", "Serve the dashboard and the API and, when embedded, run the workers."),
+    "eval": (
+        "evaluate:evaluate",
+        "Measure one point, with no server. Values with commas between them sweep an axis.",
+    ),
+    "run": ("run:run", "Run a study on this machine, or on a server."),
+    "reproduce": (
+        "reproduce:reproduce",
+        "Measure a paper's tables beside its figures, or an archive's study beside its results.",
+    ),
+    "catalog": (
+        "catalog:catalog",
+        "List cores, parameters, extensions, algorithms, implementations, technologies and metrics.",
+    ),
+    "tech": ("tech:app", "Install, add, list and remove technologies."),
+    "new": ("new:app", "Start your own extension or firmware, from files that work."),
+    "upload": ("upload:app", "Keep your own firmware and extensions, for studies to name."),
+    "doctor": ("doctor:doctor", "Name each missing tool, and how to get it."),
+    "cache": ("cache:app", "Show or shrink the step cache. Stored results and their logs are never removed."),
+    "worker": (
+        "worker:worker",
+        "Run steps for a lab server. It needs IBEX_DSE_DATABASE_URL, IBEX_DSE_BROKER_URL "
+        "and the shared home.",
+    ),
+    "user": ("user:app", "Add, disable and reset accounts, and set their limits."),
+    "migrate": ("migrate:migrate", "Create the database, or bring it to this release's schema."),
+    "backup": (
+        "backup:backup",
+        "Save accounts, studies, results, logs, uploads and technologies. The server may be running.",
+    ),
+    "restore": (
+        "backup:restore",
+        "Load a backup into an empty database, SQLite or PostgreSQL, whichever it came from.",
+    ),
 }
 
 
@@ -31,31 +55,41 @@ def main() -> None:
         # In an ASCII locale, a unit such as µs must not cost the user a finished run.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app = _application(sys.argv[1:])
-        _check_environment()
-        app(prog_name="ibex-dse")
+        _application(sys.argv[1:])(prog_name="ibex-dse")
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2)
 
 
 def _application(arguments: list[str]) -> typer.Typer:
-    commands = {name: EntryPoint(name, target, _GROUP) for name, target in _OWN.items()}
-    commands |= {entry.name: entry for entry in entry_points(group=_GROUP)}
-    if arguments and not arguments[0].startswith("-"):
-        commands = {arguments[0]: commands[resolve(arguments[0], commands, "command")]}
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_options)
-    for name, entry in commands.items():
-        command = entry.load()
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
-        else:
-            app.command(name)(command)
+    word = next((each for each in arguments if not each.startswith("-")), None)
+    if word is None:
+        for name, (_, summary) in _COMMANDS.items():
+            app.command(name, help=summary)(_only_listed)
+        return app
+
+    name = resolve(word, _COMMANDS, "command")
+    target, summary = _COMMANDS[name]
+    command = resolve_name(f"ibex_dse.cli.{target}")
+    if isinstance(command, typer.Typer):
+        app.add_typer(command, name=word, help=summary)
+    else:
+        app.command(word, help=summary)(command)
+    _check_environment()
     return app
 
 
+def _only_listed() -> None:
+    """Stands in for each command when none is named, since the list of commands needs no more."""
+
+
 def _check_environment() -> None:
+    from pydantic import ValidationError
+
+    from ibex_dse.settings import Settings
+
     try:
         Settings()
     except ValidationError as error:

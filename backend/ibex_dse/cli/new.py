@@ -10,7 +10,7 @@ from ibex_dse.catalog.uploads.files import Files
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.upload import Kind
 
-app = typer.Typer(help="Start your own extension or firmware, from files that work.", no_args_is_help=True)
+app = typer.Typer(no_args_is_help=True)
 
 Folder = Annotated[
     Path, typer.Argument(metavar="NAME", help="The folder to make, which also gives the name.")

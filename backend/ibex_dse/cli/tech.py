@@ -18,7 +18,7 @@ from ibex_dse.domain.technology import Technology
 from ibex_dse.domain.values import spell
 from ibex_dse.settings import Settings
 
-app = typer.Typer(no_args_is_help=True, help="Install, add, list and remove technologies.")
+app = typer.Typer(no_args_is_help=True)
 
 Name = Annotated[str, typer.Argument(metavar="NAME", show_default=False)]
 

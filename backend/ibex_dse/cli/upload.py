@@ -10,7 +10,7 @@ from ibex_dse.catalog.uploads import local, store
 from ibex_dse.domain.names import resolve
 from ibex_dse.settings import Settings
 
-app = typer.Typer(help="Keep your own firmware and extensions, for studies to name.", no_args_is_help=True)
+app = typer.Typer(no_args_is_help=True)
 
 
 @app.command()

@@ -10,13 +10,13 @@ from pydantic import ByteSize, TypeAdapter
 from rich.console import Console
 from rich.table import Table
 
+from ibex_dse.cli.refusals import plain_errors
 from ibex_dse.db.engine import Database
-from ibex_dse.jobs.accounts import access, credentials, users
-from ibex_dse.jobs.refusals import plain_errors
-from ibex_dse.jobs.service import open_current
-from ibex_dse.jobs.settings import ServiceSettings
+from ibex_dse.service.accounts import access, credentials, users
+from ibex_dse.service.service import open_current
+from ibex_dse.service.settings import ServiceSettings
 
-app = typer.Typer(help="Add, disable and reset accounts, and set their limits.", no_args_is_help=True)
+app = typer.Typer(no_args_is_help=True)
 
 Name = Annotated[str, typer.Argument(help="The user's name.")]
 ROLES = "admin, member or viewer."

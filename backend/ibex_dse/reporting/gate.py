@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from ibex_dse.catalog.exports.table import cell_text
 from ibex_dse.domain.axes import AXES
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.metrics import METRICS
@@ -15,6 +14,7 @@ from ibex_dse.domain.names import resolve
 from ibex_dse.domain.report import PointReport
 from ibex_dse.domain.text import decode_text
 from ibex_dse.domain.values import Cell
+from ibex_dse.reporting.exports.table import cell_text
 from ibex_dse.reporting.quantities import QUANTITIES, objective
 from ibex_dse.reporting.rows import input_cells
 

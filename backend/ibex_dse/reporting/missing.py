@@ -5,14 +5,14 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ibex_dse.catalog.catalog import Catalog
-from ibex_dse.catalog.expand import expand
 from ibex_dse.catalog.inputs import PARAMETER
-from ibex_dse.catalog.restate import as_sweep
 from ibex_dse.domain.axes import AXES, PLAIN_AXES
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.study import Sweep
 from ibex_dse.domain.study_file import validate_study
+from ibex_dse.planning.expand import expand
+from ibex_dse.planning.restate import as_sweep
 from ibex_dse.reporting.baselines import Baselines, Design
 from ibex_dse.reporting.inputs import describe
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ibex_dse.catalog.catalog import Catalog
-from ibex_dse.catalog.plan.point import plan, report
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.report import PointReport
 from ibex_dse.domain.step import Outcome, Plan, Step
 from ibex_dse.flow.local import Observer, run_steps
 from ibex_dse.flow.toolchain import detect
+from ibex_dse.planning.plan.point import plan, report
 from ibex_dse.settings import Settings
 
 

@@ -3,11 +3,18 @@
 from fastapi import APIRouter, Request, Response
 
 from ibex_dse.api.context import COOKIE, TheCaller, TheIdentity, TheService, identity_if_any
-from ibex_dse.jobs.accounts import credentials, users
-from ibex_dse.jobs.accounts.credentials import Identity, IssuedToken, Login, NewToken, PasswordChange, Token
-from ibex_dse.jobs.accounts.users import NewUser, User, UserChange
-from ibex_dse.jobs.errors import ConflictError
-from ibex_dse.jobs.view import View
+from ibex_dse.service.accounts import credentials, users
+from ibex_dse.service.accounts.credentials import (
+    Identity,
+    IssuedToken,
+    Login,
+    NewToken,
+    PasswordChange,
+    Token,
+)
+from ibex_dse.service.accounts.users import NewUser, User, UserChange
+from ibex_dse.service.errors import ConflictError
+from ibex_dse.service.view import View
 
 router = APIRouter(tags=["accounts"])
 

@@ -6,8 +6,8 @@ from ibex_dse.api.context import TheCaller, TheService
 from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.catalog.examples import example_for, load_examples
 from ibex_dse.domain.study import Study
-from ibex_dse.jobs import visibility
-from ibex_dse.jobs.view import View
+from ibex_dse.service import visibility
+from ibex_dse.service.view import View
 
 router = APIRouter(tags=["catalog"])
 

@@ -6,10 +6,10 @@ from fastapi import APIRouter, Query
 
 from ibex_dse.api.context import TheCaller, TheService
 from ibex_dse.domain.compared import Question
-from ibex_dse.jobs.studies import comparing, missing_baselines
-from ibex_dse.jobs.studies.comparing import Best, BestRequest, FrontRequest, Fronts
-from ibex_dse.jobs.studies.missing_baselines import BaselinesAdded, BaselinesRequest
 from ibex_dse.reporting.question import read_question
+from ibex_dse.service.studies import comparing, missing_baselines
+from ibex_dse.service.studies.comparing import Best, BestRequest, FrontRequest, Fronts
+from ibex_dse.service.studies.missing_baselines import BaselinesAdded, BaselinesRequest
 
 router = APIRouter(tags=["comparing"])
 

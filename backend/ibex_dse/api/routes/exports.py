@@ -8,14 +8,14 @@ from pydantic import ConfigDict, Field
 
 from ibex_dse.api.context import TheCaller, TheService
 from ibex_dse.api.downloads import download
-from ibex_dse.catalog.exports.latex import latex_table
-from ibex_dse.catalog.exports.methods import methods_text
-from ibex_dse.catalog.exports.table import Flavour, breakdown_lines, csv_lines, json_lines
 from ibex_dse.domain.study import MAX_POINTS
 from ibex_dse.domain.study_file import dump_study
-from ibex_dse.jobs.studies import comparing, points, views
-from ibex_dse.jobs.studies.comparing import BaselineRequest, Names, StudyPoint
-from ibex_dse.jobs.view import Id
+from ibex_dse.reporting.exports.latex import latex_table
+from ibex_dse.reporting.exports.methods import methods_text
+from ibex_dse.reporting.exports.table import Flavour, breakdown_lines, csv_lines, json_lines
+from ibex_dse.service.studies import comparing, points, views
+from ibex_dse.service.studies.comparing import BaselineRequest, Names, StudyPoint
+from ibex_dse.service.view import Id
 
 router = APIRouter(tags=["exports"], default_response_class=Response)
 

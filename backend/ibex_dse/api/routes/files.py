@@ -9,7 +9,7 @@ from ibex_dse.api.study_body import request_body
 from ibex_dse.domain.study import Study
 from ibex_dse.domain.study_file import input_error, parse_study
 from ibex_dse.domain.text import decode_text
-from ibex_dse.jobs.view import Form, View
+from ibex_dse.service.view import Form, View
 
 router = APIRouter(tags=["studies"])
 

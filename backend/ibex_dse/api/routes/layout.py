@@ -3,8 +3,8 @@
 from fastapi import APIRouter
 
 from ibex_dse.api.context import TheCaller, TheService
-from ibex_dse.jobs.studies import routing
-from ibex_dse.jobs.studies.routing import LayoutSupport, Routed, RouteRequest
+from ibex_dse.service.studies import routing
+from ibex_dse.service.studies.routing import LayoutSupport, Routed, RouteRequest
 
 router = APIRouter(prefix="/layouts", tags=["points"])
 

@@ -6,11 +6,11 @@ from fastapi import APIRouter, Path, Query, Response
 from fastapi.responses import FileResponse
 
 from ibex_dse.api.context import TheCaller, TheService
-from ibex_dse.jobs.studies import comparing, detail, points, steps
-from ibex_dse.jobs.studies.comparing import ComparedFilter, StudyPoint
-from ibex_dse.jobs.studies.detail import PointDetail, TraceRequest
-from ibex_dse.jobs.studies.points import PointSearch, StoredPoint, Table
-from ibex_dse.jobs.view import MAX_INTEGER, Page
+from ibex_dse.service.studies import comparing, detail, points, steps
+from ibex_dse.service.studies.comparing import ComparedFilter, StudyPoint
+from ibex_dse.service.studies.detail import PointDetail, TraceRequest
+from ibex_dse.service.studies.points import PointSearch, StoredPoint, Table
+from ibex_dse.service.view import MAX_INTEGER, Page
 
 router = APIRouter(tags=["points"])
 

@@ -4,9 +4,9 @@ from fastapi import APIRouter
 from fastapi.responses import PlainTextResponse
 
 from ibex_dse.api.context import TheCaller, TheService
-from ibex_dse.jobs import monitoring
-from ibex_dse.jobs.queue import overview, workers
-from ibex_dse.jobs.view import Form
+from ibex_dse.service import monitoring
+from ibex_dse.service.queue import overview, workers
+from ibex_dse.service.view import Form
 
 router = APIRouter(tags=["server"])
 

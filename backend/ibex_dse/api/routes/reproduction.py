@@ -7,10 +7,10 @@ from fastapi import APIRouter, Depends, Response, UploadFile
 from ibex_dse.api.context import TheCaller, TheService
 from ibex_dse.api.downloads import ZIP, zip_download
 from ibex_dse.api.forms import form_body, form_of
-from ibex_dse.catalog.archive.differences import Differences
-from ibex_dse.catalog.papers.comparison import Comparison
-from ibex_dse.jobs.studies import reproduction, views
-from ibex_dse.jobs.view import Form
+from ibex_dse.reporting.archive.differences import Differences
+from ibex_dse.reporting.papers.comparison import Comparison
+from ibex_dse.service.studies import reproduction, views
+from ibex_dse.service.view import Form
 
 router = APIRouter(prefix="/studies", tags=["reproduction"])
 

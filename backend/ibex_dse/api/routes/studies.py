@@ -8,11 +8,11 @@ from ibex_dse.api.context import PREFIX, TheCaller, TheService
 from ibex_dse.api.routes.files import StudyText
 from ibex_dse.api.study_body import STUDY_BODY, TheStudy
 from ibex_dse.domain.study_file import dump_study
-from ibex_dse.jobs.studies import control, preview, progress, steps, submit, views
-from ibex_dse.jobs.studies.control import StudyChange
-from ibex_dse.jobs.studies.steps import StepFilter, StepView
-from ibex_dse.jobs.studies.views import StudyDetail, StudyFilter, StudySummary
-from ibex_dse.jobs.view import Page
+from ibex_dse.service.studies import control, preview, progress, steps, submit, views
+from ibex_dse.service.studies.control import StudyChange
+from ibex_dse.service.studies.steps import StepFilter, StepView
+from ibex_dse.service.studies.views import StudyDetail, StudyFilter, StudySummary
+from ibex_dse.service.view import Page
 
 router = APIRouter(prefix="/studies", tags=["studies"])
 

@@ -10,9 +10,9 @@ from ibex_dse.api.downloads import ZIP, zip_download
 from ibex_dse.api.forms import form_body, form_of
 from ibex_dse.catalog.uploads.templates import from_template
 from ibex_dse.domain.upload import Kind
-from ibex_dse.jobs import uploads
-from ibex_dse.jobs.uploads import LabUpload, Uploads
-from ibex_dse.jobs.view import Form
+from ibex_dse.service import uploads
+from ibex_dse.service.uploads import LabUpload, Uploads
+from ibex_dse.service.view import Form
 
 router = APIRouter(tags=["uploads"])
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from math import floor, log10
 from pathlib import Path
 
-from ibex_dse.catalog.liberty import LibertyError, Library, read_library, read_text
-from ibex_dse.catalog.technologies.lef import cell_areas, is_lef
-from ibex_dse.catalog.technologies.roles import ROLE_NAMES, RoleError, Roles, delay_ns, infer_roles, is_usable
+from ibex_dse.cells.lef import cell_areas, is_lef
+from ibex_dse.cells.liberty import LibertyError, Library, read_library, read_text
+from ibex_dse.cells.roles import ROLE_NAMES, RoleError, Roles, delay_ns, infer_roles, is_usable
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.names import resolve
 

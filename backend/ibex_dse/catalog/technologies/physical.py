@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from ibex_dse.catalog.liberty import read_text
+from ibex_dse.cells.liberty import read_text
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.physical import Physical
 from ibex_dse.domain.study_file import input_error

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ibex_dse.catalog.liberty import Expression, Storage, parse_expression
+from ibex_dse.cells.liberty import Expression, Storage, parse_expression
 from ibex_dse.domain.errors import StepError
 from ibex_dse.flow.gates.cover import cover
 from ibex_dse.flow.gates.netlist import Instances, Netlist, Nets

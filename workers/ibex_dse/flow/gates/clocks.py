@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ibex_dse.catalog.liberty import Cell
+from ibex_dse.cells.liberty import Cell
 from ibex_dse.flow.gates.netlist import Netlist
 
 CLOCK_PORT = "clk_i"

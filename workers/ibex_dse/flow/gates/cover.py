@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 
-from ibex_dse.catalog.liberty import Expression
+from ibex_dse.cells.liberty import Expression
 
 Product = tuple[int, int]
 """Masks of the inputs that must be 1 and of those that must be 0."""

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ibex_dse.catalog.liberty import Cell, Library, read_library
+from ibex_dse.cells.liberty import Cell, Library, read_library
 from ibex_dse.domain.errors import StepError
 
 Nets = NDArray[np.int64]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
-from ibex_dse.catalog.liberty import LibertyError
+from ibex_dse.cells.liberty import LibertyError
 from ibex_dse.domain.errors import StepError
 from ibex_dse.flow.gates.netlist import Netlist, read_netlist
 from ibex_dse.flow.step import file_sha256

@@ -4,7 +4,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from ibex_dse.catalog.liberty import read_text
+from ibex_dse.cells.liberty import read_text
 from ibex_dse.domain.netlist_files import NETLIST_VERILOG
 from ibex_dse.domain.steps.layout_stage import StageResult, StageSpec
 from ibex_dse.domain.steps.synthesise import SynthesiseResult, SynthesiseSpec

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ibex_dse.catalog.liberty import Cell, Expression, InternalPower, Leakage, Pin
+from ibex_dse.cells.liberty import Cell, Expression, InternalPower, Leakage, Pin
 from ibex_dse.domain.errors import StepError
 from ibex_dse.flow.gates.netlist import Instances
 from ibex_dse.flow.power.nets import FALL, RISE, input_edges

@@ -6,7 +6,7 @@ from statistics import fmean
 
 import numpy as np
 
-from ibex_dse.catalog.liberty import Cell, Library, Table
+from ibex_dse.cells.liberty import Cell, Library, Table
 from ibex_dse.domain.errors import StepError
 from ibex_dse.flow.gates.clocks import is_repeater
 from ibex_dse.flow.power.tables import look_up

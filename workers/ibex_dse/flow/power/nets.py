@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ibex_dse.catalog.liberty import Pin, Table
+from ibex_dse.cells.liberty import Pin, Table
 from ibex_dse.flow.gates.clocks import Mask
 from ibex_dse.flow.gates.netlist import Netlist
 from ibex_dse.flow.power.tables import Floats, look_up

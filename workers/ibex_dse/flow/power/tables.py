@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ibex_dse.catalog.liberty import Table
+from ibex_dse.cells.liberty import Table
 
 Floats = NDArray[np.float64]
 

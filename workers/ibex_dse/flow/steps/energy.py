@@ -1,6 +1,6 @@
 """Prices the toggles that the activity step counted, and writes them as SAIF."""
 
-from ibex_dse.catalog.liberty import read_text
+from ibex_dse.cells.liberty import read_text
 from ibex_dse.domain.netlist_files import LAYOUT_SPEF, NETLIST_JSON
 from ibex_dse.domain.steps.activity import COUNTS_FILE, ROUTED_ACTIVITY
 from ibex_dse.domain.steps.energy import SAIF_FILE, EnergyResult, EnergySpec, PowerTrace

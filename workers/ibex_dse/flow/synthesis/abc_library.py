@@ -7,7 +7,7 @@ buffers and inverters, and may choose another wire-load model than the one that 
 from collections.abc import Collection, Iterable, Iterator
 from itertools import product
 
-from ibex_dse.catalog.liberty import Cell, Expression, Library, Table, TimingArc, WireLoad
+from ibex_dse.cells.liberty import Cell, Expression, Library, Table, TimingArc, WireLoad
 
 _MOST_INPUTS = 6
 _MOST_FANOUT = 64

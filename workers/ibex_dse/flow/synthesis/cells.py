@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from ibex_dse.catalog.liberty import LibertyError, Library, read_library, read_text
-from ibex_dse.catalog.technologies.lef import cell_areas
-from ibex_dse.catalog.technologies.roles import RoleError, Roles, infer_roles, is_usable
+from ibex_dse.cells.lef import cell_areas
+from ibex_dse.cells.liberty import LibertyError, Library, read_library, read_text
+from ibex_dse.cells.roles import RoleError, Roles, infer_roles, is_usable
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.steps.synthesise import CellLibrary
 from ibex_dse.flow.step import Context

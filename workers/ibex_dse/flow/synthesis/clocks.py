@@ -1,6 +1,6 @@
 """Builds clock gates from the library's cells."""
 
-from ibex_dse.catalog.technologies.roles import Role, Roles
+from ibex_dse.cells.roles import Role, Roles
 from ibex_dse.flow.synthesis.generic import CLOCK_GATE
 from ibex_dse.flow.synthesis.netlist import CLOCK_PORT, Cell, Netlist
 

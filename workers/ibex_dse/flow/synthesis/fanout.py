@@ -3,7 +3,7 @@
 from collections import defaultdict
 from math import ceil
 
-from ibex_dse.catalog.technologies.roles import BUFFER_FANOUT, Roles
+from ibex_dse.cells.roles import BUFFER_FANOUT, Roles
 from ibex_dse.flow.synthesis.clocks import place
 from ibex_dse.flow.synthesis.netlist import CONSTANTS, Cell, Netlist
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ibex_dse.catalog.liberty import Library
+from ibex_dse.cells.liberty import Library
 from ibex_dse.domain.errors import StepError
 from ibex_dse.flow.rtl import Design
 from ibex_dse.flow.synthesis.netlist import CONSTANTS, Cell, Netlist, Port

@@ -10,7 +10,7 @@ import random
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ibex_dse.catalog.liberty import Library
+from ibex_dse.cells.liberty import Library
 from ibex_dse.domain.errors import StepError
 from ibex_dse.flow.synthesis.generic import GATES
 from ibex_dse.flow.synthesis.netlist import CONSTANTS, Cell, Netlist, fan_in

@@ -1,0 +1,73 @@
+"""`ibex-dse eval`: one sweep, from flags."""
+
+from typing import Any
+
+import typer
+
+from ibex_dse.cli.measuring.axis_flags import flag_behind, sweep_from, with_axis_flags
+from ibex_dse.cli.measuring.data_files import (
+    ExpectedFileOption,
+    MessageFileOption,
+    SaveOutputOption,
+    from_raw_file,
+    save_outputs,
+)
+from ibex_dse.cli.measuring.output import (
+    BreakdownsOption,
+    CsvOption,
+    Destinations,
+    JobsOption,
+    JsonOption,
+    LatexOption,
+    WithBaselinesOption,
+    check_file,
+)
+from ibex_dse.cli.measuring.own import ExtensionOption, FirmwareOption, take_extensions, take_firmware
+from ibex_dse.cli.measuring.progress import measure
+from ibex_dse.cli.measuring.tables import show_points
+from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.study_file import validate_study
+from ibex_dse.reporting.ratios import compare_reports
+
+
+@with_axis_flags
+def evaluate(
+    *,
+    message_file: MessageFileOption = None,
+    expected_file: ExpectedFileOption = None,
+    save_output: SaveOutputOption = None,
+    firmware: FirmwareOption = None,
+    extension: ExtensionOption = None,
+    with_baselines: WithBaselinesOption = False,
+    as_json: JsonOption = False,
+    csv: CsvOption = None,
+    breakdowns: BreakdownsOption = None,
+    latex: LatexOption = None,
+    jobs: JobsOption = None,
+    **flags: Any,
+) -> None:
+    destinations = Destinations(as_json, csv, breakdowns, latex)
+    if save_output:
+        check_file(save_output, "--save-output")
+    flags["message"] = from_raw_file(message_file, flags["message"], "--message")
+    flags["expected"] = from_raw_file(expected_file, flags["expected"], "--expected")
+    flags["extensions"] = [*(flags["extensions"] or ()), *(each.id for each in take_extensions(extension))]
+    if upload := take_firmware(firmware, flags["algorithm"]):
+        flags["algorithm"] = upload.claims if upload.implementation else upload.id
+        others = flags["implementation"]
+        flags["implementation"] = f"{upload.id},{others}" if others else upload.id
+    if not flags["algorithm"]:
+        raise InputError("name an algorithm from `ibex-dse catalog`, or give --firmware", "--algorithm")
+    sweep = sweep_from(flags)
+    try:
+        study = validate_study({"name": "eval", "sweep": sweep})
+        study, reports = measure(study, jobs, with_baselines=with_baselines)
+    except InputError as error:
+        raise InputError(error.message, flag_behind(error.field, flags)) from None
+    if save_output:
+        save_outputs(reports, save_output)
+    points = compare_reports(reports)
+    if destinations.leave_standard_output:
+        show_points(points)
+    destinations.write(study.name, points)
+    raise typer.Exit(0 if all(report.status == "done" for report in reports) else 1)

@@ -1,0 +1,1 @@
+"""What `eval`, `run` and `reproduce` share: their flags, progress and output."""

@@ -1,0 +1,47 @@
+"""`--firmware` and `--extension`: files on this machine, kept as uploads for the run."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ibex_dse.catalog.uploads import local
+from ibex_dse.cli.measuring.progress import note
+from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.upload import Kind, Upload
+from ibex_dse.settings import Settings
+
+_PANEL = "Your own"
+
+FirmwareOption = Annotated[
+    list[Path] | None,
+    Option(
+        metavar="PATH",
+        help="A folder, zip, ELF or source file; repeat it for loose files.",
+        rich_help_panel=_PANEL,
+    ),
+]
+ExtensionOption = Annotated[
+    list[Path] | None,
+    Option(metavar="PATH", help="A folder or zip with an extension.toml.", rich_help_panel=_PANEL),
+]
+
+
+def take_extensions(paths: Sequence[Path] | None) -> list[Upload]:
+    return [_take("extension", [path]) for path in paths or ()]
+
+
+def take_firmware(paths: Sequence[Path] | None, claims: str | None = None) -> Upload | None:
+    return _take("firmware", paths, claims) if paths else None
+
+
+def _take(kind: Kind, paths: Sequence[Path], claims: str | None = None) -> Upload:
+    try:
+        upload = local.add_paths(Settings(), paths, kind, claims=claims)
+    except InputError as error:
+        raise InputError(
+            error.message, "--algorithm" if error.field == "algorithm" else f"--{kind}"
+        ) from None
+    note(f"{upload.id}: {upload.summary}")
+    return upload

@@ -1,0 +1,106 @@
+"""Plans a point and reports on it. Both are pure, so the API and `eval` share them."""
+
+from collections.abc import Mapping
+
+from ibex_dse.catalog.catalog import Catalog
+from ibex_dse.catalog.uploads.versions import pinned_to
+from ibex_dse.domain.metrics import METRICS
+from ibex_dse.domain.point import Point, PointInputs
+from ibex_dse.domain.report import Method, PointReport
+from ibex_dse.domain.step import Outcome, Plan, Status, Step, Toolchain
+from ibex_dse.domain.workload import SIZES
+from ibex_dse.planning.plan import derived, energy, layout, simulation, synthesis, vetting
+from ibex_dse.planning.plan.builder import PlanBuilder
+from ibex_dse.planning.plan.sheet import Sheet
+
+_QUEUED = Outcome(status="queued")
+
+
+def plan(catalog: Catalog, point: Point, toolchain: Toolchain) -> Plan:
+    catalog = pinned_to(catalog, point.uploads)
+    builder = PlanBuilder(toolchain)
+    simulation.plan(builder, catalog, point)
+    if "area" in point.measure:
+        synthesis.plan(builder, catalog, point)
+    if "energy" in point.measure:
+        energy.plan(builder, catalog, point)
+    if "layout" in point.measure:
+        layout.plan(builder, catalog, point)
+    return builder.steps
+
+
+def report(point: Point, steps: Plan, outcomes: Mapping[str, Outcome]) -> PointReport:
+    """`outcomes` is by step key; a step that has none is queued."""
+    by_role = {role: outcomes.get(step.key, _QUEUED) for role, step in steps.items()}
+    status = _status(by_role)
+    failed = next((role for role, outcome in by_role.items() if outcome.status == "failed"), None)
+    sheet = _read(point, by_role)
+    pending = f"the {steps[failed].kind} step failed" if failed else _WHY_NOT_YET[status]
+    return PointReport(
+        status=status,
+        error=by_role[failed].error if failed else None,
+        label=point.ibex.label,
+        **{name: getattr(point, name) for name in PointInputs.model_fields},
+        **point.data.model_dump(include={*SIZES, "fill", "seed"}),
+        method=_method(point, sheet),
+        verification=sheet.verification,
+        output_hex=sheet.output_hex,
+        metrics={name: sheet.metrics.get(name) for name in METRICS},
+        estimates=sheet.estimates,
+        missing={
+            name: point.unmeasured.get(metric.measure) or sheet.missing.get(name, pending)
+            for name, metric in METRICS.items()
+            if name not in sheet.metrics
+        },
+        flags=tuple(sheet.flags),
+        breakdowns=sheet.breakdowns,
+        spread=sheet.spread,
+        critical_path=sheet.critical_path,
+        tools={tool: version for step in steps.values() for tool, version in step.tools.items()},
+    )
+
+
+def unplanned_report(point: Point, status: Status) -> PointReport:
+    """The report of a point that has no steps."""
+    standing = Step(kind="plan", key="", title="", spec={}, tools={})
+    return report(point, {"plan": standing}, {"": Outcome(status=status)})
+
+
+_WHY_NOT_YET: dict[Status, str] = {
+    "queued": "not measured yet",
+    "running": "not measured yet",
+    "cancelled": "cancelled before it was measured",
+    "done": "does not apply to this point",
+}
+
+
+def _method(point: Point, sheet: Sheet) -> Method | None:
+    if sheet.routed:
+        return "routed"
+    return "synthesis-estimate" if "area" in point.measure else None
+
+
+def _status(outcomes: Mapping[str, Outcome]) -> Status:
+    states = {outcome.status for outcome in outcomes.values()}
+    if "failed" in states:
+        return "failed"
+    if "cancelled" in states:
+        return "cancelled"
+    return states.pop() if len(states) == 1 else "running"
+
+
+def _read(point: Point, outcomes: Mapping[str, Outcome]) -> Sheet:
+    sheet = Sheet(outcomes)
+    simulation.read(sheet, point)
+    if sheet.verification is None:
+        # Nothing is reported, not even area, until the output has been checked.
+        return sheet
+    if "area" in point.measure:
+        synthesis.read(sheet, point)
+    if "energy" in point.measure:
+        energy.read(sheet, point)
+    derived.read(sheet, point)
+    if "layout" in point.measure:
+        layout.read(sheet, point)
+    vetting.read(sheet)
+    return sheet

@@ -1,0 +1,219 @@
+"""Cycles, traffic and memory: build the simulator and the firmware, run the call, and check it."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from ibex_dse.catalog.catalog import Catalog
+from ibex_dse.domain.algorithm import Implementation, Procedure
+from ibex_dse.domain.core import Core
+from ibex_dse.domain.point import Point
+from ibex_dse.domain.steps.compile import CompileResult, CompileSpec
+from ibex_dse.domain.steps.kat import KatSpec
+from ibex_dse.domain.steps.simulate import OwnCheck, SimulateResult, SimulateSpec
+from ibex_dse.domain.steps.trace import TraceSpec
+from ibex_dse.domain.steps.verilate import VerilateSpec
+from ibex_dse.domain.values import Scalar
+from ibex_dse.domain.workload import Workload
+from ibex_dse.planning.cores import core_settings, hardware
+from ibex_dse.planning.plan.builder import PlanBuilder
+from ibex_dse.planning.plan.sheet import Sheet
+from ibex_dse.planning.plan.vetting import plan_lint, plan_operands
+
+_RV32B = {
+    "none": (),
+    "balanced": ("zba", "zbb", "zbs"),
+    "otearlgrey": ("zba", "zbb", "zbc", "zbs"),
+    "full": ("zba", "zbb", "zbc", "zbs"),
+}
+
+
+def plan(builder: PlanBuilder, catalog: Catalog, point: Point) -> None:
+    lint = plan_lint(builder, catalog, point.ibex)
+    builder.add("verilate", verilate_spec(catalog, point.ibex), point.ibex.label, lint)
+    operands = plan_operands(builder, catalog, point.ibex)
+    builder.add("compile", compile_spec(catalog, point), _firmware_title(point))
+    call = simulate_spec(catalog, point)
+    checks = [*_plan_known_answers(builder, catalog, point, call), *_plan_reference(builder, catalog, point)]
+    builder.add("simulate", call, _title(point), needs=["verilate", "compile", *operands, *checks])
+
+
+def _plan_known_answers(
+    builder: PlanBuilder, catalog: Catalog, point: Point, call: SimulateSpec
+) -> list[str]:
+    file = _implementation(catalog, point).known_answers.get(point.operation)
+    if file is None:
+        return []
+    bare = call.model_copy(update={"workload": Workload(), "settings": {}, "timing_check": 0})
+    title = f"{_firmware_title(point)}, known answers, on {point.ibex.label}"
+    spec = KatSpec(call=bare, operation=point.operation, file=file)
+    builder.add("kat", spec, title, needs=["verilate", "compile"])
+    return ["kat"]
+
+
+def _plan_reference(builder: PlanBuilder, catalog: Catalog, point: Point) -> list[str]:
+    reference = _implementation(catalog, point).reference
+    if reference is None:
+        return []
+    builder.add("reference", reference, f"the reference of {point.algorithm}")
+    return ["reference"]
+
+
+def _implementation(catalog: Catalog, point: Point) -> Implementation:
+    return catalog.algorithms[point.algorithm].implementations[point.implementation]
+
+
+def _procedure(catalog: Catalog, point: Point) -> Procedure:
+    own = _implementation(catalog, point).procedures.get(point.operation)
+    return own or catalog.algorithms[point.algorithm].operations[point.operation].procedure
+
+
+def plan_trace(
+    builder: PlanBuilder, catalog: Catalog, point: Point, first_cycle: int = 0, cycles: int = 20_000
+) -> None:
+    """The waveform and the instruction trace. It needs no `simulate`, so a failed point can be traced."""
+    model = verilate_spec(catalog, point.ibex).model_copy(update={"waveform": True})
+    builder.add(
+        "verilate", model, f"{point.ibex.label}, with waveforms", plan_lint(builder, catalog, point.ibex)
+    )
+    builder.add("compile", compile_spec(catalog, point), _firmware_title(point))
+    call = simulate_spec(catalog, point).model_copy(update={"timing_check": 0})
+    spec = TraceSpec(call=call, first_cycle=first_cycle, cycles=cycles)
+    builder.add(
+        "trace", spec, _title(point), needs=["verilate", "compile", *_plan_reference(builder, catalog, point)]
+    )
+
+
+def _firmware_title(point: Point) -> str:
+    return f"{point.algorithm}/{point.implementation} {point.operation}"
+
+
+def _title(point: Point) -> str:
+    return f"{_firmware_title(point)}, {point.workload}, on {point.ibex.label}"
+
+
+def verilate_spec(catalog: Catalog, core: Core) -> VerilateSpec:
+    # Verilator cannot run the latch register file, and its flip-flop twin takes the same cycles.
+    twin = {"RegFile": "ff"} if core_settings(catalog, core)["RegFile"] == "latch" else {}
+    return VerilateSpec(hardware=hardware(catalog, core, **twin))
+
+
+def compile_spec(catalog: Catalog, point: Point) -> CompileSpec:
+    settings = core_settings(catalog, point.ibex)
+    algorithm = catalog.algorithms[point.algorithm]
+    implementation = algorithm.implementations[point.implementation]
+    needed = [catalog.extensions[name].use(settings) for name in implementation.extensions]
+    available = (catalog.extensions[name] for name in (*point.extensions, *implementation.extensions))
+    options = {name.upper(): value for name, value in point.options.items()}
+    return CompileSpec(
+        sources=implementation.sources,
+        headers=implementation.headers,
+        include_dirs=implementation.include_dirs
+        or (f"firmware/algorithms/{algorithm.family}/{implementation.name}",),
+        ibex_sources=implementation.ibex_sources,
+        # The algorithm's macros belong to our own interface, and could clash with a package's.
+        defines=({} if implementation.procedures else algorithm.defines) | implementation.defines | options,
+        flags=implementation.flags,
+        optimisation=point.optimisation,
+        march=march(settings, point.compressed, {each.march for each in available if each.march}),
+        mabi="ilp32e" if settings["RV32E"] else "ilp32",
+        extensions=tuple(use.model_copy(update={"sources": ()}) for use in needed),
+        procedure=_procedure(catalog, point),
+    )
+
+
+def march(settings: Mapping[str, Scalar], compressed: bool, extensions: set[str]) -> str:
+    """All that the core has and GCC knows, so the compiler may use an extension by itself."""
+    letters = "e" if settings["RV32E"] else "i"
+    if settings["RV32M"] != "none":
+        letters += "m"
+    if compressed:
+        letters += "c"
+    named = sorted({*extensions, *_RV32B[str(settings["RV32B"])]})
+    return "_".join([f"rv32{letters}", "zicsr", "zifencei", *named])
+
+
+def simulate_spec(catalog: Catalog, point: Point) -> SimulateSpec:
+    settings = core_settings(catalog, point.ibex)
+    operation = catalog.algorithms[point.algorithm].operations[point.operation]
+    implementation = _implementation(catalog, point)
+    own = OwnCheck(operation=point.operation, known_answers=implementation.known_answers.get(point.operation))
+    return SimulateSpec(
+        algorithm=point.algorithm,
+        procedure=_procedure(catalog, point),
+        own_check=own if implementation.procedures and not operation.model else None,
+        model=operation.model,
+        message_from=operation.message_from,
+        workload=point.data.model_copy(update={"alignment": point.alignment}),
+        settings={name: settings[name] for name, each in catalog.parameters.items() if each.scope == "run"},
+        timing_check=point.timing_check,
+        cycle_limit=implementation.cycle_limit,
+    )
+
+
+def read(sheet: Sheet, point: Point) -> None:
+    firmware = sheet.result("compile", CompileResult)
+    run = sheet.result("simulate", SimulateResult)
+    if firmware is None or run is None:
+        return
+    sheet.verification = run.verification
+    sheet.output_hex = run.output_hex
+    sheet.put(
+        cycles=run.cycles,
+        instructions=run.instructions,
+        fetched_bytes=run.fetched_bytes,
+        loaded_bytes=run.loaded_bytes,
+        stored_bytes=run.stored_bytes,
+        code_bytes=firmware.code_bytes,
+        data_bytes=firmware.data_bytes,
+    )
+    if run.stack_bytes is None:
+        sheet.miss(["stack_bytes", "memory_bytes"], "the ELF file has no symbol `main` or `_stack_start`")
+    else:
+        static = firmware.code_bytes + firmware.data_bytes
+        sheet.put(stack_bytes=run.stack_bytes, memory_bytes=static + run.stack_bytes)
+    if point.algorithm == "coremark":
+        sheet.put(coremark_per_mhz=point.data.rounds * 1e6 / run.cycles)
+    else:
+        sheet.miss(["coremark_per_mhz"], "only coremark has this score")
+    _read_profile(sheet, firmware, run)
+    _read_flags(sheet, run)
+
+
+def _read_profile(sheet: Sheet, firmware: CompileResult, run: SimulateResult) -> None:
+    profile = run.profile
+    memory = Counter({"(stack)": run.stack_bytes or 0})
+    for symbol in firmware.symbols:
+        memory[symbol.name] += symbol.bytes
+    parts: dict[str, Mapping[str, int]] = {
+        "cycles_by_function": {share.name: share.cycles for share in profile.functions},
+        "calls_by_function": {share.name: share.calls for share in profile.functions},
+        "cycles_by_phase": {share.name: share.cycles for share in profile.phases},
+        "instructions_by_function": {share.name: share.instructions for share in profile.functions},
+        "instructions_by_phase": {share.name: share.instructions for share in profile.phases},
+        "calls_by_phase": {share.name: share.calls for share in profile.phases},
+        "cycles_by_cause": {"retire": run.instructions} | profile.stalls,
+        "instructions_by_class": profile.classes,
+        "instructions_by_mnemonic": profile.mnemonics,
+        "memory_bytes_by_symbol": {name: size for name, size in memory.most_common() if size},
+    }
+    sheet.breakdowns |= {name: dict(values) for name, values in parts.items()}
+
+
+def _read_flags(sheet: Sheet, run: SimulateResult) -> None:
+    for name in run.unused_extensions:
+        sheet.flag("extension-unused", f"The call makes no use of {name}, but the core pays for its area")
+    if run.verification == "unverified":
+        sheet.flag("unverified", "Nothing was there to check this output against")
+    if run.verification == "self-checked":
+        sheet.flag("self-checked", "The program checks its own result; no reference model does")
+    if run.refused:
+        sheet.flag("tag-refused", "The firmware refused the tag, so there is no output")
+    if (check := run.timing_check) is None:
+        return
+    if check.min_cycles == check.max_cycles:
+        sheet.flag("timing-constant", f"The cycles were the same for {check.inputs} inputs of these sizes")
+    else:
+        span = f"{check.min_cycles:,} to {check.max_cycles:,}"
+        sheet.flag(
+            "timing-varies", f"The cycles varied from {span} over {check.inputs} inputs of these sizes"
+        )

@@ -1,0 +1,50 @@
+"""The checks on uploaded extensions. A core with none gets no step from here."""
+
+from ibex_dse.catalog.catalog import Catalog
+from ibex_dse.catalog.uploads.extension import MODEL
+from ibex_dse.domain.core import Core
+from ibex_dse.domain.steps.lint import LintResult, LintSpec
+from ibex_dse.domain.steps.operands import OperandsSpec
+from ibex_dse.planning.cores import core_settings, hardware
+from ibex_dse.planning.plan.builder import PlanBuilder
+from ibex_dse.planning.plan.sheet import Sheet
+
+
+def plan_lint(builder: PlanBuilder, catalog: Catalog, core: Core) -> list[str]:
+    """The roles that every step which reads the core's RTL must wait for."""
+    uploads = tuple(name for name in core.extensions if name in catalog.current)
+    if not uploads:
+        return []
+    spec = LintSpec(hardware=hardware(catalog, core), uploads=uploads)
+    builder.add("lint", spec, f"{' and '.join(uploads)} in {core.label}")
+    return ["lint"]
+
+
+def plan_operands(builder: PlanBuilder, catalog: Catalog, core: Core) -> list[str]:
+    """The roles that the measured call must wait for."""
+    settings = core_settings(catalog, core)
+    roles: list[str] = []
+    for name in core.extensions:
+        extension = catalog.extensions[name]
+        files = catalog.uploads[catalog.current[name]].files if name in catalog.current else {}
+        if MODEL not in files or not extension.instructions:
+            continue
+        spec = OperandsSpec(
+            extension=extension.use(settings),
+            model=files[MODEL],
+            headers=tuple(source for path, source in files.items() if path.endswith((".h", ".inc"))),
+            registers=16 if settings["RV32E"] else 32,
+        )
+        roles.append(f"operands-{len(roles) + 1}" if roles else "operands")
+        title = f"{name} against its model, on {core.label}"
+        builder.add("operands", spec, title, ["lint", "verilate"], roles[-1])
+    return roles
+
+
+def read(sheet: Sheet) -> None:
+    lint = sheet.result("lint", LintResult)
+    if lint and lint.warnings:
+        message, *others = lint.warnings
+        if others:
+            message += f" (and {len(others)} more in the lint step's log)"
+        sheet.flag("lint-warning", message)

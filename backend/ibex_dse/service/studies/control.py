@@ -1,0 +1,77 @@
+"""Renaming, sharing, cancelling, retrying and deleting a study."""
+
+from typing import Annotated
+
+from pydantic import Field, StringConstraints
+from sqlalchemy import delete, update
+
+from ibex_dse.db.engine import Database, now
+from ibex_dse.db.queue import DemandRecord
+from ibex_dse.db.studies import PointRecord, StudyRecord
+from ibex_dse.domain.lenient import Storable
+from ibex_dse.service import visibility
+from ibex_dse.service.accounts import quotas
+from ibex_dse.service.accounts.access import Caller
+from ibex_dse.service.queue import demands
+from ibex_dse.service.service import Service
+from ibex_dse.service.studies import planning, records, reports, submit
+from ibex_dse.service.view import Form
+
+
+class StudyChange(Form):
+    """What is left out stays as it is."""
+
+    name: (
+        Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200), Storable]
+        | None
+    ) = Field(default=None, examples=["Ascon for chapter 5"])
+    notes: Annotated[str, StringConstraints(max_length=20_000), Storable] | None = None
+    shared: bool | None = None
+    """Whether everyone in the lab may read it."""
+
+
+def change(database: Database, caller: Caller, study_id: str, wanted: StudyChange) -> None:
+    with database.write() as session:
+        study = records.changeable(session, caller, study_id)
+        records.describe(
+            study, wanted.name or study.name, study.notes if wanted.notes is None else wanted.notes
+        )
+        if wanted.shared:
+            visibility.require_shareable(session, study_id)
+        if wanted.shared is not None:
+            study.shared = wanted.shared
+        study.updated_at = now(session)
+
+
+def cancel(database: Database, caller: Caller, study_id: str) -> None:
+    """What has been measured stays. A step that another study needs runs on."""
+    with database.write() as session:
+        study = records.changeable(session, caller, study_id)
+        session.execute(
+            update(DemandRecord)
+            .where(DemandRecord.study_id == study_id, DemandRecord.status.in_(demands.OPEN))
+            .values(status="cancelled"),
+            execution_options=demands.UNSYNCED,
+        )
+        demands.revoke_unwanted(session)
+        records.set_points(session, study, PointRecord.work == "plan", "cancelled", None)
+        records.set_points(session, study, PointRecord.status.in_(records.UNFINISHED), "cancelled", "report")
+    reports.refresh_study(database, study_id)
+
+
+def retry(service: Service, caller: Caller, study_id: str) -> None:
+    """Queues the failed and the cancelled points again."""
+    with service.database.write() as session:
+        study = records.changeable(session, caller, study_id)
+        if points := study.failed + study.cancelled:
+            quotas.require_room(session, study.owner_id, points=points)
+            planning.plan_again(session, study, PointRecord.status.in_(("failed", "cancelled")))
+    submit.begin(service, study_id)
+
+
+def remove(database: Database, caller: Caller, study_id: str) -> None:
+    """Its steps stay in the cache until pruning needs the room."""
+    with database.write() as session:
+        records.changeable(session, caller, study_id)
+        session.execute(delete(StudyRecord).where(StudyRecord.id == study_id))
+        demands.revoke_unwanted(session)

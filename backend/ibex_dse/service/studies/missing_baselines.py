@@ -1,0 +1,46 @@
+"""Measuring the baselines that a study lacks."""
+
+from pydantic import Field
+
+from ibex_dse.db.studies import PointRecord
+from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.point import Point
+from ibex_dse.domain.study import MAX_POINTS, Study
+from ibex_dse.reporting.baselines import DEFAULT
+from ibex_dse.reporting.missing import baseline_sweeps
+from ibex_dse.service import visibility
+from ibex_dse.service.accounts.access import Caller
+from ibex_dse.service.errors import ConflictError
+from ibex_dse.service.service import Service
+from ibex_dse.service.studies import comparing, points, records, submit
+from ibex_dse.service.view import Form, Id, View
+
+
+class BaselinesRequest(Form):
+    point_ids: list[Id] | None = Field(default=None, max_length=MAX_POINTS)
+    """The points whose baselines are wanted; by default, all."""
+
+
+class BaselinesAdded(View):
+    added: int
+    impossible: list[str]
+    """Why some cannot be measured, as when no firmware runs without the extension."""
+
+
+def measure(service: Service, caller: Caller, study_id: str, wanted: BaselinesRequest) -> BaselinesAdded:
+    with service.database.read() as session:
+        records.changeable(session, caller, study_id)
+    baselines = comparing.baselines_of(service.database, caller, [study_id], DEFAULT)
+    known = baselines.of.keys() | baselines.wanted.keys()
+    chosen = sorted(known if wanted.point_ids is None else set(wanted.point_ids))
+    if foreign := set(chosen) - known:
+        raise InputError(f"point {min(foreign)} is not in this study", "point_ids")
+    needed = sorted({*chosen, *(baselines.of[point] for point in chosen if point in baselines.of)})
+    rows = points.rows_by_id(service.database, needed, (PointRecord.id, PointRecord.definition))
+    defined = {row.id: Point.model_validate_json(row.definition) for row in rows}
+
+    sweeps, impossible = baseline_sweeps(visibility.catalog_for(service, caller), defined, baselines, chosen)
+    if impossible and not sweeps:
+        raise ConflictError(f"The baseline cannot be measured: {impossible[0]}.")
+    added = submit.add_sweeps(service, caller, study_id, Study(sweep=tuple(sweeps))) if sweeps else 0
+    return BaselinesAdded(added=added, impossible=impossible)

@@ -1,0 +1,100 @@
+"""What a study would cost, before it is submitted."""
+
+import random
+from collections import Counter
+from collections.abc import Collection
+
+from sqlalchemy import exists, select
+from sqlalchemy.orm import Session
+
+from ibex_dse.db.queue import DemandRecord, StepRecord
+from ibex_dse.db.studies import StudyRecord
+from ibex_dse.domain.cache_layout import CacheLayout
+from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.stages import flow_order
+from ibex_dse.domain.study import Study
+from ibex_dse.planning.expand import LeftOut, expand
+from ibex_dse.service import visibility
+from ibex_dse.service.accounts.access import Caller
+from ibex_dse.service.queue import workers
+from ibex_dse.service.queue.demands import unindexed
+from ibex_dse.service.service import Service
+from ibex_dse.service.studies import planning, progress
+from ibex_dse.service.view import View
+
+_PLANNED_AT_MOST = 1000
+
+
+class KindPreview(View):
+    kind: str
+    total: int
+    cached: int
+
+
+class Preview(View):
+    points: int
+    cached_points: int
+    """Those that need no tool to run."""
+    steps: list[KindPreview]
+    exact: bool
+    """False above 1,000 points, where all but `points` and `left_out` come from a sample."""
+    left_out: list[LeftOut]
+    estimated_seconds: float | None
+    """Null until every kind of step that is needed has run once on this server."""
+    notice: str | None
+    """Why the study could not run now, if it could not."""
+
+
+def preview(service: Service, caller: Caller, study: Study) -> Preview:
+    catalog = visibility.catalog_for(service, caller)
+    with service.database.read() as session:
+        workers.require_openroad(session, study)
+    expansion = expand(catalog, study)
+    sample = random.Random(0).sample(expansion.points, min(len(expansion.points), _PLANNED_AT_MOST))
+    scale = len(expansion.points) / len(sample)
+    with service.database.read() as session:
+        toolchain = workers.toolchain(workers.working(session) or workers.last_known(session))
+        plans = []
+        for point in sample:
+            if isinstance(steps := planning.plan_or_cause(catalog, point, toolchain), str):
+                raise InputError(steps, "sweep")
+            plans.append({step.key: step.kind for step in steps.values()})
+        kinds = {key: kind for plan in plans for key, kind in plan.items()}
+        cached = _cached(service, session, caller, kinds)
+        totals: Counter[str] = Counter()
+        ready: Counter[str] = Counter()
+        for key, users in Counter(key for plan in plans for key in plan).items():
+            # Good-Turing: a step that the sample met once stands for others that it did not meet.
+            weight = len(expansion.points) if users == 1 else len(sample)
+            totals[kinds[key]] += weight
+            if key in cached:
+                ready[kinds[key]] += weight
+        counted = [
+            KindPreview(kind=kind, total=totals[kind] // len(sample), cached=ready[kind] // len(sample))
+            for kind in sorted(totals, key=flow_order)
+        ]
+        left = {each.kind: each.total - each.cached for each in counted if each.total > each.cached}
+        return Preview(
+            points=len(expansion.points),
+            cached_points=round(scale * sum(cached.issuperset(plan) for plan in plans)),
+            steps=counted,
+            exact=scale == 1,
+            left_out=list(expansion.left_out),
+            estimated_seconds=progress.estimate(session, left),
+            notice=progress.notice(session, left),
+        )
+
+
+def _cached(service: Service, session: Session, caller: Caller, keys: Collection[str]) -> set[str]:
+    """Only steps of studies that the caller can see, or previews would tell what others have run."""
+    done = select(StepRecord.key).where(StepRecord.key.in_(keys), unindexed(StepRecord.status) == "done")
+    if not caller.is_admin:
+        seen = exists().where(
+            DemandRecord.step_id == StepRecord.id,
+            unindexed(DemandRecord.status) == "done",
+            StudyRecord.id == DemandRecord.study_id,
+            caller.visible(StudyRecord),
+        )
+        return set(session.scalars(done.where(seen)))
+    layout = CacheLayout(service.settings.cache)
+    return set(session.scalars(done)) | {key for key in keys if layout.entry(key).is_dir()}

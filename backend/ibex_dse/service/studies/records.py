@@ -1,0 +1,70 @@
+"""Finding a study that the caller may see, and keeping its counts and revision true."""
+
+from typing import Literal
+
+from sqlalchemy import ColumnElement, func, select, update
+from sqlalchemy.orm import Session
+
+from ibex_dse.db.engine import now
+from ibex_dse.db.studies import PointRecord, StudyRecord
+from ibex_dse.domain.step import Status
+from ibex_dse.service.accounts.access import Caller
+from ibex_dse.service.errors import NotFoundError
+from ibex_dse.service.queue.demands import UNSYNCED
+
+UNFINISHED = ("queued", "running")
+
+
+def visible(session: Session, caller: Caller, study_id: str) -> StudyRecord:
+    """Someone else's private study is answered as if it did not exist."""
+    study = session.get(StudyRecord, study_id)
+    if study is None or not caller.sees(study):
+        raise NotFoundError(f"There is no study {study_id!r}, or it is not shared with you.", "study_id")
+    return study
+
+
+def changeable(session: Session, caller: Caller, study_id: str) -> StudyRecord:
+    study = visible(session, caller, study_id)
+    caller.require_change(study)
+    return study
+
+
+def size(study: StudyRecord) -> int:
+    return study.queued + study.running + study.done + study.failed + study.cancelled
+
+
+def describe(study: StudyRecord, name: str, notes: str) -> None:
+    study.name, study.notes, study.search_text = name, notes, f"{name}\n{notes}".casefold()
+
+
+def recount(study: StudyRecord, before: str, after: str, points: int = 1) -> None:
+    setattr(study, before, getattr(study, before) - points)
+    setattr(study, after, getattr(study, after) + points)
+
+
+def set_points(
+    session: Session,
+    study: StudyRecord,
+    which: ColumnElement[bool],
+    status: Status,
+    work: Literal["plan", "report"] | None,
+) -> None:
+    """Moves any number of a study's points at once. Those to be planned lose their report."""
+    chosen = (PointRecord.study_id == study.id) & which
+    counts = select(PointRecord.status, func.count()).where(chosen).group_by(PointRecord.status)
+    for before, points in session.execute(counts).all():
+        recount(study, before, status, points)
+    session.execute(
+        update(PointRecord)
+        .where(chosen)
+        .values(
+            status=status,
+            work=work,
+            calls=PointRecord.calls + 1,
+            revision=PointRecord.position + study.revision + 1,
+            **({"report": None, "summary": None} if work == "plan" else {}),
+        ),
+        execution_options=UNSYNCED,
+    )
+    study.revision += size(study)
+    study.updated_at = now(session)

@@ -1,0 +1,174 @@
+"""Storing a new study, or more sweeps for one."""
+
+import secrets
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from sqlalchemy import insert, select
+from sqlalchemy.orm import Session
+
+from ibex_dse.db.engine import now
+from ibex_dse.db.studies import ArchiveRecord, PointRecord, StudyRecord, StudyUploadRecord
+from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.point import Point
+from ibex_dse.domain.study import MAX_POINTS, Study
+from ibex_dse.domain.study_file import validate_study
+from ibex_dse.domain.values import digest
+from ibex_dse.planning.expand import Expansion, expand
+from ibex_dse.service import uploads, visibility
+from ibex_dse.service.accounts import quotas
+from ibex_dse.service.accounts.access import Caller
+from ibex_dse.service.errors import ConflictError
+from ibex_dse.service.queue import workers
+from ibex_dse.service.service import Service
+from ibex_dse.service.studies import planning, records, reports, views
+
+_ROWS_AT_ONCE = 2000
+
+
+def create(
+    service: Service, caller: Caller, study: Study, idempotency_key: str | None = None, archive: bytes = b""
+) -> str:
+    """Returns the study's id; for a key that the caller has sent before, the id that it got then."""
+    caller.require_member()
+    request_digest = digest(study)
+    with service.database.read() as session:
+        if earlier := _submitted_before(session, caller, idempotency_key, request_digest):
+            return earlier
+        workers.require_openroad(session, study)
+    expansion = expand(visibility.catalog_for(service, caller), study)
+    rows = _rows(expansion.points)
+    with service.database.write() as session:
+        if earlier := _submitted_before(session, caller, idempotency_key, request_digest):
+            return earlier
+        quotas.require_room(session, caller.user_id, points=len(rows), size=len(archive))
+        at = now(session)
+        record = StudyRecord(
+            id=secrets.token_hex(6),
+            owner_id=caller.user_id,
+            definition={"paper": study.paper, "sweep": _sweeps(service, study)},
+            left_out=[each.model_dump() for each in expansion.left_out],
+            idempotency_key=idempotency_key,
+            request_digest=request_digest,
+            created_at=at,
+            updated_at=at,
+        )
+        records.describe(record, study.name, study.notes)
+        session.add(record)
+        session.flush()
+        _insert(session, record, rows)
+        _note_uploads(service, session, caller, record.id, expansion)
+        if archive:
+            session.add(ArchiveRecord(study_id=record.id, content=archive))
+    begin(service, record.id)
+    return record.id
+
+
+def duplicate(service: Service, caller: Caller, study_id: str) -> str:
+    """The copy is the caller's, and runs with today's sources and tools."""
+    with service.database.read() as session:
+        study = views.definition(records.visible(session, caller, study_id))
+    return create(service, caller, study.model_copy(update={"name": f"{study.name[:193]} (copy)"}))
+
+
+def add_sweeps(service: Service, caller: Caller, study_id: str, more: Study) -> int:
+    """Adds the points that the study does not have yet, and says how many those were."""
+    with service.database.read() as session:
+        size = records.size(records.changeable(session, caller, study_id))
+        workers.require_openroad(session, more)
+        held = _identities(session, study_id)
+    expansion = expand(visibility.catalog_for(service, caller), more)
+    with service.database.write() as session:
+        study = records.changeable(session, caller, study_id)
+        held |= _identities(session, study_id, first_position=size)
+        new = _rows(point for point in expansion.points if point.identity() not in held)
+        if not new:
+            return 0
+        if (total := records.size(study) + len(new)) > MAX_POINTS:
+            raise InputError(
+                f"the study would have {total:,} points, and the limit is {MAX_POINTS:,}", "sweep"
+            )
+        quotas.require_room(session, study.owner_id, points=len(new))
+        before = study.definition["sweep"]
+        study.definition = study.definition | {"sweep": before + _sweeps(service, more)}
+        validate_study(study.definition)
+        shifted = [each.model_dump() | {"sweep": each.sweep + len(before)} for each in expansion.left_out]
+        study.left_out = study.left_out + shifted
+        study.updated_at = now(session)
+        _insert(session, study, new)
+        _note_uploads(service, session, caller, study.id, expansion)
+        if study.shared:
+            visibility.require_shareable(session, study.id)
+    begin(service, study_id)
+    return len(new)
+
+
+def begin(service: Service, study_id: str) -> None:
+    """Does the first batch, so that a small cached study is done in the reply. Workers do the rest."""
+    planning.plan_some(service, study_id)
+    reports.refresh_study(service.database, study_id)
+    service.wake()
+
+
+def _sweeps(service: Service, study: Study) -> list[dict[str, Any]]:
+    """With the technology spelled out, since the server's default may change."""
+    return study.on_technology(service.settings.default_technology).sweeps_to_store()
+
+
+def _identities(session: Session, study_id: str, first_position: int = 0) -> set[bytes]:
+    """From the points as they read today, so that an axis added since does not make an old point new."""
+    stored = select(PointRecord.definition).where(
+        PointRecord.study_id == study_id, PointRecord.position >= first_position
+    )
+    definitions = session.scalars(stored.execution_options(yield_per=_ROWS_AT_ONCE))
+    return {Point.model_validate_json(definition).identity() for definition in definitions}
+
+
+def _submitted_before(session: Session, caller: Caller, key: str | None, request_digest: str) -> str | None:
+    if key is None:
+        return None
+    earlier = session.scalar(
+        select(StudyRecord).where(StudyRecord.idempotency_key == key, StudyRecord.owner_id == caller.user_id)
+    )
+    if earlier and earlier.request_digest != request_digest:
+        raise ConflictError(f"This key was used for a different study, {earlier.id}.", "Idempotency-Key")
+    return earlier.id if earlier else None
+
+
+def _note_uploads(
+    service: Service, session: Session, caller: Caller, study_id: str, expansion: Expansion
+) -> None:
+    for upload in {upload for point in expansion.points for upload in point.uploads}:
+        uploads.require_on(service, session, caller)
+        name, _, version = upload.partition("@")
+        session.merge(StudyUploadRecord(study_id=study_id, name=name, version=version))
+
+
+def _rows(points: Iterable[Point]) -> list[dict[str, Any]]:
+    return [
+        {
+            "definition": point.model_dump_json(),
+            "core": point.core,
+            "extensions": "+".join(sorted(point.extensions)),
+            "algorithm": point.algorithm,
+            "implementation": point.implementation,
+            "operation": point.operation,
+            "technology": point.technology,
+        }
+        for point in points
+    ]
+
+
+def _insert(session: Session, study: StudyRecord, rows: Sequence[dict[str, Any]]) -> None:
+    first = records.size(study)
+    common = {"study_id": study.id, "status": "queued", "work": "plan", "calls": 0}
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        session.connection().execute(
+            insert(PointRecord),
+            [
+                row | common | {"position": first + index, "revision": study.revision + index + 1}
+                for index, row in enumerate(rows[start : start + _ROWS_AT_ONCE], start)
+            ],
+        )
+    study.queued += len(rows)
+    study.revision += len(rows)

@@ -1,1 +1,0 @@
-"""Subcommands that run the tools on this machine."""

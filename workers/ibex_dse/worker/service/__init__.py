@@ -1,1 +1,0 @@
-"""The worker of a server: it claims steps from the database and runs them."""
