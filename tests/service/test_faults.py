@@ -157,10 +157,13 @@ def test_a_killed_api_loses_nothing_and_a_client_waits_for_it(lab, gate, held, e
         lab.kill("serve")
         gate.open()
         lab.serve()
-    assert json.loads(client.result().stdout) == [
-        {name: value for name, value in point.items() if name not in ("id", "study_id")}
-        for point in lab.finished(study)
-    ]
+    # The command numbers its points from 1, where the server gives their ids.
+    numbers = ("id", "study_id", "point", "baseline")
+    followed, served = (
+        [{name: value for name, value in point.items() if name not in numbers} for point in points]
+        for points in (json.loads(client.result().stdout), lab.finished(study))
+    )
+    assert followed == served
     assert_undisturbed(lab, sweep, study, evaluate)
 
 

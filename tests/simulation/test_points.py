@@ -104,7 +104,8 @@ def test_an_unused_extension_is_flagged(evaluate, measure):
     (one,) = evaluate(extensions="zbkb,xascon", implementation="zbkb", **ASCON)
     assert not flags(both)
     assert "no use of xascon" in flags(one)["extension-unused"]
-    assert len(measure(function(""), extensions="zbkb,xascon").report.flags) == 2
+    neither = measure(function(""), extensions="zbkb,xascon").report
+    assert [flag.code for flag in neither.flags] == ["extension-unused", "extension-unused", "self-checked"]
 
 
 def test_an_unused_coprocessor_is_flagged(evaluate):
@@ -129,7 +130,7 @@ def test_the_timing_check(evaluate, measure):
     leaky = measure(
         function("lbu a0, 0(a0); 1: addi a0, a0, -1; bgez a0, 1b"), operation=takes_a_key, timing_check=4
     )
-    assert list(flags(leaky)) == ["timing-varies"]
+    assert list(flags(leaky)) == ["self-checked", "timing-varies"]
 
 
 @pytest.mark.parametrize("core", ["small", "micro"])

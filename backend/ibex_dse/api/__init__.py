@@ -1,1 +1,1 @@
-"""The REST API and the dashboard's files. Handlers translate HTTP; `jobs` does the work."""
+"""The REST API and the dashboard's files. Handlers translate HTTP; `service` does the work."""

@@ -154,7 +154,6 @@ class RemoteStudy:
             dtype=dict.fromkeys(_TEXT_COLUMNS, "str") | {"baseline": "Int64"},
             keep_default_na=False,
             na_values=[""],
-            float_precision="round_trip",
             low_memory=False,
         )
         return frame.fillna({name: "" for name in _TEXT_COLUMNS if name in frame})

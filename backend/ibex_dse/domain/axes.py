@@ -216,7 +216,7 @@ class Choices(Frozen):
             role="condition",
             part="technology",
             takes=Many[Name] | None,
-            otherwise="osu018, unless IBEX_DSE_DEFAULT_TECHNOLOGY is set",
+            otherwise="osu018, unless the settings name another",
             short_flag="--tech",
             spellings=("tech", "technologies"),
         ),
