@@ -72,6 +72,8 @@ def _fill(server: Deployment, size: int, report: PointReport, url: str) -> str:
 
 def _compare(database: str, servers: list[tuple[Deployment, str]]) -> None:
     print(f"{database}: median ms with {SIZES[0]:,} and {SIZES[1]:,} points (target: at most {TARGET} times)")
+    small, large = (_seconds(server, f"{study}/points?limit=100") * 1000 for server, study in servers)
+    print(f"  {'once, to choose the baselines':32} {small:8.1f} {large:8.1f} {large / small:6.2f} times")
     streamed = [_stream_csv(server, study) for server, study in servers]
     for page in _PAGES:
         rounds = [
@@ -92,7 +94,6 @@ def _seconds(server: Deployment, path: str) -> float:
 
 def _stream_csv(server: Deployment, study: str) -> tuple[int, float, float]:
     process = psutil.Process(server.processes["serve"].pid)
-    server.get(f"{study}/points", limit=1)
     before = peak = process.memory_info().rss
     lines = size = 0
     with server.api.stream("GET", f"{study}/export.csv") as response:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from ibex_dse.domain.flags import Flag
 from ibex_dse.domain.study import Study
 from ibex_dse.planning.expand import expand
-from ibex_dse.reporting.baselines import Choice, choose_baselines
+from ibex_dse.reporting.baselines import Choice, choose_again, choose_baselines
 from ibex_dse.reporting.best import find_best
 from ibex_dse.reporting.fronts import find_fronts, read_objectives
 from ibex_dse.reporting.missing import baseline_sweeps
@@ -147,6 +147,21 @@ def test_fronts_and_answers_hold_only_sound_points_under_one_set_of_conditions(c
             best = reports[answer.best]
             assert best in sound and best.metrics["memory_bytes"] <= 5
             assert all(best.metrics["cycles"] <= cycles for cycles, memory in rivals(best) if memory <= 5)
+
+
+@settings(max_examples=60)
+@given(STUDIES, SEEDS, st.sampled_from(["default", "chosen", "pinned"]))
+def test_baselines_chosen_before_the_results_catch_up_with_them(catalog, study, seed, way):
+    points = points_of(catalog, *study)
+    one = seed % len(points)
+    choice = {"default": Choice(), "chosen": Choice(one), "pinned": Choice(pinned=frozenset({one}))}[way]
+    queued = [subject_of(number, made_up(point, "queued")) for number, point in enumerate(points)]
+    ended = [subject_of(number, report) for number, report in enumerate(measured(points, seed))]
+
+    early = choose_baselines(queued, choice)
+    caught_up = choose_again(early, range(len(points)), lambda numbers: [ended[each] for each in numbers])
+    fresh = choose_baselines(ended, choice)
+    assert (caught_up.of, caught_up.wanted, caught_up.splits) == (fresh.of, fresh.wanted, fresh.splits)
 
 
 @settings(max_examples=60)

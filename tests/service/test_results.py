@@ -8,6 +8,7 @@ import pytest
 
 from ibex_dse.reporting.ratios import compare_reports
 from ibex_dse.service import cache
+from ibex_dse.service.studies import points as stored
 from ibex_dse.service.studies.points import Table
 from tests.support.service import CYCLES, error, get, sizes, submit
 
@@ -23,7 +24,8 @@ def test_results_equal_a_local_run_and_the_same_study_again_runs_nothing(api, re
     assert sorted(real_worker.run_all()) == ["compile", "simulate", "verilate"]
     (point,) = get(api, f"{study}/points")["items"]
     (local,) = compare_reports([evaluate(**CYCLES)[0].report])
-    assert point == local.model_dump(mode="json") | {"id": point["id"], "study_id": point["study_id"]}
+    ids = dict.fromkeys(("id", "point", "baseline"), point["id"]) | {"study_id": point["study_id"]}
+    assert point == local.model_dump(mode="json") | ids
 
     preview = api.post("/studies/preview", json={"sweep": CYCLES | {"workload": ["zigbee", "ipv6"]}}).json()
     assert (preview["points"], preview["cached_points"]) == (2, 1)
@@ -33,6 +35,22 @@ def test_results_equal_a_local_run_and_the_same_study_again_runs_nothing(api, re
     assert all(kind["cached"] == kind["total"] for kind in get(api, f"{again}/progress")["kinds"])
     submit(api, workload=sizes(5))
     assert real_worker.run_all() == ["simulate"]
+
+
+def test_a_page_has_the_latest_baseline_without_reading_the_study_again(api, real_worker, monkeypatch):
+    study = submit(api, implementation=["rv32i-size", "rv32i"])
+    slow, fast = get(api, f"{study}/points")["items"]
+    assert slow["baseline"] == slow["id"]
+
+    real_worker.run_all()
+    with monkeypatch.context() as patch:
+        patch.delattr(stored, "rows_of_study")
+        (slow,) = get(api, f"{study}/points", limit=1)["items"]
+    assert slow["baseline"] == fast["id"] and slow["speed_up"] < 1
+
+    api.post(f"{study}/sweeps", json={"sweep": CYCLES | {"workload": sizes(5)}}).raise_for_status()
+    *_, added = get(api, f"{study}/points")["items"]
+    assert added["baseline"] == added["id"] > fast["id"]
 
 
 def test_the_table_sends_only_what_changed(api, real_worker):

@@ -2,8 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from ibex_dse.domain.errors import InputError
@@ -41,14 +41,17 @@ class Baselines:
     """For each point that has none, the design that the study lacks."""
     splits: tuple[str, ...] = ()
     """The inputs that vary from one group to another."""
+    shortlists: dict[int, tuple[int, ...]] = field(default_factory=dict)
+    """For a baseline that was chosen by its results, all the points that it was chosen from."""
+    may_regroup: bool = False
+    """Some point has a layout, and changes its method, and so its group, when that ends."""
 
 
 @dataclass(frozen=True, slots=True)
 class _Entry:
     id: int
     design: Design
-    cycles: float
-    unmeasured: int
+    slowness: tuple[float, int]
 
 
 def choose_baselines(subjects: Iterable[Subject], choice: Choice = DEFAULT) -> Baselines:
@@ -64,12 +67,29 @@ def choose_baselines(subjects: Iterable[Subject], choice: Choice = DEFAULT) -> B
         groups[place].append(entry)
 
     varied = (name for index, name in enumerate(names) if len({place[index] for place in groups}) > 1)
-    found = Baselines(splits=tuple(inputs.without_details(varied)))
+    has_layouts = any(place[names.index("effort")] for place in groups)
+    found = Baselines(splits=tuple(inputs.without_details(varied)), may_regroup=has_layouts)
     if choice.baseline is None:
         _by_default(found, groups, names.index("algorithm"), choice)
     else:
         _by_choice(found, groups, [names.index(name) for name in within], choice)
     return found
+
+
+def choose_again(
+    earlier: Baselines, points: Iterable[int], read: Callable[[Sequence[int]], Iterable[Subject]]
+) -> Baselines:
+    """For these points, from the latest results. The inputs decide all else, so only shortlists are read."""
+    of = {point: earlier.of[point] for point in points if point in earlier.of}
+    shortlists = {each: earlier.shortlists[each] for each in of.values() if each in earlier.shortlists}
+    listed = [point for shortlist in shortlists.values() for point in shortlist]
+    slowness = {subject.id: _slowness(subject) for subject in read(listed)}
+    latest = {
+        # A study may be deleted meanwhile, and then its points are not read.
+        baseline: min((p for p in shortlist if p in slowness), key=slowness.__getitem__, default=baseline)
+        for baseline, shortlist in shortlists.items()
+    }
+    return replace(earlier, of={point: latest.get(each, each) for point, each in of.items()}, shortlists={})
 
 
 def why_no_baseline(baselines: Baselines, subject: Subject) -> str:
@@ -91,8 +111,7 @@ def _read(subjects: Iterable[Subject], names: Sequence[str]) -> tuple[list[_Entr
             for name, value in subject.values.items()
             if describe(name).role == "design" and name not in names
         )
-        cycles = subject.metrics.get("cycles", math.inf)
-        entries.append(_Entry(subject.id, designs.setdefault(design, design), cycles, len(subject.missing)))
+        entries.append(_Entry(subject.id, designs.setdefault(design, design), _slowness(subject)))
         places.append(place_of(subject.values, names))
     return entries, places
 
@@ -116,7 +135,7 @@ def _by_default(found: Baselines, groups: dict[Place, list[_Entry]], algorithm: 
             wanted = first_cores[place[algorithm]] if first_cores else _plain_hardware(entry.design)
             wanting[wanted].append(entry)
         for wanted, members in wanting.items():
-            baseline = _pinned(members, choice) or min(on_core[wanted], key=_fastest, default=None)
+            baseline = _pinned(members, choice) or _fastest(found, on_core[wanted])
             _assign(found, members, baseline, wanted)
 
 
@@ -136,17 +155,17 @@ def _by_choice(
     wanted = _without_firmware(chosen.design)
     one_design = all(entry.design == chosen.design for group in groups.values() for entry in group)
 
-    def nearest(entry: _Entry) -> tuple[bool, int, float, int]:
-        differences = {name for name, _ in entry.design ^ chosen.design}
-        return entry is not chosen, len(differences), *_fastest(entry)
+    def distance(entry: _Entry) -> tuple[bool, int]:
+        return entry is not chosen, len({name for name, _ in entry.design ^ chosen.design})
 
     for place, group in groups.items():
-        alike = (entry for entry in group if _without_firmware(entry.design) == wanted)
-        baseline = min(alike, key=nearest, default=None)
+        alike = [entry for entry in group if _without_firmware(entry.design) == wanted]
+        least = min(map(distance, alike), default=None)
+        nearest = [entry for entry in alike if distance(entry) == least]
         may_reach = all(place[index] == home[index] for index in within)
-        if may_reach and (baseline is None or one_design or choice.everywhere):
-            baseline = chosen
-        _assign(found, group, _pinned(group, choice) or baseline, wanted)
+        if may_reach and (not nearest or one_design or choice.everywhere):
+            nearest = [chosen]
+        _assign(found, group, _pinned(group, choice) or _fastest(found, nearest), wanted)
 
 
 def _assign(found: Baselines, members: Iterable[_Entry], baseline: _Entry | None, wanted: Design) -> None:
@@ -161,9 +180,19 @@ def _pinned(members: Iterable[_Entry], choice: Choice) -> _Entry | None:
     return next((entry for entry in members if entry.id in choice.pinned), None)
 
 
-def _fastest(entry: _Entry) -> tuple[float, int]:
-    """So that no speed-up is flattered by slow firmware. Among equals, the one with the most figures."""
-    return entry.cycles, entry.unmeasured
+def _fastest(found: Baselines, shortlist: Sequence[_Entry]) -> _Entry | None:
+    """So that no speed-up is flattered by slow firmware."""
+    if not shortlist:
+        return None
+    fastest = min(shortlist, key=lambda entry: entry.slowness)
+    if len(shortlist) > 1:
+        found.shortlists[fastest.id] = tuple(entry.id for entry in shortlist)
+    return fastest
+
+
+def _slowness(subject: Subject) -> tuple[float, int]:
+    """Among points with equal cycles, the one with the most figures comes first."""
+    return subject.metrics.get("cycles", math.inf), len(subject.missing)
 
 
 @lru_cache(maxsize=4096)

@@ -117,7 +117,7 @@ def export_points(wanted: ExportRequest, service: TheService, caller: TheCaller)
     if wanted.format == "methods":
         return download([methods_text(found)], _TEXT, name, "-methods.txt")
     if wanted.among is None:
-        baselines = comparing.baselines_of(database, caller, studies, wanted.choice)
+        baselines = comparing.baselines_of(database, caller, studies, wanted.choice, wanted.point_ids)
     else:
         points.study_names(database, caller, wanted.among)
         among = list(dict.fromkeys([*wanted.among, *wanted.point_ids]))

@@ -1,19 +1,19 @@
 """Stored points beside their baselines, the best of them, and their fronts."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
+from pydantic_core import from_json
 from sqlalchemy import Row, case
 
 from ibex_dse.db.engine import Database
 from ibex_dse.db.studies import PointRecord
 from ibex_dse.domain.compared import AgainstBaseline, Answer, Front, Question
 from ibex_dse.domain.lenient import Name, listed
-from ibex_dse.reporting.baselines import Baselines, Choice, choose_baselines
+from ibex_dse.reporting.baselines import Baselines, Choice, choose_again, choose_baselines
 from ibex_dse.reporting.best import find_best
 from ibex_dse.reporting.fronts import find_fronts, read_objectives
 from ibex_dse.reporting.question import read_question
@@ -88,7 +88,7 @@ class Fronts(View):
 
 def page(database: Database, caller: Caller, study_id: str, wanted: ComparedFilter) -> Page[StudyPoint]:
     found = points.of_study(database, caller, study_id, wanted)
-    baselines = baselines_of(database, caller, [study_id], wanted.choice)
+    baselines = baselines_of(database, caller, [study_id], wanted.choice, [each.id for each in found.items])
     items = list(beside(database, baselines, found.items))
     return Page(items=items, total=found.total, limit=found.limit, offset=found.offset)
 
@@ -109,11 +109,22 @@ def fronts(database: Database, caller: Caller, study_id: str, wanted: FrontReque
     return Fronts(fronts=found, points=_whole(database, subjects, on_fronts, wanted.choice))
 
 
-def baselines_of(database: Database, caller: Caller, study_ids: Iterable[str], choice: Choice) -> Baselines:
-    """Among all the points of these studies."""
+def baselines_of(
+    database: Database,
+    caller: Caller,
+    study_ids: Iterable[str],
+    choice: Choice,
+    point_ids: Sequence[int] | None = None,
+) -> Baselines:
+    """For these points, or else for all, and among all the points of these studies."""
     with database.read() as session:
-        revisions = tuple((each, records.visible(session, caller, each).revision) for each in study_ids)
-    return _baselines_at(database, revisions, choice)
+        studies = [records.visible(session, caller, each) for each in study_ids]
+        sizes = tuple((study.id, records.size(study)) for study in studies)
+        revisions = tuple(study.revision for study in studies)
+    kept = _kept_baselines(database, sizes, choice)
+    if kept.may_regroup:
+        kept = _kept_baselines(database, sizes, choice, revisions)
+    return choose_again(kept, kept.of if point_ids is None else point_ids, partial(_subjects_by_id, database))
 
 
 def baselines_among(database: Database, point_ids: Sequence[int], choice: Choice) -> Baselines:
@@ -135,10 +146,11 @@ def beside(database: Database, baselines: Baselines, found: Iterable[StoredPoint
 
 
 @lru_cache(maxsize=8)
-def _baselines_at(database: Database, revisions: tuple[tuple[str, int], ...], choice: Choice) -> Baselines:
-    """Kept, so that paging through a study reads all its points only once."""
-    subjects = (subject for study_id, _ in revisions for subject in _subjects(database, study_id))
-    return choose_baselines(subjects, choice)
+def _kept_baselines(
+    database: Database, sizes: tuple[tuple[str, int], ...], choice: Choice, revisions: tuple[int, ...] = ()
+) -> Baselines:
+    """A study is read whole only when it has gained points, or when `revisions` are given and have risen."""
+    return choose_baselines((each for study_id, _ in sizes for each in _subjects(database, study_id)), choice)
 
 
 def _whole(
@@ -175,4 +187,4 @@ def _subjects_by_id(database: Database, point_ids: Sequence[int]) -> Iterator[Su
 def _subject(row: Row[*tuple[Any, ...]]) -> Subject:
     if row.summary is None:
         return subject_of(row.id, reports.blank(row.definition, row.status))
-    return subject_of_row(row.id, row.status, json.loads(row.summary))
+    return subject_of_row(row.id, row.status, from_json(row.summary))
