@@ -131,3 +131,10 @@ def test_a_file_that_cannot_be_trusted_is_refused(content, words):
 def test_a_bad_tolerance_is_refused(text, words):
     with pytest.raises(InputError, match=words):
         read_tolerances([text])
+
+
+def test_the_columns_may_be_in_any_order(points, earlier):
+    reordered = io.StringIO()
+    csv.writer(reordered).writerows(reversed(row) for row in csv.reader(io.StringIO(earlier)))
+    slower = [made_up(points[0], **FIGURES | {"cycles": 2000})]
+    assert worse(reordered.getvalue().encode(), slower) == [(0, "cycles")]

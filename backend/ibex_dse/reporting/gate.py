@@ -81,7 +81,7 @@ def read_tolerances(items: Iterable[str]) -> tuple[dict[str, Tolerance], dict[st
 def read_earlier(content: bytes) -> list[Row]:
     """Either flavour of our CSV, also after a spreadsheet has saved it again."""
     text = decode_text(content)
-    header = re.search(r"^.*\bworkload\b.*\bcycles\b.*$", text, re.MULTILINE | re.IGNORECASE)
+    header = re.search(r"^(?=.*\bworkload\b).*\bcycles\b.*$", text, re.MULTILINE | re.IGNORECASE)
     if header is None:
         raise InputError("this is not a CSV of points: write one with --csv", "--against")
     delimiter = max(",;\t", key=header.group().count)
