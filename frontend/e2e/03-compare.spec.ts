@@ -32,8 +32,8 @@ test("each core with Zbkb is compared with the same core without", async ({ page
   await expect(cell(page, zbkb, "speed_up")).toHaveText("1.60");
   await expect(cell(page, zbkb, "area_overhead")).toHaveText("+2.6");
   await expect(cell(page, zbkb, "baseline")).toHaveText(`#${small.id}: no extension · rv32i`);
-  await expect(page.locator("figcaption")).toHaveText(
-    "Baseline: no extension · rv32i, with the same Core.",
+  await expect(page.locator("figcaption")).toContainText(
+    `Baselines: micro · no extension · portable (#${micro.id}); small · no extension · rv32i (#${small.id}).`,
   );
 
   // Another core may be chosen, and is then named: on screen, and in what is exported.
@@ -41,7 +41,7 @@ test("each core with Zbkb is compared with the same core without", async ({ page
   await button(page, "Use as baseline").click();
   await expect(cell(page, zbkb, "speed_up")).toHaveText("2.25");
   await expect(cell(page, zbkb, "baseline")).toHaveText(
-    `#${micro.id}: micro · no extension · rv32i`,
+    `#${micro.id}: micro · no extension · portable`,
   );
   await expect(page.locator("figcaption")).toContainText("Baseline: micro · no extension");
   await page.getByRole("searchbox").fill("small zbkb");

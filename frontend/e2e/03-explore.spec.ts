@@ -276,17 +276,21 @@ test("the finder answers a question in words", async ({ page, ascon, refusals })
   await expectAccessible(page);
 
   await ask("fastest with area_overhead under 3%");
+  await expect(page.getByText(/^Understood as: lowest cycles/)).toBeVisible();
   await expect(page.getByLabel("Bound")).toHaveValue("3");
-  await expect(answers.getByRole("link")).toHaveText(["zbkb", "zbkb"]);
+  await expect(answers.getByRole("link")).toHaveText(["xascon", "xascon"]);
   await expect(answers).toContainText(`against #${ascon.find("small", "ipv6").id}: no extension`);
   await button(page, "Let more points compete").click();
   await choose(page, "Compete across", "Workload");
-  await expect(answers.getByRole("link")).toHaveText(["zbkb · zigbee"]);
+  await expect(answers.getByRole("link")).toHaveText(["xascon · zigbee"]);
 
   await ask("least energy under 5 kGE");
   await expect(answers).toContainText("None within the limits. Closest:no extension");
   await ask("least energy under 5 parsecs");
   await expect(page.getByText('Could not read "under 5 parsecs"')).toBeVisible();
+  await expect(answers).toBeHidden();
+  await button(page, "Remove this limit").click();
+  await expect(answers.getByRole("link")).toHaveText(["zbkb+xascon · zigbee"]);
 });
 
 test("flags, missing values and synthesis spread show with their points", async ({ page, api }) => {

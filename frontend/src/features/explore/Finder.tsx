@@ -27,11 +27,13 @@ const limiting = (limits: readonly Limit[]) => ({
   where: limits.map(encodeLimit).join(",") || null,
 });
 
-function Question({ view, goal }: { view: Exploration; goal: Quantity }) {
-  const [text, setText] = useState("");
+/** What was understood, or why the question was refused. Both end once the goal or a limit is edited. */
+function useAsking(view: Exploration, goal: Quantity) {
+  const keyOf = (name: string, limits: readonly Limit[]) => `${name} ${limiting(limits).where}`;
+  const current = keyOf(goal.key, view.limits);
   const ask = useMutation({
     meta: { inline: true },
-    async mutationFn() {
+    async mutationFn({ text }: { text: string; before: string }) {
       const question = await readQuestion(text);
       const needed = [question.goal, ...question.limits.map(({ key }) => key)];
       const absent = needed.find((key) => !view.quantities.has(key));
@@ -40,15 +42,22 @@ function Question({ view, goal }: { view: Exploration; goal: Quantity }) {
       return question;
     },
   });
-  // The echo holds only until the goal or a limit is changed by hand.
-  const { data: asked, error } = ask;
-  const stands =
-    asked?.goal === goal.key && limiting(asked.limits).where === limiting(view.limits).where;
+  const { data: asked, error, variables } = ask;
+  return {
+    ask: (text: string) => ask.mutate({ text, before: current }),
+    pending: ask.isPending,
+    understood: asked && keyOf(asked.goal, asked.limits) === current ? asked.understood : undefined,
+    refusal: error && variables?.before === current ? upperFirst(error.message) : undefined,
+  };
+}
+
+function Question({ ask, pending, understood, refusal }: ReturnType<typeof useAsking>) {
+  const [text, setText] = useState("");
   return (
     <form
       onSubmit={(event) => {
         event.preventDefault();
-        ask.mutate();
+        ask(text);
       }}
     >
       <Group gap="xs" align="flex-start">
@@ -58,15 +67,15 @@ function Question({ view, goal }: { view: Exploration; goal: Quantity }) {
           aria-label="Question"
           placeholder="least energy under 35 kGE and 2 KB"
           value={text}
-          error={error && upperFirst(error.message)}
+          error={refusal}
           onChange={(event) => setText(event.currentTarget.value)}
         />
-        <Button size="xs" type="submit" disabled={!text.trim()} loading={ask.isPending}>
+        <Button size="xs" type="submit" disabled={!text.trim()} loading={pending}>
           Ask
         </Button>
       </Group>
       <Text size="xs" c="dimmed" mt={4} aria-live="polite">
-        {stands && `Understood as: ${asked.understood}.`}
+        {understood && `Understood as: ${understood}.`}
       </Text>
     </form>
   );
@@ -181,6 +190,7 @@ function Bound({ value, scale, onChange }: BoundProps) {
 }
 
 export function Finder({ view, goal }: { view: Exploration; goal: Quantity }) {
+  const asking = useAsking(view, goal);
   return (
     <Section
       title="Find the best point"
@@ -194,11 +204,12 @@ export function Finder({ view, goal }: { view: Exploration; goal: Quantity }) {
     >
       <SimpleGrid cols={{ base: 1, md: 2 }} spacing="xl">
         <Stack gap="xs">
-          <Question view={view} goal={goal} />
+          <Question {...asking} />
           <Limits view={view} goal={goal} />
           <Across view={view} />
         </Stack>
-        <Answers view={view} goal={goal} />
+        {/* Beside a refused question, the answers to an earlier one would mislead. */}
+        {!asking.refusal && <Answers view={view} goal={goal} />}
       </SimpleGrid>
     </Section>
   );

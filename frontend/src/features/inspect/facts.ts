@@ -11,6 +11,8 @@ const CHECKS = {
   unverified: "not checked",
 };
 
+const SAID_ELSEWHERE = ["label", "workload_preset"];
+
 export const titleOf = ({ algorithm, implementation, label }: PointDetail) =>
   `${algorithm}/${implementation} on ${label}`;
 
@@ -25,7 +27,7 @@ export function settingOf(detail: PointDetail, catalog: Catalog): string {
 function workloadFacts({ inputs }: PointDetail, catalog: Catalog): [string, string][] {
   const isListed = (name: string) => name in catalog.inputs || name in catalog.axes;
   return Object.entries(inputs)
-    .filter(([name, value]) => value && name !== "label" && !isListed(name))
+    .filter(([name, value]) => value && !SAID_ELSEWHERE.includes(name) && !isListed(name))
     .map(([name, value]) => [humanise(name), String(value)]);
 }
 
