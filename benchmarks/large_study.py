@@ -1,7 +1,7 @@
 """The server with 10,000 and with 100,000 stored points: first pages, and the memory that a CSV takes.
 
 Each size is one study on a server of its own, and the two are asked in turn. The points are submitted through
-the API; then each is given a copy of one real result with area and energy, since measuring them takes hours.
+the API; then each is given the figures of one real result, since measuring them all takes hours.
 """
 
 import statistics
@@ -12,7 +12,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 import psutil
-from sqlalchemy import text, update
+from sqlalchemy import select, text, update
 
 from ibex_dse.catalog.catalog import load_catalog
 from ibex_dse.db.studies import PointRecord, StudyRecord
@@ -20,7 +20,7 @@ from ibex_dse.domain.report import PointReport
 from ibex_dse.domain.study_file import validate_study
 from ibex_dse.planning.expand import expand
 from ibex_dse.service.settings import ServiceSettings
-from ibex_dse.service.studies.reports import summary
+from ibex_dse.service.studies.reports import blank, summary
 from ibex_dse.worker.evaluation import Evaluation
 from tests.support.postgres import Postgres
 from tests.support.servers import Deployment
@@ -29,6 +29,7 @@ TARGET = 2
 SIZES = (10_000, 100_000)
 _PAGES = ("/studies", "{}", "{}/points?limit=100", "{}/table", "/points?limit=100")
 _REPEATS = 15
+_WORKLOAD = {"workload", "workload_preset", "workload_variant", "message_bytes", "ad_bytes", "seed"}
 
 
 def main() -> None:
@@ -59,8 +60,15 @@ def _fill(server: Deployment, size: int, report: PointReport, url: str) -> str:
     study = server.submit(algorithm="ascon-128", workload={"message_bytes": sizes, "seed": list(range(100))})
     database = ServiceSettings(home=server.folder / "home", database_url=url or None).open_database()
     with database.write() as session:
-        result = {"report": report.model_dump_json(), "summary": summary(report)}
-        session.execute(update(PointRecord).values(status="done", work=None, **result))
+        for point_id, definition in session.execute(select(PointRecord.id, PointRecord.definition)).all():
+            own = blank(definition, "done").model_dump(include=_WORKLOAD)
+            copy = report.model_copy(update=own)
+            result = {"report": copy.model_dump_json(), "summary": summary(copy)}
+            session.execute(
+                update(PointRecord)
+                .where(PointRecord.id == point_id)
+                .values(status="done", work=None, **result)
+            )
         session.execute(update(StudyRecord).values(queued=0, done=size))
         session.execute(text("ANALYZE" if url else "SELECT 1"))  # as PostgreSQL does by itself in a minute
     database.close()

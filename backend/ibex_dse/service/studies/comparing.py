@@ -24,7 +24,8 @@ from ibex_dse.service.studies import points, records, reports
 from ibex_dse.service.studies.points import PointFilter, StoredPoint
 from ibex_dse.service.view import Form, Id, Page, View
 
-_ROWS_AT_ONCE = 500
+# Each is a whole report, with its profile and power trace.
+_POINTS_AT_ONCE = 50
 
 
 def _split(value: Any) -> Any:
@@ -134,7 +135,7 @@ def baselines_among(database: Database, point_ids: Sequence[int], choice: Choice
 def beside(database: Database, baselines: Baselines, found: Iterable[StoredPoint]) -> Iterator[StudyPoint]:
     """Leaves out a point that was added after the baselines were chosen, or whose baseline is gone."""
     remaining = iter(found)
-    while batch := list(islice(remaining, _ROWS_AT_ONCE)):
+    while batch := list(islice(remaining, _POINTS_AT_ONCE)):
         subjects = {point.id: subject_of(point.id, point) for point in batch}
         others = {baselines.of[point] for point in subjects if point in baselines.of} - subjects.keys()
         subjects |= {subject.id: subject for subject in _subjects_by_id(database, sorted(others))}
