@@ -33,9 +33,17 @@ function report(replies: Schemas["BaselinesAdded"][]) {
 
 /** Why some points on screen lack ratios, and the button that measures what they wait for. */
 export function MissingBaselines({ view, studies }: Props) {
-  const { shown, baselines, metrics, choice } = view;
+  const { points, shown, baselines, metrics, choice } = view;
   const { canSubmit } = useRights();
-  const lacks = useMemo(() => lacking(shown, baselines, metrics), [shown, baselines, metrics]);
+  // Most studies lack nothing, and then a change of filter need not look again.
+  const lacksAny = useMemo(
+    () => lacking(points, baselines, metrics).length > 0,
+    [points, baselines, metrics],
+  );
+  const lacks = useMemo(
+    () => (lacksAny ? lacking(shown, baselines, metrics) : []),
+    [lacksAny, shown, baselines, metrics],
+  );
   // The server measures default baselines, which would not help a point under any other rule.
   const isDefault = choice.baseline === null && choice.within.length === 0;
   const editable = new Set(studies.filter(({ can_edit }) => can_edit).map(({ id }) => id));
@@ -46,8 +54,8 @@ export function MissingBaselines({ view, studies }: Props) {
   const measure = useAction(
     async () => {
       const replies = [];
-      for (const [study, points] of groupBy(mendable, ({ study_id }) => study_id)) {
-        const ids = points.map(({ id }) => id);
+      for (const [study, members] of groupBy(mendable, ({ study_id }) => study_id)) {
+        const ids = members.map(({ id }) => id);
         replies.push(await measureBaselines(study, ids));
       }
       return replies;
