@@ -63,7 +63,7 @@ def find_verilator(folder: Path) -> Path:
 
 
 def build(verilator: Path, verilog: Path, netlist: Netlist, trace: PortTrace, folder: Path) -> Path:
-    (folder / "cells.v").write_text("".join(_module(group.cell) for group in netlist.instances))
+    (folder / "cells.v").write_text(cell_models(netlist))
     constants = (
         f"{{ const char bytes[] = {{{', '.join(f'char({b})' for b in value.to_bytes(32, 'little'))}}};"
         f" std::memcpy(&top.{name}, bytes, sizeof top.{name}); }}"
@@ -105,6 +105,11 @@ def net_toggles(saif: Path) -> dict[int, int]:
     return {int(net): int(toggles) for net, toggles in found}
 
 
+def cell_models(netlist: Netlist) -> str:
+    """Verilog without delays, from the Liberty functions."""
+    return "".join(_module(group.cell) for group in netlist.instances)
+
+
 def _module(cell: Cell) -> str:
     ports = ", ".join(f"{pin.direction} {pin.name}" for pin in (*cell.inputs, *cell.outputs))
     lines = [line for element in cell.storage for line in _storage(element)]
@@ -114,11 +119,11 @@ def _module(cell: Cell) -> str:
 
 def _storage(element: Storage) -> list[str]:
     state, data = element.state, _verilog(element.data)
-    lines = [f"reg {state};", f"wire clock = {_verilog(element.clock)};"]
+    lines = [f"reg {state} = 0;", f"wire clock = {_verilog(element.clock)};"]
     if element.inverted_state:
         lines.append(f"wire {element.inverted_state} = ~{state};")
     if element.kind == "latch":
-        return [*lines, f"always_latch if (clock) {state} = {data};"]
+        return [*lines, f"always_latch if ({_verilog(element.clock)}) {state} = {data};"]
     edges, body = "posedge clock", f"{state} <= {data};"
     for name, function, value in (("set", element.preset, 1), ("clear", element.clear, 0)):
         if function:

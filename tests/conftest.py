@@ -34,15 +34,16 @@ class Tiny:
 def tiny(settings, catalog, tmp_path_factory):
     """`tiny(**spec)` synthesises and times tiny.sv, by default on osu018 at a clock that is easy to meet."""
 
-    def run(defines=(), settings=settings, **changes):
+    def run(defines=(), settings=settings, has_barriers=False, **changes):
         folder, scratch = tmp_path_factory.mktemp("kept"), tmp_path_factory.mktemp("scratch")
         spec = SynthesiseSpec(
             **{"hardware": Hardware(parameters={}), "library": catalog.technologies["osu018"].library}
             | {"clock_mhz": 10}
             | changes
         )
-        files = Path(__file__).parent / "synthesis/tiny.sv", assets.asset("hw/rtl/prim/prim_clock_gating.sv")
-        design = Design("tiny", files, (), defines, {"u_adder": "adder", "u_mixer": "mixer"}, ())
+        parts = (assets.asset(f"hw/rtl/prim/{name}.sv") for name in ("prim_clock_gating", "prim_buf", "dse_barrier"))
+        files = Path(__file__).parent / "synthesis/tiny.sv", *parts
+        design = Design("tiny", files, (), defines, {"u_adder": "adder", "u_mixer": "mixer"}, (), has_barriers)
         with (folder / "log").open("a+b", buffering=0) as log:
 
             def context(**needs):

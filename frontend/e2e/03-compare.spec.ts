@@ -118,3 +118,21 @@ test("a lone point with an extension is offered its baseline", async ({ page, ap
   await expect(cell(page, points[0], "speed_up")).toHaveText("1.60");
   await expect(page.getByRole("note", { name: "Missing baselines" })).toBeHidden();
 });
+
+test("the speed-up at Fmax is one click away, and only between netlists mapped for speed", async ({
+  page,
+  api,
+}) => {
+  const { id, points } = await api.run("At Fmax", { ...BOTH, core: "micro", measure: "area" });
+  await page.goto(`/studies/${id}?cols=strategy,extensions,speed_up_at_fmax,area_overhead`);
+  const ratio = cell(page, points[1], "speed_up_at_fmax");
+  await expect(ratio.getByRole("img")).toHaveAccessibleName(/mapped for area/);
+  await expect(cell(page, points[1], "area_overhead")).toHaveText(
+    /^\+[\d.]+ \(\+[\d.]+ to \+[\d.]+\)$/,
+  );
+
+  await button(page.getByRole("note", { name: "Mapped for area" }), "Map them for speed").click();
+  const last = page.locator('tr[data-point] [data-column="speed_up_at_fmax"]').nth(3);
+  await expect(last).toHaveText(/^1\.\d\d$/, UNTIL_MEASURED);
+  await expect(ratio).toHaveText("n/a");
+});

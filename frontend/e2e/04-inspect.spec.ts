@@ -69,6 +69,12 @@ test("a point shows its metrics, profile, blocks, trace, path, logs and files", 
   await expect
     .poll(async () => (await seriesOf(page))[0]?.data.map(([, power]) => power))
     .toEqual(result("energy").trace.power_mw);
+  const glitches = (await seriesOf(page))[1].data.map(([, power]) => power);
+  expect(glitches).toEqual(result("energy").trace.glitch_mw);
+  const share = (name) => point.breakdowns[`energy_${name}_nj_by_block`].multiplier;
+  await expect(row(page, "Core energy by block", "multiplier")).toContainText(
+    `${Math.round((100 * share("glitch")) / share("core"))}%`,
+  );
   await expect(row(page, "Core energy by block", "zbkb")).toContainText(
     point.breakdowns.energy_core_nj_by_block.zbkb.toPrecision(4),
   );

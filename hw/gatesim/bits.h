@@ -36,6 +36,8 @@ class Sheet {
   std::vector<Word> words_;
 };
 
+inline size_t wordsFor(size_t bits) { return (bits + kWordBits - 1) / kWordBits; }
+
 inline Word lowBits(int count) { return count >= kWordBits ? ~Word{0} : (Word{1} << count) - 1; }
 
 // All ones if the bit is set.

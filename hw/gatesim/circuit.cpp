@@ -1,27 +1,10 @@
 #include "circuit.h"
 
-#include <fstream>
-#include <stdexcept>
+#include "binary.h"
 
 namespace {
 
-class Reader {
- public:
-  explicit Reader(const std::string &path) : file_(path, std::ios::binary) {}
-
-  uint32_t next() {
-    uint32_t value;
-    if (!file_.read(reinterpret_cast<char *>(&value), sizeof value)) {
-      throw std::runtime_error("the circuit file is missing or truncated");
-    }
-    return value;
-  }
-
-  Literal net() { return 2 * next(); }
-
- private:
-  std::ifstream file_;
-};
+Literal readNet(Reader &in) { return 2 * in.next(); }
 
 // Instances of one function: its products as masks of true and inverted inputs, then their nets.
 void readGates(Reader &in, Circuit &circuit, std::vector<Literal> &copies) {
@@ -36,7 +19,7 @@ void readGates(Reader &in, Circuit &circuit, std::vector<Literal> &copies) {
   }
   for (uint32_t count = in.next(); count--;) {
     const uint32_t output = in.next();
-    for (Literal &input : inputs) input = in.net();
+    for (Literal &input : inputs) input = readNet(in);
     Sum sum = shape;
     for (Product &product : sum) {
       for (Literal &literal : product) literal = inputs[literal >> 1] ^ (literal & 1);
@@ -70,7 +53,7 @@ void removeCopies(Circuit &circuit, const std::vector<Literal> &copies) {
     }
   }
   for (Check &check : circuit.checks) resolve(check.net);
-  for (Literal &net : circuit.observed) resolve(net);
+  for (Literal &net : circuit.nets) resolve(net);
 }
 
 Literal forcedOutput(const Circuit &circuit, int level, const Gate &gate) {
@@ -112,7 +95,8 @@ Circuit readCircuit(const std::string &path) {
   circuit.drivers.resize(in.next());
   std::vector<Literal> copies(circuit.drivers.size(), kNone);
   copies.at(1) = kTrue;
-  for (uint32_t net = 0, count = in.next(); net < count; ++net) circuit.observed.push_back(2 * net);
+  for (uint32_t net = 0; net < copies.size(); ++net) circuit.nets.push_back(2 * net);
+  circuit.observed = in.next();
   const uint32_t clock = in.next();
   circuit.drivers.at(clock).kind = Driver::kClock;
   for (uint32_t i = 0, count = in.next(); i < count; ++i) {
@@ -120,11 +104,11 @@ Circuit readCircuit(const std::string &path) {
     circuit.inputBits.push_back(in.next());
   }
   for (uint32_t count = in.next(); count--;) {
-    circuit.checks.push_back({in.net(), in.next(), {in.next(), in.next()}});
+    circuit.checks.push_back({readNet(in), in.next(), {in.next(), in.next()}});
   }
   for (uint32_t i = 0, count = in.next(); i < count; ++i) {
     circuit.drivers.at(in.next()) = {Driver::kStorage, i};
-    circuit.storage.push_back({in.next() != 0, in.net(), in.net(), in.net(), in.net()});
+    circuit.storage.push_back({in.next() != 0, readNet(in), readNet(in), readNet(in), readNet(in)});
   }
   for (uint32_t count = in.next(); count--;) readGates(in, circuit, copies);
   removeCopies(circuit, copies);

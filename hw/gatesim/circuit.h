@@ -46,7 +46,8 @@ struct Circuit {
   std::vector<Element> storage;
   std::vector<uint32_t> inputBits;
   std::vector<Check> checks;
-  std::vector<Literal> observed;  // each net of the netlist, in order
+  std::vector<Literal> nets;
+  size_t observed;  // so many of the nets are the netlist's; the others lie inside its cells
   // By clock level and net: kFalse or kTrue if that level alone decides the net, else kNone.
   std::vector<Literal> forced[2];
 

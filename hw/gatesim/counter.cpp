@@ -1,26 +1,14 @@
 #include "counter.h"
 
 #include <algorithm>
-#include <stdexcept>
 
-// The binary may sit in a cache that several hosts share, so it assumes nothing about the CPU:
-// the loader picks the version with the population-count instruction where there is one.
-#if defined(__x86_64__) && defined(__GLIBC__)
-#define WITH_POPCOUNT __attribute__((target_clones("popcnt", "default")))
-#else
-#define WITH_POPCOUNT
-#endif
+#include "lanes.h"
 
 namespace {
 
-template <typename T>
-void write(std::ofstream &file, const std::vector<T> &values) {
-  file.write(reinterpret_cast<const char *>(values.data()), values.size() * sizeof(T));
-  if (!file.flush()) throw std::runtime_error("the counts cannot be written; is the disk full?");
-}
-
 // Counts in the given cycles of a stretch; `isLast` if no more of its cycles will be counted.
-WITH_POPCOUNT void tally(std::vector<Counter::Probe> &probes, const Word *values, Word cycles, bool isLast) {
+ALSO_WITH("popcnt")
+void tally(std::vector<Counter::Probe> &probes, const Word *values, Word cycles, bool isLast) {
   for (Counter::Probe &probe : probes) {
     const Word high = values[probe.high], low = values[probe.low];
     probe.toggles += __builtin_popcountll((high ^ (low << 1 | probe.before)) & cycles);
@@ -33,32 +21,70 @@ WITH_POPCOUNT void tally(std::vector<Counter::Probe> &probes, const Word *values
   }
 }
 
+// Adds two more words to one, place by place, and returns the carries.
+inline Word addBits(Word &sum, Word a, Word b) {
+  const Word odd = a ^ b, carries = (a & b) | (odd & sum);
+  sum ^= odd;
+  return carries;
+}
+
+// For each cycle of a stretch, how many probes change as it starts. The counts are added as binary
+// numbers with a word for each digit, eight probes at a time, so that few carries travel far.
+std::array<uint32_t, kWordBits> changesByCycle(const std::vector<Counter::Probe> &probes,
+                                               const Word *values) {
+  const auto changes = [&](size_t i) {
+    return values[probes[i].high] ^ (values[probes[i].low] << 1 | probes[i].before);
+  };
+  Word digits[32]{};
+  const auto carry = [&](int digit, Word carries) {
+    for (; carries; ++digit) carries &= ~(digits[digit] ^= carries);
+  };
+  const auto addFour = [&](size_t i) {
+    const Word twos = addBits(digits[0], changes(i), changes(i + 1));
+    return addBits(digits[1], twos, addBits(digits[0], changes(i + 2), changes(i + 3)));
+  };
+  size_t i = 0;
+  for (; i + 8 <= probes.size(); i += 8) {
+    const Word fours = addFour(i);
+    carry(3, addBits(digits[2], fours, addFour(i + 4)));
+  }
+  for (; i < probes.size(); ++i) carry(0, changes(i));
+  std::array<uint32_t, kWordBits> counts{};
+  for (int digit = 0; digit < 32; ++digit) {
+    for (Word left = digits[digit]; left; left &= left - 1) counts[__builtin_ctzll(left)] += 1u << digit;
+  }
+  return counts;
+}
+
 }  // namespace
 
 Counter::Counter(const Circuit &circuit, const std::string &folder, uint64_t binCycles)
     : circuit_(circuit),
-      nets_(netsProgram(circuit)),
+      nets_(netsProgram(circuit, circuit.observed)),
       folder_(folder),
-      bins_(folder + "/bins", std::ios::binary),
+      bins_(folder + "/bins"),
+      changes_(folder + "/changes"),
+      starts_(folder + "/starts"),
       binCycles_(binCycles) {
   const auto placesOf = [&](size_t net) {
     const Literal high = nets_.place(2 * net), low = nets_.place(2 * net + 1);
     return std::pair(high & ~1u, low ^ (high & 1));
   };
   std::vector<std::pair<Literal, Literal>> places;
-  for (size_t net = 0; net < circuit.observed.size(); ++net) places.push_back(placesOf(net));
+  for (size_t net = 0; net < circuit.observed; ++net) places.push_back(placesOf(net));
   std::sort(places.begin(), places.end());
   places.erase(std::unique(places.begin(), places.end()), places.end());
   for (const auto &[high, low] : places) probes_.push_back({high, low});
   totals_.resize(2 * probes_.size());
 
   std::vector<uint32_t> probeOfNet;
-  for (size_t net = 0; net < circuit.observed.size(); ++net) {
+  for (size_t net = 0; net < circuit.observed; ++net) {
     const auto found = std::lower_bound(places.begin(), places.end(), placesOf(net));
     probeOfNet.push_back(2 * (found - places.begin()) + (nets_.place(2 * net) & 1));
   }
-  std::ofstream file(folder + "/probes", std::ios::binary);
-  write(file, probeOfNet);
+  Writer file(folder + "/probes");
+  file.write(probeOfNet);
+  file.finish();
 }
 
 std::optional<Mismatch> Counter::count(const Stretch &stretch, const Word *states) {
@@ -71,6 +97,7 @@ std::optional<Mismatch> Counter::count(const Stretch &stretch, const Word *state
   if (stretch.firstCycle == 0) {  // coming up at 1 is no toggle
     for (Probe &probe : probes_) probe.before = nets_.values()[probe.high] & 1;
   }
+  keepForTiming(stretch, states);
   Word left = stretch.bits[0];
   do {
     const Word before = left;
@@ -82,12 +109,24 @@ std::optional<Mismatch> Counter::count(const Stretch &stretch, const Word *state
   return check(stretch);
 }
 
+void Counter::keepForTiming(const Stretch &stretch, const Word *states) {
+  std::array<uint32_t, kWordBits> changes = changesByCycle(probes_, nets_.values());
+  for (int cycle = 0; cycle < kWordBits; ++cycle) {
+    if (!(stretch.bits[0] >> cycle & 1)) changes[cycle] = kNone;
+  }
+  changes_.write(changes.data(), changes.size());
+  std::vector<Word> start(wordsFor(circuit_.storage.size()));
+  for (size_t i = 0; i < circuit_.storage.size(); ++i)
+    start[i / kWordBits] |= (states[i] & 1) << i % kWordBits;
+  starts_.write(start);
+}
+
 std::optional<Mismatch> Counter::check(const Stretch &stretch) const {
   std::optional<Mismatch> first;
   for (size_t i = 0; i < circuit_.checks.size(); ++i) {
     const Check &check = circuit_.checks[i];
     const Word expected = stretch.bits.at(check.bit);
-    Word wrong = (nets_.output(2 * circuit_.observed.size() + i) ^ expected) & stretch.exists;
+    Word wrong = (nets_.output(2 * circuit_.observed + i) ^ expected) & stretch.exists;
     for (uint32_t bit : check.valid) {
       if (bit != kNone) wrong &= stretch.bits.at(bit);
     }
@@ -107,11 +146,12 @@ void Counter::closeBin() {
     totals_[probes_.size() + i] += probes_[i].highPhases;
     probes_[i].toggles = probes_[i].highPhases = 0;
   }
-  write(bins_, toggles);
+  bins_.write(toggles);
 }
 
 void Counter::finish() {
   if (measured_ % binCycles_) closeBin();
-  std::ofstream file(folder_ + "/totals", std::ios::binary);
-  write(file, totals_);
+  Writer totals(folder_ + "/totals");
+  totals.write(totals_);
+  for (Writer *file : {&totals, &bins_, &changes_, &starts_}) file->finish();
 }

@@ -1,8 +1,13 @@
-// Replays a port trace into a mapped netlist and counts every toggle. docs/energy.md has the method.
-// The verdict goes to FOLDER/verdict.json, beside the files that counter.h describes.
+// Replays a port trace into a mapped netlist. docs/energy.md has the method.
+//
+//   count  counts every settled toggle, and writes the files that counter.h describes
+//   time   after that, times chosen cycles, and writes the files that timer.h describes
+//
+// Both read FOLDER/circuit, and give their verdict in FOLDER/verdict.json.
 #include <iostream>
 
 #include "counter.h"
+#include "revisit.h"
 #include "sequencer.h"
 
 namespace {
@@ -28,18 +33,27 @@ void replay(const Circuit &circuit, Trace &trace, Counter &counter, std::ostream
 }  // namespace
 
 int main(int argc, char **argv) {
-  if (argc != 9) {
-    std::cerr << "usage: gatesim FOLDER CIRCUIT BIN_CYCLES PORTS OFFSET RECORD_BYTES SNAPSHOTS "
-                 "SNAPSHOT_BYTES\n";
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  const bool counts = words.size() == 8 && words[0] == "count";
+  if (!counts && !(words.size() == 7 && words[0] == "time")) {
+    std::cerr << "usage: gatesim count FOLDER TRACE BIN_CYCLES | gatesim time FOLDER TRACE\n"
+                 "where TRACE is PORTS OFFSET RECORD_BYTES SNAPSHOTS SNAPSHOT_BYTES\n";
     return 2;
   }
-  const std::string folder = argv[1];
+  const std::string &folder = words[1];
   std::ofstream verdict(folder + "/verdict.json");
   try {
-    const Circuit circuit = readCircuit(argv[2]);
-    Counter counter(circuit, folder, std::stoull(argv[3]));
-    Trace trace({argv[4], std::stoull(argv[5]), std::stoull(argv[6]), argv[7], std::stoull(argv[8])});
-    replay(circuit, trace, counter, verdict);
+    const Circuit circuit = readCircuit(folder + "/circuit");
+    Trace trace({words[2], std::stoull(words[3]), std::stoull(words[4]), words[5], std::stoull(words[6])});
+    if (counts) {
+      Counter counter(circuit, folder, std::stoull(words[7]));
+      replay(circuit, trace, counter, verdict);
+    } else {
+      const TimedCircuit timed = readTimedCircuit(folder + "/timed-circuit");
+      Timer timer(circuit, timed, folder);
+      revisit(circuit, trace, folder, timer);
+      verdict << "{}\n";
+    }
   } catch (const Loop &loop) {
     verdict << R"({"loop": )" << loop.net << "}\n";
   } catch (const std::exception &error) {

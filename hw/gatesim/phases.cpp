@@ -136,14 +136,14 @@ Program stepProgram(const Circuit &circuit) {
   return Program(graph, state);
 }
 
-Program netsProgram(const Circuit &circuit) {
+Program netsProgram(const Circuit &circuit, size_t count) {
   const size_t elements = circuit.storage.size();
   Graph graph(elements + circuit.inputBits.size());
   Phase high(circuit, graph, 1, elements), low(high, elements);
   std::vector<Literal> nets;
-  for (Literal net : circuit.observed) {
-    nets.push_back(high.value(net));
-    nets.push_back(low.value(net));
+  for (size_t net = 0; net < count; ++net) {
+    nets.push_back(high.value(circuit.nets[net]));
+    nets.push_back(low.value(circuit.nets[net]));
   }
   for (const Check &check : circuit.checks) nets.push_back(low.value(check.net));
   return Program(graph, nets);

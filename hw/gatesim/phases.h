@@ -15,5 +15,5 @@ Program powerUpProgram(const Circuit &circuit);
 Program stepProgram(const Circuit &circuit);
 
 // Inputs: a cycle's state, its ports.
-// Outputs: each observed net in the high and the low phase, then each checked net in the low phase.
-Program netsProgram(const Circuit &circuit);
+// Outputs: each of the first `count` nets in the high and the low phase, then each checked net in the low.
+Program netsProgram(const Circuit &circuit, size_t count);

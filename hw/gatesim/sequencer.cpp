@@ -62,3 +62,9 @@ int Sequencer::pass(const std::deque<Stretch> &ahead) {
   for (size_t i = 0; i < starts_.size(); ++i) starts_[i] = ends_[i] >> (proven - 1);
   return proven;
 }
+
+void Sequencer::resume(const std::deque<Stretch> &stretches, const std::vector<Word> &starts) {
+  starts_ = starts;
+  simulate(stretches);
+  states_.transpose();
+}

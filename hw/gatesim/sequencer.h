@@ -12,6 +12,9 @@ class Sequencer {
   // Returns how many stretches of `ahead` are now known: at least one.
   int pass(const std::deque<Stretch> &ahead);
 
+  // Simulates up to 64 stretches from starts that are known: a word for each flip-flop or latch.
+  void resume(const std::deque<Stretch> &stretches, const std::vector<Word> &starts);
+
   // For one of those stretches, a word of 64 cycles for each flip-flop or latch.
   const Word *states(int stretch) { return states_.row(stretch); }
 

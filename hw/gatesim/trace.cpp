@@ -11,28 +11,37 @@ Trace::Trace(const TraceFiles &files)
 
 void Trace::drop(size_t count) {
   ahead_.erase(ahead_.begin(), ahead_.begin() + count);
-  while (ahead_.size() <= kWordBits && readStretch()) {
+  while (ahead_.size() <= kWordBits) {
+    std::optional<Stretch> stretch = readPorts();
+    if (!stretch) return;
+    stretch->snapshot.resize((files_.snapshotBytes + 7) / 8);
+    if (!snapshots_.read(reinterpret_cast<char *>(stretch->snapshot.data()), files_.snapshotBytes)) {
+      stretch->snapshot.clear();
+    }
+    ahead_.push_back(std::move(*stretch));
   }
 }
 
-bool Trace::readStretch() {
+Stretch Trace::stretchAt(uint64_t index) {
+  cycle_ = index * kWordBits;
+  ports_.clear();
+  ports_.seekg(files_.offset + cycle_ * files_.recordBytes);
+  return readPorts().value();
+}
+
+std::optional<Stretch> Trace::readPorts() {
   Sheet records((files_.recordBytes + 7) / 8);
   int cycles = 0;
   while (cycles < kWordBits &&
          ports_.read(reinterpret_cast<char *>(records.row(cycles)), files_.recordBytes)) {
     ++cycles;
   }
-  if (!cycles) return false;
+  if (!cycles) return std::nullopt;
   records.transpose();
-  Stretch stretch{cycle_, lowBits(cycles), std::vector<Word>(8 * files_.recordBytes),
-                  std::vector<Word>((files_.snapshotBytes + 7) / 8)};
+  Stretch stretch{cycle_, lowBits(cycles), std::vector<Word>(8 * files_.recordBytes), {}};
   for (size_t bit = 0; bit < stretch.bits.size(); ++bit) {
     stretch.bits[bit] = records.row(bit % kWordBits)[bit / kWordBits] & stretch.exists;
   }
-  if (!snapshots_.read(reinterpret_cast<char *>(stretch.snapshot.data()), files_.snapshotBytes)) {
-    stretch.snapshot.clear();
-  }
-  ahead_.push_back(std::move(stretch));
   cycle_ += cycles;
-  return true;
+  return stretch;
 }

@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <fstream>
+#include <optional>
 #include <string>
 
 #include "bits.h"
@@ -30,8 +31,11 @@ class Trace {
   const std::deque<Stretch> &ahead() const { return ahead_; }
   void drop(size_t count);
 
+  // Any stretch that the trace has, without its snapshot. This ends the streaming.
+  Stretch stretchAt(uint64_t index);
+
  private:
-  bool readStretch();
+  std::optional<Stretch> readPorts();
 
   TraceFiles files_;
   std::ifstream ports_, snapshots_;

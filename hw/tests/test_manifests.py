@@ -18,7 +18,8 @@ from ibex_dse.planning.cores import make_core, why_unbuildable
 @pytest.mark.parametrize("preset", ["small", "maxperf", "maxperf-pmp-bmfull", "opentitan"])
 def test_presets_are_ibexs_own(preset):
     published = yaml.safe_load((ROOT / "ibex_configs.yaml").read_text())[preset]
-    assert core(preset).parameters == {name: str(value) for name, value in published.items()}
+    ours = {"OperandIsolation": "0"}
+    assert core(preset).parameters == ours | {name: str(value) for name, value in published.items()}
 
 
 def test_micro_is_small_with_16_registers_and_no_multiplier():

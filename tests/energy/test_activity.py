@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from ibex_dse.flow.gates.activity import Activity, load_activity, save_activity
+from ibex_dse.flow.gates.activity import Activity, Glitches, load_activity, save_activity
 
 
 @pytest.mark.parametrize("most", [0, 255, 256, 65_535, 65_536, 2**32 - 1])
@@ -24,3 +24,13 @@ def test_saved_counts_are_loaded_unchanged(tmp_path, most, bin_count):
         assert np.array_equal(getattr(loaded, name), value), name
     prices = rng.random(len(probes))
     assert loaded.over_time(prices).tolist() == saved.over_time(prices).tolist()
+
+
+def test_saved_glitches_are_loaded_unchanged(tmp_path):
+    rng, ones = np.random.default_rng(1), np.ones(3, int)
+    glitches = Glitches(5, rng.random(3), rng.random(3), rng.random(2), 0.25)
+    saved = Activity(9, ones, ones, 5, 1, 0 * ones, np.ones((2, 1), np.uint32), glitches)
+    save_activity(saved, tmp_path / "counts.npz")
+    loaded = load_activity(tmp_path / "counts.npz").glitches
+    for name, value in vars(glitches).items():
+        assert np.array_equal(getattr(loaded, name), value), name

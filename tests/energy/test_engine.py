@@ -9,75 +9,17 @@ import numpy as np
 import pytest
 
 from ibex_dse.domain.errors import StepError
-from ibex_dse.flow.gates.engine import replay
+from ibex_dse.flow.gates.glitches import time_every_cycle
 from ibex_dse.flow.gates.netlist import Netlist
 from ibex_dse.flow.gates.saif import write_saif
-from ibex_dse.flow.gates.wiring import wire
-from tests.support.gates import read_saif, run_gates, write_trace
+from ibex_dse.flow.gates.timed_circuit import Delays
+from tests.support.clocked_design import design, stimulus
+from tests.support.gates import read_saif, replay_of, run_gates, write_trace
 
 pytestmark = pytest.mark.slow
 
 CYCLES = 9001
 WINDOW = frozenset([*range(37, 5000), *range(5123, CYCLES - 3)])
-LOGIC = {
-    "NAND2": "AB",
-    "BUF": "A",
-    "INV": "A",
-    "XOR3": "ABC",
-    "MUX2": "ABS",
-    "OAI21": "ABC",
-    "AOI222": "ABCDEF",
-}
-
-
-def design(rng):
-    """Random logic around gated flip-flops, a latch register file three gates deep, and two resets."""
-    cells, nets = [], []
-
-    def add(kind, output="Y", net=None, **pins):
-        nets.append(net or f"n{len(nets)}")
-        joined = ", ".join(f".{pin}({wire})" for pin, wire in {**pins, output: nets[-1]}.items())
-        cells.append(f"{kind} u{len(cells)} ({joined});")
-        return nets[-1]
-
-    def logic(pool, count):
-        for kind in rng.choices(list(LOGIC), [1, 1, 1, 5, 2, 1, 1], k=count):
-            pool.append(add(kind, **dict(zip(LOGIC[kind], rng.sample(pool, 6), strict=False))))
-
-    def discrete_gate(clock, enable):
-        return add("AND2", A=clock, B=add("LATCH", "Q", G=add("INV", A=clock), D=enable))
-
-    flops = [f"q{i}" for i in range(48)]
-    words = [f"w{i}" for i in range(8)]
-    pool = [*flops, *words, *(f"data[{i}]" for i in range(8)), add("TIEHI")]
-    logic(pool, 150)
-    pick = lambda: rng.choice(pool[-100:])  # noqa: E731
-    awake = add("OR5", A="data[0]", B="data[1]", C="q0", D="1'b0", E="w0")
-    core = add("GATE", "GCK", CK=add("BUF", A="clk"), E=awake)
-    write = discrete_gate(core, pick())
-    written = add("DFFR", "Q", CK=write, D=pick(), RN="rst_n")
-    for i, word in enumerate(words):
-        gate = add("GATE", "GCK", CK=write, E=pick()) if i % 2 else discrete_gate(write, pick())
-        add("LATCH", "Q", word, G=gate, D=written)
-    clocks = ["clk", core, write, add("GATE", "GCK", CK="clk", E=pick())]
-    for i, flop in enumerate(flops):
-        if i < 4:
-            add("DFFNR", "Q", flop, CKN="clk", D=pick(), RN="rst_n")
-        elif i < 16:
-            add("DFFSR", "Q", flop, CK=clocks[i % 4], D=pick(), E=pick(), RN="rst_n", SN="set_n")
-        else:
-            add("DFFR", "QN" if i % 5 == 0 else "Q", flop, CK=clocks[i % 4], D=pick(), RN="rst_n")
-    master = add("LATCH", "Q", G=add("INV", A="clk"), D=pick())
-    add("XOR3", A=add("LATCH", "Q", G="clk", D=master), B=master, C="clk")
-    return "\n".join(
-        [
-            f"module top (input clk, rst_n, set_n, input [7:0] data, output [{len(nets) - 1}:0] nets);",
-            f"wire {', '.join(nets)};",
-            *cells,
-            f"assign nets = {{{', '.join(reversed(nets))}}};",
-            "endmodule\n",
-        ]
-    )
 
 
 @dataclass
@@ -99,13 +41,9 @@ def judged(toy, data, tmp_path_factory):
     subprocess.run(
         ["verilator", *flags.split(), *quick, *sources], cwd=folder, check=True, capture_output=True
     )
-    columns = {
-        "rst_n": [int(cycle > 1 and rng.random() > 0.002) for cycle in range(CYCLES)],
-        "set_n": [int(cycle < 4 or rng.random() > 0.01) for cycle in range(CYCLES)],
-        "data": [rng.getrandbits(8) for _ in range(CYCLES)],
-    }
-    stimulus = "\n".join(" ".join(map(str, row)) for row in zip(*columns.values(), strict=True))
-    printed = subprocess.check_output([folder / "obj_dir/Vtop"], input=stimulus, text=True).split()
+    columns = stimulus(rng, CYCLES)
+    lines = "\n".join(" ".join(map(str, row)) for row in zip(*columns.values(), strict=True))
+    printed = subprocess.check_output([folder / "obj_dir/Vtop"], input=lines, text=True).split()
     samples = np.frombuffer(bytes.fromhex("".join(printed)), np.uint8).reshape(CYCLES, 2, -1)
     netlist = toy(verilog)
     phases = np.unpackbits(samples, axis=2)[:, :, ::-1][:, :, : len(netlist.outputs["nets"])]
@@ -193,12 +131,13 @@ def test_memory_does_not_grow_with_the_trace(engine, toy, tmp_path):
     trace = replace(write_trace(tmp_path / "ports", netlist, {"a": []}), record_bytes=64)
     with trace.path.open("ab") as file:
         file.write(b"".join(bytes([1, a]).ljust(64, b"\0") for a in (0, 1)) * 500_000)
-    activity = replay(
+    replay = replay_of(
+        engine,
         netlist,
-        wire(netlist, trace, "clk"),
         trace,
-        engine=engine,
-        folder=tmp_path,
         run=lambda argv: subprocess.run(["prlimit", f"--as={16 * 2**20}", *argv], check=True),
     )
+    activity = replay.count()
     assert activity.toggles[netlist.outputs["y"]] == 1_000_000 - 2
+    replay.give_delays(Delays({}, {}, inputs=1), np.ones(netlist.net_count))
+    assert time_every_cycle(replay, activity).timed_cycles == 1_000_000

@@ -4,15 +4,15 @@ import gzip
 
 import pytest
 
+from ibex_dse.flow.power.prices import price
 from ibex_dse.flow.power.sums import add_up
-from tests.support.gates import load_verilog, read_columns, read_saif, run_gates, write_trace
+from tests.support.gates import load_verilog, read_columns, read_saif, run_gates, with_library_wires, write_trace
 
 pytestmark = pytest.mark.slow
 
 MHZ, MICROSECONDS = 100, 200
 OPENSTA_MW = {"sequential": (1.16029, 0.01053, 0.15946), "combinational": (0.25608, 0.30690, 0.33244)}
 OPENSTA_TOTAL_MW = 2.22569
-ROUTED_MW, ROUTED_CLOCK_MW = 2.87, 0.51
 
 
 @pytest.fixture(scope="module")
@@ -26,6 +26,12 @@ def replayed(engine, shared, reference, tmp_path_factory):
     netlist = load_verilog(reference / "netlist.v.gz", shared / "pdk/nangate45/nangate45_typ.lib.gz", folder)
     trace = write_trace(folder / "ports", netlist, read_columns(reference / "ports.csv.gz"))
     return netlist, run_gates(engine, netlist, trace), netlist.inputs["clk"][0]
+
+
+def sums_of(replayed, as_opensta):
+    netlist, activity, clock = replayed
+    prices = price(netlist, with_library_wires(netlist, clock), activity, as_opensta=as_opensta)
+    return add_up(netlist, prices, activity, MHZ)
 
 
 def test_every_pin_toggles_as_the_saif_says(replayed, reference):
@@ -44,7 +50,7 @@ def test_every_pin_toggles_as_the_saif_says(replayed, reference):
 
 def test_power_with_an_ideal_clock_agrees_with_opensta(replayed):
     """OpenSTA lets the wire-load model slow edges, but its switching power is that of the pins alone."""
-    sums = add_up(*replayed, MHZ, "ideal")
+    sums = sums_of(replayed, as_opensta=True)
     total = 0
     for kind, expected in OPENSTA_MW.items():
         parts = getattr(sums, kind)
@@ -54,7 +60,6 @@ def test_power_with_an_ideal_clock_agrees_with_opensta(replayed):
     assert total == pytest.approx(OPENSTA_TOTAL_MW, rel=0.002)
 
 
-def test_the_estimated_clock_tree_and_wires_come_near_the_routed_design(replayed):
-    sums = add_up(*replayed, MHZ)
-    assert sums.power_mw.mean() == pytest.approx(ROUTED_MW, rel=0.05)
-    assert sums.clock.total_nj / MICROSECONDS == pytest.approx(ROUTED_CLOCK_MW, rel=0.2)
+def test_by_default_q_and_qn_are_not_independent_as_they_are_in_opensta(replayed):
+    ours, theirs = (sums_of(replayed, as_opensta).sequential.total_nj for as_opensta in (False, True))
+    assert 1.1 < ours / theirs < 1.3

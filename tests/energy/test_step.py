@@ -4,6 +4,7 @@ import gzip
 import json
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -47,7 +48,7 @@ def core_nj(point):
 
 def test_the_parts_and_the_trace_add_up(plain):
     metrics, breakdowns, trace = plain.report.metrics, plain.report.breakdowns, result(plain).trace
-    for name in ("energy_core_nj_by_block", "energy_core_nj_by_kind", "energy_nj_by_kind"):
+    for name in ("energy_core_nj_by_block", "energy_core_nj_by_kind", "energy_nj_by_kind", "energy_glitch_nj_by_block"):
         assert sum(breakdowns[name].values()) == pytest.approx(metrics[name.split("_by_")[0]])
     blocks = {*breakdowns["area_kge_by_block"], "clock tree (estimated)"}
     assert set(breakdowns["energy_core_nj_by_block"]) == blocks
@@ -55,6 +56,47 @@ def test_the_parts_and_the_trace_add_up(plain):
     by_cycle = [trace.power_mw[cycle // trace.bin_cycles] for cycle in range(metrics["cycles"])]
     assert sum(by_cycle) / len(by_cycle) == pytest.approx(metrics["power_mw"], rel=1e-4)
     assert min(by_cycle) < 0.9 * max(by_cycle)
+    in_glitches = sum(trace.glitch_mw[cycle // trace.bin_cycles] for cycle in range(metrics["cycles"]))
+    assert in_glitches / plain.point.clock_mhz == pytest.approx(metrics["energy_glitch_nj"], rel=1e-4)
+
+
+def test_glitches_are_counted_by_default_and_a_short_call_is_timed_whole(evaluate, plain):
+    (zero,) = evaluate(**CALL, delays="zero")
+    metrics = plain.report.metrics
+    assert (plain.report.delays, metrics["energy_error_nj"]) == ("timed", 0)
+    assert result(plain).sampling.cycles == metrics["cycles"]
+    assert 0.15 < metrics["energy_glitch_nj"] / core_nj(plain) < 0.5
+    assert core_nj(zero) == pytest.approx(core_nj(plain) - metrics["energy_glitch_nj"])
+    assert "not counted" in zero.report.missing["energy_glitch_nj"]
+    in_blocks = plain.report.breakdowns["energy_glitch_nj_by_block"]
+    assert max(in_blocks, key=in_blocks.get) == "multiplier"
+
+
+def test_the_default_library_has_wires_and_says_where_they_are_from(plain):
+    assert plain.report.breakdowns["energy_core_nj_by_kind"]["switching, wires (estimated)"] > 0.05 * core_nj(plain)
+    assert plain.report.wires.startswith("scaled by cell size from layouts on ")
+
+
+def test_operand_isolation_saves_a_fifth_in_the_same_cycles(evaluate, plain):
+    (isolated,) = evaluate(**CALL, set={"OperandIsolation": True})
+    assert isolated.report.metrics["cycles"] == plain.report.metrics["cycles"]
+    assert core_nj(isolated) < 0.8 * core_nj(plain)
+    # CoreMark multiplies and divides, and checks itself.
+    off, on = evaluate(algorithm="coremark", set={"OperandIsolation": [False, True]}, measure="cycles")
+    assert on.report.metrics["cycles"] == off.report.metrics["cycles"]
+
+
+def test_repeats_give_energy_its_spread(evaluate):
+    (point,) = evaluate(algorithm="ascon-128", core="micro", workload={"message_bytes": 8}, repeats=3)
+    report = point.report
+    each = [EnergyResult.model_validate(point.outcomes[role].result) for role in ("energy", "energy-2", "energy-3")]
+    totals = [core.total_nj for core in each]
+    assert len(set(totals)) == 3
+    assert core_nj(point) == pytest.approx(sum(totals) / 3)
+    assert sum(report.breakdowns["energy_core_nj_by_block"].values()) == pytest.approx(core_nj(point))
+    assert report.spread["energy_core_nj"] == (min(totals), max(totals))
+    for name in ("energy_nj", "energy_glitch_nj", "power_mw", "energy_per_byte_nj"):
+        assert report.spread[name][0] < report.metrics[name] < report.spread[name][1]
 
 
 def test_memory_energy_is_bits_moved_times_energy_per_bit(evaluate, plain):
@@ -64,6 +106,9 @@ def test_memory_energy_is_bits_moved_times_energy_per_bit(evaluate, plain):
     assert metrics["energy_imem_nj"] == pytest.approx(8 * metrics["fetched_bytes"] * 63.362e-6)
     moved = metrics["loaded_bytes"] * 63.362e-6 + metrics["stored_bytes"] * 41.436e-6
     assert metrics["energy_dmem_nj"] == pytest.approx(8 * moved)
+    assert metrics["energy_memory_leakage_nj"] == pytest.approx(0.5704 * metrics["time_us"])
+    parts = ("energy_core_nj", "energy_imem_nj", "energy_dmem_nj", "energy_memory_leakage_nj")
+    assert metrics["energy_nj"] == pytest.approx(sum(metrics[name] for name in parts))
 
 
 def test_the_saif_covers_the_call_and_names_the_netlists_pins(settings, plain):
@@ -99,7 +144,7 @@ def test_the_counts_are_kept_in_under_half_a_byte_for_each_net_and_bin(settings,
     path = CacheLayout(settings.cache).entry(plain.plan["activity"].key) / COUNTS_FILE
     counts = load_activity(path)
     assert counts.bins.sum(axis=0)[counts.probes].tolist() == counts.toggles.tolist()
-    assert counts.toggles.sum() == result(plain).toggles
+    assert counts.all_toggles.sum() == result(plain).toggles
     assert path.stat().st_size < len(counts.toggles) * len(counts.bins) / 2
 
 
@@ -122,14 +167,15 @@ def test_a_layout_is_replayed_from_its_own_netlist_and_priced_with_its_wires(set
     """The layout is made up, so that no OpenROAD is needed: the mapped netlist, with 1 fF on every net."""
     step = plain.plan["activity"]
     needs = {role: cache.load(CacheLayout(settings.cache), key) for role, key in step.needs.items()}
-    mapped, spec = needs.pop("synthesise"), ActivitySpec.model_validate(step.spec)
-    needs["signoff"] = replace(mapped, folder=tmp_path)
+    mapped, spec = needs.pop("synthesise"), ActivitySpec.model_validate(step.spec | {"delays": "zero"})
+    recorded = json.loads((Path(__file__).parents[1] / "layout/recorded/results.json").read_text())
+    needs["signoff"] = replace(mapped, folder=tmp_path, result_data=recorded["signoff"])
     netlist = json.loads((mapped.folder / "netlist.json").read_text())
     (module,) = netlist["modules"].values()
     nets = {net for cell in module["cells"].values() for bits in cell["connections"].values() for net in bits}
     module["netnames"] = {f"w{net}": {"bits": [net]} for net in nets}
     (tmp_path / "netlist.json").write_text(json.dumps(netlist))
-    spef = "*C_UNIT 1 FF" + "".join(f"\n*D_NET w{net} 1\n*CAP\n1 w{net} 1\n*END" for net in nets)
+    spef = "*C_UNIT 1 FF\n*R_UNIT 1 OHM" + "".join(f"\n*D_NET w{net} 1\n*CAP\n1 w{net} 1\n*END" for net in nets)
     (tmp_path / "layout.spef.gz").write_bytes(gzip.compress(spef.encode()))
     with scratch_context(settings, needs) as context:
         activity.run(spec, context)
@@ -137,7 +183,8 @@ def test_a_layout_is_replayed_from_its_own_netlist_and_priced_with_its_wires(set
         routed = energy.run(
             EnergySpec.model_validate(plain.plan["energy"].spec), replace(context, needs=priced)
         )
-    assert (routed.toggles, routed.clock_buffers) == (result(plain).toggles, 0)
+    settled = load_activity(CacheLayout(settings.cache).entry(step.key) / COUNTS_FILE).toggles.sum()
+    assert (routed.toggles, routed.clock_buffers) == (settled, 0)
     wires_nj = routed.clock_tree.wires_nj + sum(block.wires_nj for block in routed.blocks.values())
     # Input ports, and outputs that drive nothing, toggle without charging a wire of the core.
     every_toggle_nj = routed.toggles * 1e-6 * routed.voltage_v**2 / 2

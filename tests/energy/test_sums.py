@@ -1,10 +1,16 @@
 """The energy sums against a calculation by hand on data/toy.lib. Figures are in fJ, fF and ps, at 2 V."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from ibex_dse.domain.wires import ClockTreeModel, Line, WireModel
+from ibex_dse.flow.gates.activity import Glitches
+from ibex_dse.flow.power.electrical import estimated, routed
+from ibex_dse.flow.power.prices import price
 from ibex_dse.flow.power.sums import add_up
-from tests.support.gates import run_gates, write_trace
+from tests.support.gates import run_gates, with_library_wires, write_trace
 
 pytestmark = pytest.mark.slow
 
@@ -14,7 +20,11 @@ WINDOW = range(4, 12)
 
 
 def fj(parts):
-    return pytest.approx([1e6 * nj for nj in parts.model_dump().values()])
+    return pytest.approx([1e6 * nj for nj in parts.model_dump(exclude={"glitch_nj"}).values()])
+
+
+def sums_of(netlist, electrical, activity):
+    return add_up(netlist, price(netlist, electrical, activity), activity, MHZ)
 
 
 def test_a_flip_flop_and_a_gate(engine, toy, tmp_path):
@@ -26,11 +36,12 @@ def test_a_flip_flop_and_a_gate(engine, toy, tmp_path):
         endmodule""")
     columns = {"rst_n": [0] + [1] * 11, "a": [1, 0, 0, 0] * 3, "b": [1, 1, 1, 0] * 3}
     activity = run_gates(engine, netlist, write_trace(tmp_path / "ports", netlist, columns, WINDOW))
-    sums = add_up(netlist, activity, netlist.inputs["clk"][0], MHZ, "ideal")
+    electrical = with_library_wires(netlist, netlist.inputs["clk"][0])
+    sums = sums_of(netlist, electrical, activity)
 
     # a, q, b and y toggle 4 times each. q is high 1/4 of the time and b 3/4.
     # One sink has 1 fF of wire, so q carries 3 + 1 fF and y 1 fF. q rises in 30 ps and falls in 60.
-    clock_pin = 16 * (1 / 4 * 1 / 4 * 8 + 3 / 4 * 3 / 4 * 4)
+    clock_pin = 16 * (1 / 4 * 8 + 3 / 4 * 4)
     data_pin, output_pin = 4 * 3, 4 * (12 + 6) / 2
     assert fj(sums.blocks["store"]) == [clock_pin + data_pin + output_pin, 4 * 3 * 2, 4 * 1 * 2, 8 * 5]
     # y rises when q falls. A gets through while b is high, and B while q is.
@@ -38,15 +49,36 @@ def test_a_flip_flop_and_a_gate(engine, toy, tmp_path):
     internal = 4 * (3 / 4 * through_a + 1 / 4 * through_b)
     both_high = 1 / 4 * 3 / 4
     assert fj(sums.blocks["logic"]) == [internal, 0, 4 * 1 * 2, 8 * (both_high * 6 + (1 - both_high) * 2)]
-    assert fj(sums.clock) == [0, 0, 0, 0]
+    assert fj(sums.clock) == [0, 16 * 1 * 2, 16 * 1 * 2, 0]
     assert (sums.sequential, sums.combinational) == (sums.blocks["store"], sums.blocks["logic"])
-    assert 1e6 * sums.correlation_nj == pytest.approx(16 * (1 / 4 * 8 + 3 / 4 * 4) - clock_pin)
 
     # In the third cycle q falls, y rises, and the clock has two edges.
     leakage = 1e6 * (sums.sequential.leakage_nj + sums.combinational.leakage_nj)
-    third = (output_pin + 24 + 8 + internal + 8) / 4 + (clock_pin + leakage) / 8
+    third = (output_pin + 24 + 8 + internal + 8) / 4 + (clock_pin + 64 + leakage) / 8
     assert sums.power_mw[2] == pytest.approx(third / 1000)
-    assert sums.power_mw.mean() * 8 / 1000 == pytest.approx(sum(b.total_nj for b in sums.blocks.values()))
+    assert sums.power_mw.mean() * 8 / 1000 == pytest.approx(total_nj(sums))
+
+    # Glitches that move y by one and a half swings cost as much as that many of its toggles.
+    swings = np.zeros(netlist.net_count)
+    swings[netlist.outputs["y"]] = 1.5
+    glitch_fj = 1.5 * (internal + 8) / 4
+    by_bin = np.eye(8)[2] * glitch_fj / 1000
+    timed = sums_of(netlist, electrical, replace(activity, glitches=Glitches(8, 0 * swings, swings, by_bin, 0)))
+    assert [1e6 * block.glitch_nj for block in timed.blocks.values()] == pytest.approx([0, glitch_fj])
+    assert 1e6 * (total_nj(timed) - total_nj(sums)) == pytest.approx(glitch_fj)
+    assert (timed.power_mw - sums.power_mw).tolist() == pytest.approx(timed.glitch_mw.tolist())
+    assert timed.glitch_mw[2] == pytest.approx(glitch_fj / 1000)
+
+
+def total_nj(sums):
+    return sums.clock.total_nj + sum(block.total_nj for block in sums.blocks.values())
+
+
+def test_a_diode_never_gives_energy_back(engine, toy, tmp_path):
+    netlist = toy("module top (input clk, a); DIODE d (.A(a)); endmodule")
+    activity = run_gates(engine, netlist, write_trace(tmp_path / "ports", netlist, {"a": [0, 1] * 6}, WINDOW))
+    sums = sums_of(netlist, with_library_wires(netlist, netlist.inputs["clk"][0]), activity)
+    assert fj(sums.combinational) == [0, 0, 0, 0]
 
 
 def flops(toy, clock="clk", extra=""):
@@ -60,11 +92,13 @@ def idle(engine, netlist, folder):
 
 def test_an_estimated_clock_tree(engine, toy, tmp_path):
     netlist = flops(toy)
-    sums = add_up(netlist, idle(engine, netlist, tmp_path), netlist.inputs["clk"][0], MHZ)
+    tree = ClockTreeModel(buffer=None, buffers=Line(per_net=1, per_sink=1 / 16), wire_ff=Line(per_net=5, per_sink=0.5))
+    electrical = estimated(netlist, netlist.inputs["clk"][0], WireModel(origin="", signal_ff=(1, 2), clock=tree))
+    sums = sums_of(netlist, electrical, idle(engine, netlist, tmp_path))
 
-    # Two buffers have 16 sinks each, on 6 + 13 units of wire; the port drives both on 4 units.
-    assert (sums.clock_buffer, sums.clock_buffers) == ("BUF", 2)
-    assert fj(sums.clock) == [16 * 2 * 7, 16 * (32 * 1 + 2 * 2) * 2, 16 * (2 * 19 + 4) * 0.5 * 2, 8 * 2 * 1]
+    # Three buffers, on 5 + 16 fF of wire.
+    assert electrical.clock_buffer == "BUF"
+    assert fj(sums.clock) == [16 * 3 * 7, 16 * (32 * 1 + 3 * 2) * 2, 16 * 21 * 2, 8 * 3 * 1]
     # The flip-flops see the buffers' 50 ps edges.
     assert fj(sums.sequential) == [32 * 16 * (4 + 50 / 10), 0, 0, 32 * 8 * 5]
     assert sums.power_mw.mean() * 8 / 1000 == pytest.approx(sums.clock.total_nj + sums.sequential.total_nj)
@@ -74,9 +108,9 @@ def test_a_built_clock_tree_with_extracted_wires(engine, toy, tmp_path):
     netlist = flops(toy, "leaf", "BUF b (.A(clk), .Y(leaf));")
     wire_pf = np.zeros(netlist.net_count)
     wire_pf[netlist.wires["leaf"]["bits"]] = 0.011
-    sums = add_up(netlist, idle(engine, netlist, tmp_path), netlist.inputs["clk"][0], MHZ, "built", wire_pf)
+    electrical = routed(netlist, netlist.inputs["clk"][0], wire_pf, {}, 0)
+    sums = sums_of(netlist, electrical, idle(engine, netlist, tmp_path))
 
-    assert sums.clock_buffers == 0
     assert fj(sums.clock) == [16 * 7, 16 * (32 + 2) * 2, 16 * 11 * 2, 8 * 1]
     assert fj(sums.combinational) == [0, 0, 0, 0]
     assert fj(sums.sequential) == [32 * 16 * (4 + 50 / 10), 0, 0, 32 * 8 * 5]

@@ -87,7 +87,8 @@ def changed_by(tmp_path_factory):
         ("flow/steps/timing.py", {"timing"}),
         ("flow/gates/saif.py", {"energy"}),
         ("flow/gates/cover.py", {"activity"}),  # three imports away from the step
-        ("flow/power/*.py", {"energy"}),
+        ("flow/power/sums.py", {"energy"}),
+        ("flow/power/prices.py", {"activity", "energy"}),  # the sample is sized by energy
         ("flow/simulation/faults.py", {"simulate", "kat", "trace", "activity", "operands"}),
     ],
 )
@@ -106,10 +107,10 @@ def test_editing_a_module_changes_the_keys_of_the_steps_that_import_it(changed_b
         ("kat", set()),
         ("simulate", {"kat", "trace", "activity"}),
         ("trace", set()),
-        ("synthesise", {"timing", *LAYOUT_KINDS}),
-        ("timing", {"signoff", "fmax_search"}),
+        ("synthesise", {"timing", "activity", "energy", *LAYOUT_KINDS}),
+        ("timing", {"signoff", "fmax_search", "activity", "energy"}),
         ("fpga", set()),
-        ("signoff", set()),
+        ("signoff", {"activity", "energy"}),
         ("fmax_search", set()),
         ("gatesim", {"activity"}),
         ("activity", {"energy"}),

@@ -1,5 +1,6 @@
 """Reading what OpenROAD wrote for `small` on nangate45. No tool runs; see recorded/README.md."""
 
+import math
 from pathlib import Path
 
 import pytest
@@ -7,12 +8,16 @@ import pytest
 from ibex_dse.domain.errors import StepError
 from ibex_dse.flow.layout.outcome import Unroutable, failure, read_metrics
 from ibex_dse.flow.layout.signoff import block_areas_um2, read_picture
-from ibex_dse.flow.layout.spef import net_capacitances_pf
+from ibex_dse.flow.layout.spef import parse_wires
 from ibex_dse.flow.layout.timing import require_timing
 
 
 def recorded(name):
     return (Path(__file__).with_name("recorded") / name).read_text()
+
+
+def net_capacitances_pf(text):
+    return {wire.net: wire.total_pf for wire in parse_wires(text)}
 
 
 def test_metrics_keep_the_last_of_a_name_and_drop_the_details():
@@ -38,15 +43,27 @@ def test_extracted_wires_add_up_to_the_totals_that_openroad_states():
     assert net_capacitances_pf(recorded("extracted.spef")) == pytest.approx(stated, rel=1e-4)
 
 
-def test_estimated_wires_are_the_sum_of_their_capacitors_in_the_files_unit():
+def test_estimated_wires_are_their_stated_totals_in_the_files_unit():
     text = recorded("estimated.spef")
     found = net_capacitances_pf(text)
     assert list(found) == ["clk_i", "instr_rdata_i[7]", "n5000"]
-    assert found["n5000"] == pytest.approx(7.65195e-05 + 0.0001482 + 0.0001482 + 0.000140738)
+    # The capacitors that are listed leave out those at the pins, and add up to only 0.00051.
+    assert found["n5000"] == pytest.approx(0.000730914)
     in_femtofarads = net_capacitances_pf(text.replace("*C_UNIT 1 PF", "*C_UNIT 1 FF"))
     assert in_femtofarads["n5000"] == pytest.approx(found["n5000"] / 1000)
     with pytest.raises(StepError, match="no unit of capacitance"):
         net_capacitances_pf(text.replace("*C_UNIT", "//"))
+
+
+def test_a_wire_delays_each_pin_by_what_its_resistors_charge():
+    text = """*C_UNIT 1 FF\n*R_UNIT 1 OHM\n*NAME_MAP\n*1 net\n*2 near\n*3 far\n*4 source
+*D_NET *1 5\n*CONN\n*I *2:A I\n*I *4:Y O\n*I *3:B I
+*CAP\n1 *1:1 3\n2 *9:7 *1:2 2
+*RES\n1 *4:Y *1:1 1000\n2 *2:A *1:1 500\n3 *1:1 *1:2 2000\n4 *1:2 *3:B 0\n*END\n"""
+    (wire,) = parse_wires(text)
+    delays = wire.delays_ns({("near", "A"): 0.004, ("far", "B"): 0.001})
+    picoseconds = {pin: 1000 * ns / math.log(2) for pin, ns in delays.items()}
+    assert picoseconds == pytest.approx({("near", "A"): 10 + 0.5 * 4, ("far", "B"): 10 + 2 * 3})
 
 
 def test_cells_are_drawn_and_sized_by_block():

@@ -20,7 +20,9 @@ from ibex_dse.domain.steps.layout_stage import StageSpec
 from ibex_dse.flow import toolchain
 from ibex_dse.flow.gates.netlist import read_netlist
 from ibex_dse.flow.gates.saif import write_saif
-from ibex_dse.flow.layout.spef import wire_capacitances_pf
+from ibex_dse.flow.layout.spef import read_wires
+from ibex_dse.flow.power.electrical import routed
+from ibex_dse.flow.power.prices import price
 from ibex_dse.flow.power.sums import add_up
 from ibex_dse.flow.process import Limits
 from ibex_dse.flow.sandbox import Sandbox, sandbox_problem
@@ -113,8 +115,9 @@ def test_the_layout_works_and_draws_the_power_that_openroad_reports(
     netlist = read_netlist(folder / "netlist.json", [liberty])
     builder.add("gatesim", GatesimSpec(), "the engine")
     activity = activity_of_the_adder(netlist, build(builder.steps)["gatesim"].folder / ENGINE, tmp_path)
-    wires = wire_capacitances_pf(netlist, read_text(folder / "layout.spef.gz"))
-    ours = add_up(netlist, activity, netlist.inputs["clk_i"][0], MHZ, "built", wires).power_mw.mean()
+    wires = read_wires(netlist, read_text(folder / "layout.spef.gz"))
+    electrical = routed(netlist, netlist.inputs["clk_i"][0], *wires, layout.clock_latency_ns)
+    ours = add_up(netlist, price(netlist, electrical, activity, as_opensta=True), activity, MHZ).power_mw.mean()
     write_saif(netlist, activity, 1000 / MHZ, tmp_path / "activity.saif.gz")
     # We charge no load outside the ports, and this design is nearly all ports.
     saif = tmp_path / "activity.saif.gz"

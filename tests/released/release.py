@@ -9,6 +9,8 @@ from pathlib import Path
 
 from tests.support.servers import PASSWORD
 
+GONE = "energy_core_correlated_nj"
+
 
 class Release:
     def __init__(self, folder):
@@ -49,6 +51,29 @@ def send(server, path, **body):
     response = server.api.post(path, **body)
     assert response.is_success, response.text
     return response.json()
+
+
+def lasting(answer):
+    """An answer without what an upgrade may change.
+
+    A revision rises when a point is stored anew, a command may be spelled otherwise, the order of a point's
+    steps is only for show, and a self-checked point may have a flag that says so. A sweep that left out its
+    SRAM size now has none, and a point without results no longer lists a metric that has gone.
+    """
+    if isinstance(answer, list):
+        return [lasting(item) for item in answer]
+    if not isinstance(answer, dict):
+        return answer
+    kept = {key: lasting(value) for key, value in answer.items() if key not in ("revision", "command")}
+    if answer.get("sram_kib") == [16]:
+        kept["sram_kib"] = None
+    if answer.get("metrics", {}).get(GONE, 0) is None:
+        kept |= {part: {k: v for k, v in kept[part].items() if k != GONE} for part in ("metrics", "missing")}
+    if "command" in answer:
+        kept["steps"] = {step["role"]: step for step in kept["steps"]}
+    if answer.get("verification") == "self-checked" and "flags" in answer:
+        kept["flags"] = [flag for flag in answer["flags"] if flag["code"] != "self-checked"]
+    return kept
 
 
 def changes(saved, now, place=""):

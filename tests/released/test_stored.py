@@ -9,7 +9,7 @@ from contextlib import closing
 import httpx
 import pytest
 
-from tests.released.release import LAST, changes, log_in, send
+from tests.released.release import GONE, LAST, changes, lasting, log_in, send
 from tests.support.postgres import Postgres
 from tests.support.servers import Deployment
 
@@ -47,27 +47,14 @@ def working(tmp_path_factory, settings):
         yield server
 
 
-def lasting(answer):
-    """An answer without what an upgrade may change.
-
-    A revision rises when a point is stored anew, a command may be spelled otherwise, the order of a point's
-    steps is only for show, and a self-checked point may have a flag that says so.
-    """
-    if isinstance(answer, list):
-        return [lasting(item) for item in answer]
-    if not isinstance(answer, dict):
-        return answer
-    kept = {key: lasting(value) for key, value in answer.items() if key not in ("revision", "command")}
-    if "command" in answer:
-        kept["steps"] = {step["role"]: step for step in kept["steps"]}
-    if answer.get("verification") == "self-checked" and "flags" in answer:
-        kept["flags"] = [flag for flag in answer["flags"] if flag["code"] != "self-checked"]
-    return kept
-
-
 def lasting_cells(text):
     rows = list(csv.DictReader(io.StringIO(text, newline="")))
     for row in rows:
+        for column in (GONE, f"estimated_{GONE}"):
+            row.pop(column, None)
+        # A reason is given for today's metrics, where the point has no stored report.
+        if row["status"] != "done":
+            del row["missing"]
         if row["verification"] == "self-checked":
             flags = row["flags"].split(" | ")
             row["flags"] = " | ".join(flag for flag in flags if not flag.startswith("self-checked:"))
@@ -96,12 +83,33 @@ def test_a_token_still_works_and_sees_only_what_is_shared(opened):
     assert [f"/studies/{study['id']}" for study in seen] == [STUDIES["silicon"]]
 
 
-@pytest.mark.parametrize("name", ["silicon", "varied", "own"])
-def test_the_same_sweeps_add_no_point(opened, name):
+@pytest.mark.parametrize("name", ["varied", "own"])
+def test_the_same_sweeps_add_no_point_where_the_method_is_the_same(opened, name):
     study = STUDIES[name]
     for sweeps in (LAST.study(name), opened.api.get(f"{study}/study.toml").content):
         counts = send(opened, f"{study}/sweeps", content=sweeps)["counts"]
         assert counts == LAST.recorded["answers"][study]["counts"]
+
+
+def test_stored_results_say_how_they_were_measured(opened):
+    for row in csv.DictReader(io.StringIO(opened.api.get(f"{STUDIES['silicon']}/export.csv").text)):
+        assert row["method_version"] == ("1" if "area" in row["measure"] else "")
+        assert row["delays"] == ("zero" if "energy" in row["measure"] else "")
+    methods = opened.api.get(f"{STUDIES['silicon']}/methods.txt").text
+    assert "glitches are not counted" in methods and "an earlier method" in methods
+
+
+def test_a_stored_study_is_measured_again_with_todays_defaults_and_stays_as_it_is(working):
+    study = STUDIES["silicon"]
+    before = working.get(f"{study}/points")["items"]
+    again = working.finished(f"/studies/{send(working, f'{study}/measure-again')['id']}")
+    assert working.get(f"{study}/points")["items"] == before
+    assert len(again) == len(before)
+    for old, new in zip(before, again, strict=True):
+        assert new["metrics"]["cycles"] == old["metrics"]["cycles"]
+        if old["metrics"]["energy_core_nj"]:
+            assert (new["delays"], new["method_version"]) == ("timed", 2)
+            assert new["metrics"]["energy_core_nj"] > 1.3 * old["metrics"]["energy_core_nj"]
 
 
 def test_the_unfinished_study_finishes_and_keeps_what_it_had(working):
@@ -113,6 +121,7 @@ def test_the_unfinished_study_finishes_and_keeps_what_it_had(working):
         assert after["metrics"]["energy_nj"] > 0
         if before["status"] == "done":
             assert list(changes(before["metrics"], after["metrics"])) == []
+        assert after["method_version"] == (1 if before["status"] == "done" else 2)
 
 
 def test_the_cancelled_study_can_be_retried(working):
@@ -121,16 +130,19 @@ def test_the_cancelled_study_can_be_retried(working):
     assert [point["status"] for point in working.finished(STUDIES["cancelled"])] == ["done", "done"]
 
 
-def test_the_archive_imports_and_its_points_are_identical(working):
+def test_the_archive_imports_and_its_points_differ_in_their_method_alone(working):
     study = send(working, "/studies/import", files={"file": ("study.zip", LAST.archive.read_bytes())})
     working.finished(f"/studies/{study['id']}")
     found = working.get(f"/studies/{study['id']}/differences")
-    assert (found["points"], found["identical"], found["results"]) == (4, 4, [])
+    assert found["points"] == 4 == found["identical"] + len(found["results"])
+    assert {(each["field"], each["archived"], each["here"]) for each in found["results"]} == {("method_version", 1, 2)}
 
 
-def test_reproduce_finds_the_archives_points_identical(ibex_dse):
+def test_reproduce_says_that_the_archives_method_is_another(ibex_dse):
     done = ibex_dse("reproduce", str(LAST.archive))
-    assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "4 of 4 points are identical."), done
+    assert done.returncode == 1
+    differences = {line for line in done.stdout.splitlines() if line.startswith("  ")}
+    assert differences == {"  method_version: 1 in the archive, 2 here, so area, timing and energy are not comparable"}
 
 
 @pytest.mark.parametrize("name", ["silicon", "varied", "own"])

@@ -138,3 +138,18 @@ def test_the_columns_may_be_in_any_order(points, earlier):
     csv.writer(reordered).writerows(reversed(row) for row in csv.reader(io.StringIO(earlier)))
     slower = [made_up(points[0], **FIGURES | {"cycles": 2000})]
     assert worse(reordered.getvalue().encode(), slower) == [(0, "cycles")]
+
+
+def test_a_file_of_an_earlier_method_is_checked_for_cycles_alone(points):
+    old = {"method_version": 1, "delays": "zero"}
+    before = saved([made_up(point, **FIGURES).model_copy(update=old) for point in points])
+    now = [made_up(point, **FIGURES | {"cycles": 1001, "fmax_mhz": 60}) for point in points]
+    verdict = judge(read_earlier(before.encode()), now, read_tolerances([])[0])
+    assert {each.metric for each in verdict.regressions} == {"cycles"}
+    assert (verdict.matched, verdict.of_another_method, verdict.checked) == (4, 4, ["cycles", "memory_bytes"])
+
+
+def test_firmware_that_outgrows_its_sram_is_still_the_same_point(points, earlier):
+    grown = {"sram_kib": 32, "sram_grown": True}
+    now = [made_up(point, **FIGURES | {"memory_bytes": 20_000}).model_copy(update=grown) for point in points]
+    assert worse(earlier.encode(), now) == [(index, "memory_bytes") for index in range(4)]

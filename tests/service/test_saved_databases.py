@@ -14,20 +14,12 @@ from ibex_dse.db import schema
 from ibex_dse.service import backup, housekeeping
 from ibex_dse.service.service import Service
 from ibex_dse.service.settings import ServiceSettings
+from tests.released.release import changes, lasting
 from tests.support.servers import PASSWORD
 from tests.support.service import HandWorker, get
 
 SAVED = Path(__file__).with_name("saved")
 REVISIONS = sorted(path.name.partition(".")[0] for path in SAVED.glob("*.sqlite.gz"))
-
-
-def within(saved, now):
-    """`now` without the keys that have been added since."""
-    if isinstance(saved, dict) and isinstance(now, dict):
-        return {key: within(value, now[key]) for key, value in saved.items() if key in now}
-    if isinstance(saved, list) and isinstance(now, list) and len(saved) == len(now):
-        return list(map(within, saved, now))
-    return now
 
 
 def test_the_current_schema_is_saved():
@@ -54,7 +46,7 @@ def test_a_saved_database_opens_whole(revision, database_url, tmp_path, app_for)
     assert api.post("/session", json={"name": "ada", "password": PASSWORD}).is_success
     answers = json.loads(gzip.decompress((SAVED / f"{revision}.answers.json.gz").read_bytes()))
     for path, saved in answers.items():
-        assert within(saved, get(api, path)) == saved, path
+        assert list(changes(lasting(saved), lasting(get(api, path)))) == [], path
     for study in answers["/studies"]["items"]:
         assert (
             api.get(f"/studies/{study['id']}/export.csv").text.count("\r\n") == study["counts"]["total"] + 1

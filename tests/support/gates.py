@@ -7,14 +7,21 @@ import re
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from ibex_dse.cells.liberty import read_text
 from ibex_dse.flow.gates.activity import Activity
-from ibex_dse.flow.gates.engine import replay
+from ibex_dse.flow.gates.clocks import clock_nets
+from ibex_dse.flow.gates.engine import Replay
+from ibex_dse.flow.gates.glitches import time_every_cycle
 from ibex_dse.flow.gates.netlist import Netlist, read_netlist
 from ibex_dse.flow.gates.wiring import wire
+from ibex_dse.flow.power.electrical import Electrical
+from ibex_dse.flow.power.nets import net_loads, propagate_slews
 from ibex_dse.flow.simulation.port_trace import PortTrace, read_port_trace
 
 Columns = Mapping[str, Sequence[int]]
@@ -53,11 +60,32 @@ def write_trace(
     return read_port_trace(path)
 
 
-def run_gates(engine: Path, netlist: Netlist, trace: PortTrace, clock: str = "clk") -> Activity:
-    run = partial(subprocess.run, check=True)
-    return replay(
+def replay_of(engine: Path, netlist: Netlist, trace: PortTrace, clock: str = "clk", run=None) -> Replay:
+    run = run or partial(subprocess.run, check=True)
+    return Replay(
         netlist, wire(netlist, trace, clock), trace, engine=engine, folder=trace.path.parent, run=run
     )
+
+
+def run_gates(engine: Path, netlist: Netlist, trace: PortTrace, clock: str = "clk") -> Activity:
+    return replay_of(engine, netlist, trace, clock).count()
+
+
+def run_timed(engine, netlist, trace, delays, clock="clk") -> Activity:
+    """Every cycle is timed, and a swing of any net costs 1."""
+    replay = replay_of(engine, netlist, trace, clock)
+    activity = replay.count()
+    replay.give_delays(delays, np.ones(netlist.net_count))
+    return replace(activity, glitches=time_every_cycle(replay, activity))
+
+
+def with_library_wires(netlist: Netlist, clock: int) -> Electrical:
+    """As OpenSTA has a netlist: the library's own wire-load model, and a clock with perfect edges."""
+    sinks, pins_pf = net_loads(netlist)
+    wire_pf = np.array([netlist.library.default_wire_load.capacitance_pf(count) for count in sinks])
+    is_clock = clock_nets(netlist, clock)
+    slews = propagate_slews(netlist, pins_pf + wire_pf, is_clock, np.zeros((2, netlist.net_count)))
+    return Electrical(clock, is_clock, pins_pf, wire_pf, slews)
 
 
 def read_columns(path: Path) -> dict[str, list[int]]:

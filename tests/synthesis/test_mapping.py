@@ -161,6 +161,23 @@ def test_a_library_in_several_files_maps_like_the_whole(tiny, plain, elsewhere, 
     assert split.result.cell_counts["NAND2X1"] and split.result.cell_counts["OAI21X1"]
 
 
+def test_timing_takes_our_wire_model_whatever_the_files_say(tiny, elsewhere, tmp_path):
+    """A library in several files has no model that OpenSTA would find by itself."""
+    library = add(elsewhere, "split", Addition(liberty=split_in_two(tmp_path))).technology.library
+    usual = tiny(settings=elsewhere, library=library)
+    heavy = usual.result.wires.model_copy(update={"signal_ff": (100, 200)})
+    slow = tiny(settings=elsewhere, library=library.model_copy(update={"wires": heavy}))
+    assert slow.result.wires == heavy
+    assert slow.timing.fmax_mhz < 0.6 * usual.timing.fmax_mhz
+
+
+def test_a_barrier_keeps_a_redundant_check_that_logic_would_prove_away(tiny):
+    without, kept = (tiny(defines=("CHECKED",), has_barriers=each) for each in (False, True))
+    assert "assign alert_o = 1'b0;" in without.verilog
+    assert sum("barrier" in name for name in kept.cells) == 32
+    assert kept.result.cells > without.result.cells + 2 * 32
+
+
 def test_time_is_read_in_the_librarys_own_unit(tiny, plain, elsewhere, tmp_path):
     quick = tmp_path / "quick.lib"
     quick.write_text(OSU_LIBERTY.read_text().replace('time_unit : "1ns"', 'time_unit : "100ps"'))

@@ -1,5 +1,8 @@
 // Just enough for synthesis to get wrong: two blocks, enables, a wide reset and a clock gate.
 module tiny (
+`ifdef CHECKED
+  output logic        alert_o,
+`endif
   input  logic        clk_i,
   input  logic        rst_ni,
   input  logic        run_i,
@@ -27,6 +30,13 @@ module tiny (
   adder u_adder (.clk_i(clk), .rst_ni, .load_i, .a_i(mix_o), .sum_o);
   mixer u_mixer (.a_i, .b_i, .mix_o);
   assign copy_o = sum_o;
+
+`ifdef CHECKED
+  // Only a fault can raise it.
+  logic [31:0] copy;
+  prim_buf #(.Width(32)) u_copy (.in_i(a_i), .out_o(copy));
+  assign alert_o = copy != a_i;
+`endif
 endmodule
 
 module adder (

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from ibex_dse.domain.axes import AXES
 from ibex_dse.domain.axis import Axis
 from ibex_dse.domain.core import CoreParameter
+from ibex_dse.domain.method import METHOD_VERSION
 from ibex_dse.domain.roles import Input
 from ibex_dse.domain.values import spell
 
@@ -32,6 +33,25 @@ _FOLLOWING = {
     ],
     "technology": [
         Input(name="method", title="Method", role="condition", none="not routed"),
+        Input(
+            name="method_version",
+            title="Method version",
+            role="condition",
+            phrase="method version {}",
+            absent="1",
+            usual=str(METHOD_VERSION),
+            only_with="area",
+        ),
+    ],
+    "sram_kib": [
+        Input(
+            name="sram_grown",
+            title="SRAM grown to fit",
+            role="extent",
+            phrases={"true": "", "false": ""},
+            absent="false",
+            detail_of=("sram_kib",),
+        ),
     ],
     "memory_energy": [
         Input(
@@ -70,6 +90,7 @@ def _in_order(parameters: Mapping[str, CoreParameter]) -> Iterator[Input]:
 
 
 def _of_axis(axis: Axis) -> Input:
+    absent = "" if axis.absent is None else spell(axis.absent)
     return Input(
         name=axis.name,
         title=axis.title,
@@ -77,7 +98,8 @@ def _of_axis(axis: Axis) -> Input:
         layer=axis.layer,
         phrase=axis.phrase,
         phrases=dict(axis.phrases),
-        absent="" if axis.absent is None else spell(axis.absent),
+        absent=absent,
+        usual=spell(axis.default) if absent and axis.default is not None else absent,
         only_with=axis.only_with,
     )
 
@@ -93,4 +115,5 @@ def _of_parameter(name: str, parameter: CoreParameter) -> Input:
         phrase=f"{name}={{}}",
         none="default",
         absent=spell(parameter.default) if is_condition else "",
+        usual=spell(parameter.default) if is_condition else "",
     )

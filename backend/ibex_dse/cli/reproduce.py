@@ -93,6 +93,8 @@ def _change(difference: Difference) -> str:
     before, after = difference.archived, difference.here
     shown = ["none" if value is None else str(value)[:_VALUE_SHOWN] for value in (before, after)]
     text = f"{shown[0]} in the archive, {shown[1]} here"
+    if difference.field == "method_version":
+        return f"{text}, so area, timing and energy are not comparable"
     if before and isinstance(before, int | float) and isinstance(after, int | float):
         return f"{text} ({after / before - 1:+.2%})"
     return text

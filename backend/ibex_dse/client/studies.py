@@ -3,7 +3,7 @@
 import secrets
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -123,6 +123,11 @@ class RemoteStudy:
         """Queues the default baselines that the study lacks. Returns why any cannot be measured."""
         impossible: list[str] = self._server.json("POST", f"{self._path}/baselines")["impossible"]
         return impossible
+
+    def measure_again(self) -> "RemoteStudy":
+        """A new study with the same sweeps, by today's methods and defaults."""
+        created = self._server.json("POST", f"{self._path}/measure-again")
+        return replace(self, id=created["id"], name=created["name"])
 
     def definition(self) -> Study:
         """Its sweeps, with any that were added since it was submitted."""

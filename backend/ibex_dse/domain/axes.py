@@ -24,7 +24,8 @@ from ibex_dse.domain.requests import (
     as_level,
     as_percent,
 )
-from ibex_dse.domain.technology import MemoryEnergy
+from ibex_dse.domain.steps.activity import DelayModel
+from ibex_dse.domain.technology import DEFAULT_SRAM_KIB, MemoryEnergy
 from ibex_dse.domain.values import Frozen, Scalar
 
 
@@ -262,7 +263,7 @@ class Choices(Frozen):
         int,
         Axis(
             title="Repeated syntheses",
-            help="Perturbed syntheses, to show the noise in area, which can match a small extension",
+            help="Perturbed syntheses, to show the noise in area and energy, which can hide a small gain",
             role="condition",
             part="technology",
             default=1,
@@ -273,14 +274,32 @@ class Choices(Frozen):
             phrases={"1": "1 synthesis"},
         ),
     ] = 1
+    delays: Annotated[
+        DelayModel | None,
+        Axis(
+            title="Gate delays",
+            help="How energy finds the glitches",
+            role="condition",
+            part="technology",
+            only_with="energy",
+            default="timed",
+            choices={
+                "timed": "Times a short call whole, and of a long one a sample, to within 0.5%",
+                "every-cycle": "Times every cycle, however long the call",
+                "zero": "No delays, and so no glitches: energy is too low by about a third",
+            },
+            phrases={"timed": "timed", "every-cycle": "every cycle timed", "zero": "zero delay"},
+        ),
+    ] = "zero"
     sram_kib: Annotated[
         int,
         Axis(
             title="SRAM (KiB)",
-            help="The size of each memory; a larger one costs more energy per bit",
+            help="The memory that holds the firmware and its buffers; a larger one costs more energy",
             role="condition",
             part="technology",
-            default=16,
+            inherits=lambda technology: DEFAULT_SRAM_KIB,
+            otherwise="16, or the next power of two that holds them",
             min=1,
             max=1024,
             phrase="{} KiB SRAM",

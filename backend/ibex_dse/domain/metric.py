@@ -8,6 +8,14 @@ from ibex_dse.domain.values import Frozen
 Direction = Literal["lower", "higher"]
 
 
+class OnlyFor(Frozen):
+    """A value that both points must have on one input."""
+
+    input: str
+    value: str
+    reason: str
+
+
 class Ratio(Frozen):
     """A metric of a point against that of its baseline."""
 
@@ -16,6 +24,7 @@ class Ratio(Frozen):
     help: str
     how: Literal["times", "overhead", "saved", "added"]
     """With `b` the baseline's value and `p` the point's: `b / p`, `(p - b) / b`, `(b - p) / b`, `p - b`."""
+    only_for: OnlyFor | None = None
 
     @property
     def better(self) -> Direction:
@@ -46,6 +55,8 @@ class Metric(Frozen):
     """Tables show it, and the regression gate checks it, without being asked."""
     replaced_by_layout: bool = False
     """Synthesis estimates it, and a routed point has the layout's value in its place."""
+    noise: float = 0
+    """How far, as a fraction, one synthesis may lie from the mean of many. It stands in for a spread."""
     metrics21: str | None = None
     metrics21_scale: float = 1
     """What to multiply by for the unit that METRICS2.1 reports use."""

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ibex_dse.domain.measure import Measure
-from ibex_dse.domain.metric import Metric, Ratio
+from ibex_dse.domain.metric import Metric, OnlyFor, Ratio
 
 
 def _metric(name: str, title: str, unit: str, measure: Measure, method: str, **more: Any) -> Metric:
@@ -66,6 +66,7 @@ _DECLARED = (
         "area",
         "Cell area in thousands of the library's smallest NAND2",
         headline=True,
+        noise=0.004,
         replaced_by_layout=True,
         ratios=[
             Ratio(
@@ -117,7 +118,7 @@ _DECLARED = (
         "Core energy",
         "nJ",
         "energy",
-        "Toggles of the netlist running the call, and leakage",
+        "Toggles and glitches of the netlist running the call, and leakage",
         replaced_by_layout=True,
     ),
     _metric(
@@ -131,7 +132,7 @@ _DECLARED = (
         "Energy",
         "nJ",
         "energy",
-        "Core, instruction memory and data memory together",
+        "Core, instruction memory, data memory and memory leakage together",
         headline=True,
         replaced_by_layout=True,
         ratios=[
@@ -209,6 +210,11 @@ _DECLARED = (
                 title="Speed-up at Fmax",
                 how="times",
                 help="The same in time, each core at its own Fmax, so that a slow instruction cannot hide",
+                only_for=OnlyFor(
+                    input="strategy",
+                    value="speed",
+                    reason="a netlist that is mapped for area has an Fmax by chance: map both for speed",
+                ),
             )
         ],
     ),
@@ -251,12 +257,28 @@ _DECLARED = (
         replaced_by_layout=True,
     ),
     _metric(
-        "energy_core_correlated_nj",
-        "Core energy, Q and QN correlated",
+        "energy_glitch_nj",
+        "Glitch energy",
         "nJ",
         "energy",
-        "Core energy with each flip-flop's Q and QN taken as inverses, which OpenSTA does not do",
+        "The part of the core's energy that nets spend before they settle",
         replaced_by_layout=True,
+    ),
+    _metric(
+        "energy_error_nj",
+        "Energy sampling error",
+        "nJ",
+        "energy",
+        "Half-width of the 95% interval from timing only a sample of the cycles; otherwise 0",
+        better=None,
+        replaced_by_layout=True,
+    ),
+    _metric(
+        "energy_memory_leakage_nj",
+        "Memory leakage",
+        "nJ",
+        "energy",
+        "The SRAM's leakage for the time of the call",
     ),
     _metric(
         "final_utilisation",

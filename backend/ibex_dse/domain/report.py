@@ -1,8 +1,9 @@
 """A point as users read it: in JSON, in tables and in exports."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from ibex_dse.domain.flags import Flag
+from ibex_dse.domain.measure import Measure
 from ibex_dse.domain.point import PointInputs
 from ibex_dse.domain.step import Status
 from ibex_dse.domain.steps.simulate import Verification
@@ -13,6 +14,8 @@ Method = Literal["synthesis-estimate", "routed"]
 
 
 class PointReport(PointInputs):
+    only_with: ClassVar[dict[str, Measure]] = PointInputs.only_with | {"method_version": "area"}
+
     status: Status
     error: str | None
     label: str
@@ -30,6 +33,12 @@ class PointReport(PointInputs):
     method: Method | None
     """How area, timing and energy were found; null for a point that has only cycles. It is
     `routed` only once the layout has been finished and checked."""
+    method_version: int | None = 1
+    """Of our methods for area, timing and energy. Figures of two versions are not comparable."""
+    wires: str | None = None
+    """Where the estimate of wires and clock tree comes from."""
+    sram_grown: bool = False
+    """The default SRAM was too small for the firmware, and `sram_kib` is the size that holds it."""
     verification: Verification | None
     output_hex: str | None
     metrics: dict[str, int | float | None]

@@ -28,6 +28,8 @@ class Input(Frozen):
     """An empty value under its heading."""
     absent: str = ""
     """Its value where a stored point lacks it."""
+    usual: str = ""
+    """Its value where it is left alone today, and so not worth stating."""
     only_with: Measure | None = None
     """It is empty unless this is measured, and then fits any value."""
     detail_of: tuple[str, ...] = ()

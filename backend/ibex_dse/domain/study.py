@@ -73,4 +73,5 @@ class Study(Request):
 
 
 def _axes_with_a_new_default() -> list[Axis]:
-    return [axis for axis in PLAIN_AXES.values() if axis.absent not in (None, axis.default)]
+    with_default = (axis for axis in PLAIN_AXES.values() if axis.default is not None)
+    return [axis for axis in with_default if axis.absent not in (None, axis.default)]

@@ -6,16 +6,22 @@ from ibex_dse.domain.physical import Physical
 from ibex_dse.domain.steps.synthesise import CellLibrary
 from ibex_dse.domain.values import Frozen, Source
 
+DEFAULT_SRAM_KIB = 16
+
 
 class MemoryEnergy(Frozen):
     name: str
     read_fj_per_bit: float
     write_fj_per_bit: float
+    leakage_mw: float | None = None
+    node_nm: float | None = None
+    voltage_v: float | None = None
+    """Figures that were given name no node or supply, and need not include leakage."""
     origin: str
     """Where the figures come from, in a phrase that fits a methods paragraph."""
     extrapolated: bool = False
     caveat: str | None = None
-    """Set when the memory is of another node than the core."""
+    """Set when the memory is of another node or supply than the core."""
 
 
 class Technology(Frozen):

@@ -6,6 +6,7 @@ from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.catalog.technologies import memory
 from ibex_dse.domain.axes import PLAIN_AXES
 from ibex_dse.domain.point import Point
+from ibex_dse.domain.technology import DEFAULT_SRAM_KIB
 from ibex_dse.domain.workload import BYTE_INPUTS, SIZES
 
 
@@ -26,6 +27,8 @@ def as_sweep(catalog: Catalog, point: Point) -> dict[str, Any]:
     for name, axis in PLAIN_AXES.items():
         if getattr(point, name) not in (None, axis.default):
             sweep[axis.key] = getattr(point, name)
+    if point.sram_kib == DEFAULT_SRAM_KIB and not point.sram_stated:
+        del sweep["sram_kib"]
     if chosen := _memory_energy(catalog, point):
         sweep["memory_energy"] = chosen
     return sweep | {"measure": list(point.measure)}

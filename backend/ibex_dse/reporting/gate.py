@@ -12,6 +12,7 @@ from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.metrics import METRICS
 from ibex_dse.domain.names import resolve
 from ibex_dse.domain.report import PointReport
+from ibex_dse.domain.technology import DEFAULT_SRAM_KIB
 from ibex_dse.domain.text import decode_text
 from ibex_dse.domain.values import Cell
 from ibex_dse.reporting.exports.table import cell_text
@@ -29,7 +30,7 @@ _MATCHED = [
     *(name for name, axis in AXES.items() if axis.role != "extent"),
     *("memory_read_fj_per_bit", "memory_write_fj_per_bit"),
 ]
-_MEMORY = [name for name in _MATCHED if name.startswith("memory_")]
+_WITH_ENERGY = ["delays", *(name for name in _MATCHED if name.startswith("memory_"))]
 _NEEDED = ("core", "algorithm", "workload", "cycles")
 
 
@@ -59,6 +60,8 @@ class Verdict:
     matched: int
     new: list[int]
     gone: list[Row]
+    of_another_method: int
+    """Matched points whose area, timing and energy were not compared, since the method has changed."""
 
 
 def read_tolerances(items: Iterable[str]) -> tuple[dict[str, Tolerance], dict[str, Tolerance]]:
@@ -100,12 +103,16 @@ def judge(
     earlier: Sequence[Row], reports: Sequence[PointReport], checked: Mapping[str, Tolerance]
 ) -> Verdict:
     pairs = match(earlier, reports)
-    regressions, compared = [], set()
+    regressions, compared, of_another_method = [], set(), set()
     for index, row in sorted(pairs.items()):
         report = reports[index]
         for name, tolerance in checked.items():
             before, after = _number(earlier[row].get(name, "")), report.metrics.get(name)
             if before is None or METRICS[name].measure not in report.measure:
+                continue
+            version = _number(earlier[row].get("method_version", "")) or 1
+            if METRICS[name].measure != "cycles" and version != report.method_version:
+                of_another_method.add(index)
                 continue
             compared.add(name)
             if after is None or _is_worse(name, before, after, tolerance):
@@ -117,19 +124,20 @@ def judge(
         matched=len(pairs),
         new=[index for index in range(len(reports)) if index not in pairs],
         gone=[row for index, row in enumerate(earlier) if index not in found_again],
+        of_another_method=len(of_another_method),
     )
 
 
 def match(earlier: Sequence[Row], reports: Sequence[PointReport]) -> dict[int, int]:
     """The earlier row of each report that has one.
 
-    What is left over is matched again without the memory's figures, which a point has only with its energy,
-    and then without its firmware, which may have been renamed or built with other options.
+    What is left over is matched again without its delays and memory, which a point has only with its
+    energy, and then without its firmware, which may have been renamed or built with other options.
     """
-    now = [input_cells(report) for report in reports]
-    before = [_with_absent_axes(row) for row in earlier]
+    now = [_as_asked(input_cells(report)) for report in reports]
+    before = [_as_asked(_with_absent_axes(row)) for row in earlier]
     pairs: dict[int, int] = {}
-    for ignored in ((), _MEMORY, (*_MEMORY, *_FIRMWARE)):
+    for ignored in ((), _WITH_ENERGY, (*_WITH_ENERGY, *_FIRMWARE)):
         names = [name for name in _MATCHED if name not in ignored]
         taken = set(pairs.values())
         waiting: dict[tuple[str, ...], list[int]] = defaultdict(list)
@@ -144,6 +152,12 @@ def match(earlier: Sequence[Row], reports: Sequence[PointReport]) -> dict[int, i
 
 def _with_absent_axes(row: Row) -> Mapping[str, Cell]:
     return {name: axis.absent for name, axis in AXES.items() if axis.kind != "own"} | dict(row)
+
+
+def _as_asked(cells: Mapping[str, Cell]) -> Mapping[str, Cell]:
+    """Firmware that has outgrown the default SRAM is the same point, and a worse one."""
+    has_grown = cell_text(cells.get("sram_grown")).lower() == "true"
+    return {**cells, "sram_kib": DEFAULT_SRAM_KIB} if has_grown else cells
 
 
 def _key(cells: Mapping[str, Cell], names: Iterable[str]) -> tuple[str, ...]:

@@ -17,6 +17,7 @@ from ibex_dse.reporting.baselines import Baselines, Design
 from ibex_dse.reporting.inputs import describe
 
 _FIRMWARE_KEYS = [axis.key for axis in AXES.values() if axis.layer == "firmware"]
+_WITH_A_MEASUREMENT = ("measure", "delays", "memory_energy", "sram_stated")
 
 
 def baseline_sweeps(
@@ -32,7 +33,7 @@ def baseline_sweeps(
         if point_id in baselines.wanted:
             found.append(_on_hardware(as_sweep(catalog, point), baselines.wanted[point_id]))
         elif not set(point.measure) <= set((base := points[baselines.of[point_id]]).measure):
-            further = base.model_copy(update={"measure": point.measure, "memory_energy": point.memory_energy})
+            further = base.model_copy(update={name: getattr(point, name) for name in _WITH_A_MEASUREMENT})
             found.append(as_sweep(catalog, further))
     sweeps: list[Sweep] = []
     impossible = []

@@ -68,7 +68,11 @@ def _ratio(
         return f"the baseline has no value: {base.why_missing(metric.name)}"
     crossed = [name for name in inputs.NEVER_CROSSED if name in differing]
     if crossed and metric.measure != "cycles":
-        return f"the baseline is of another {crossed[0]}"
+        return f"the baseline is of another {inputs.describe(crossed[0]).title.lower()}"
+    if (only := ratio.only_for) and any(
+        each.values.get(only.input) != only.value for each in (subject, base)
+    ):
+        return only.reason
     try:
         return ratio.of(subject.metrics[metric.name], base.metrics[metric.name])
     except ZeroDivisionError:
@@ -76,9 +80,17 @@ def _ratio(
 
 
 def _spread(metric: Metric, ratio: Ratio, subject: Subject, base: Subject) -> tuple[float, float] | None:
-    own, theirs = subject.spread.get(metric.name), base.spread.get(metric.name)
+    own, theirs = _range(metric, subject), _range(metric, base)
     # Two points on one netlist differ by exactly nothing, however noisy its synthesis.
     if own is None or theirs is None or own == theirs:
         return None
     corners = [ratio.of(value, base_value) for value in own for base_value in theirs]
     return min(corners), max(corners)
+
+
+def _range(metric: Metric, subject: Subject) -> Sequence[float] | None:
+    """What repeated syntheses gave, or else what they usually do."""
+    if metric.name in subject.spread or not metric.noise:
+        return subject.spread.get(metric.name)
+    value = subject.metrics[metric.name]
+    return value * (1 - metric.noise), value * (1 + metric.noise)

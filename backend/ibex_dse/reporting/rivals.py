@@ -47,7 +47,7 @@ def check_across(across: Iterable[str], field: str = "across") -> set[str]:
     crossed = {inputs.named(name, field) for name in across}
     for name in inputs.NEVER_CROSSED:
         if name in crossed:
-            raise InputError(f"points compete only within one {name}", field)
+            raise InputError(f"points compete only within one {inputs.describe(name).title.lower()}", field)
     return crossed
 
 

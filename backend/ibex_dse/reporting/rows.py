@@ -3,24 +3,25 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ibex_dse.catalog.technologies.memory import GIVEN
 from ibex_dse.domain.axes import AXES
 from ibex_dse.domain.report import PointReport
+from ibex_dse.domain.technology import DEFAULT_SRAM_KIB
 from ibex_dse.domain.values import Cell, Scalar, spell
 from ibex_dse.domain.workload import SIZES
 
 # The columns that spell out an axis, after its own.
 _DETAILS = {
     "workload": (*SIZES, "fill", "seed", "workload_preset", "workload_variant"),
-    "memory_energy": ("memory_read_fj_per_bit", "memory_write_fj_per_bit"),
+    "technology": ("method_version",),
+    "sram_kib": ("sram_grown",),
+    "memory_energy": ("memory_read_fj_per_bit", "memory_write_fj_per_bit", "memory_leakage_mw"),
     "compressed": ("uploads",),
 }
 
 INPUT_COLUMNS = ("label", *(column for name in AXES for column in (name, *_DETAILS.get(name, ()))))
 
-IDENTIFYING_COLUMNS = tuple(
-    name for name in INPUT_COLUMNS if name not in ("measure", "workload_preset", "workload_variant")
-)
-"""Enough to find the same point in another run. The workload's label and sizes hold its other two."""
+_NOT_IDENTIFYING = ("measure", "workload_preset", "workload_variant", "method_version", "sram_grown")
 
 # The other breakdowns are the profile, which would make a row several times as large.
 _BREAKDOWNS_IN_ROWS = ("area", "energy", "cycles_by_cause", "cycles_by_phase")
@@ -43,8 +44,19 @@ def input_cells(report: PointReport) -> dict[str, Cell]:
         "memory_energy": memory.name if memory else None,
         "memory_read_fj_per_bit": memory.read_fj_per_bit if memory else None,
         "memory_write_fj_per_bit": memory.write_fj_per_bit if memory else None,
+        "memory_leakage_mw": memory.leakage_mw if memory else None,
     }
     return {name: flattened[name] if name in flattened else getattr(report, name) for name in INPUT_COLUMNS}
+
+
+def identifying_cells(report: PointReport) -> tuple[Cell, ...]:
+    """Enough to find the same point in another run, or release: what its study asked for, and no more."""
+    cells = input_cells(report)
+    if report.sram_grown:
+        cells["sram_kib"] = DEFAULT_SRAM_KIB
+    if cells["memory_energy"] != GIVEN:
+        cells |= dict.fromkeys(_DETAILS["memory_energy"])
+    return tuple(cell for name, cell in cells.items() if name not in _NOT_IDENTIFYING)
 
 
 def row_of(report: PointReport) -> dict[str, Any]:

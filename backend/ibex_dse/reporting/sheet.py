@@ -98,4 +98,4 @@ def why_missing(point: ComparedPoint, name: str) -> str:
 
 
 def _usual(name: str) -> str:
-    return {"memory_energy": "technology", "compressed": "true"}.get(name, inputs.describe(name).absent)
+    return {"memory_energy": "technology", "compressed": "true"}.get(name, inputs.describe(name).usual)

@@ -47,7 +47,8 @@ def _values(status: str, row: Mapping[str, Any]) -> dict[str, str]:
     cells = row["inputs"]
     values = {}
     for name, each in declared().items():
-        cell = cells.get(name, each.absent)
+        applies = each.only_with is None or each.only_with in cells.get("measure", "")
+        cell = cells.get(name, each.absent if applies else "")
         if cell is not None and cell != "":
             values[name] = spell(cell)
     values |= {PARAMETER + name: spell(value) for name, value in row["parameters"].items()}

@@ -24,7 +24,7 @@ export interface Quantity {
   value: (point: Point) => number | null;
   /** Why `value` is null. */
   why: (point: Point) => string;
-  /** Lowest and highest value over repeated syntheses. */
+  /** Lowest and highest value over repeated syntheses, or within the usual noise of one. */
   spread: (point: Point) => ratios.Range | null;
   format: (value: number) => string;
   /** For a relative quantity: what it is against, and the baseline's own value. */
@@ -87,12 +87,21 @@ function against(
   source: Quantity,
   how: ratios.Comparison,
   description: Description,
+  { onlyFor, noise = 0 }: { onlyFor?: Ratio["only_for"]; noise?: number } = {},
 ): Quantity {
   const { measure } = source;
+  const isFit = (point: Point) => !onlyFor || point.inputs[onlyFor.input] === onlyFor.value;
+  /** What repeated syntheses gave, or else what they usually do. */
+  const range = (point: Point): ratios.Range | null => {
+    const value = source.value(point);
+    const usual = noise && value !== null;
+    return source.spread(point) ?? (usual ? [value * (1 - noise), value * (1 + noise)] : null);
+  };
   const shown: ratios.Comparison = (value, base) => description.scale * how(value, base);
   const comparable = (point: Point) => {
     const base = baselines.of(point);
-    return base && !ratios.crossed(measure, point, base) ? base : undefined;
+    if (!base || ratios.crossed(measure, point, base)) return undefined;
+    return isFit(point) && isFit(base) ? base : undefined;
   };
   const by = (comparison: ratios.Comparison) => (point: Point) => {
     const base = comparable(point);
@@ -113,12 +122,13 @@ function against(
       if (source.value(base) === null) return `the baseline has no value: ${source.why(base)}`;
       const crossed = ratios.crossed(measure, point, base);
       if (crossed) return `the baseline is of another ${crossed}`;
+      if (onlyFor && !(isFit(point) && isFit(base))) return onlyFor.reason;
       return "the comparison would divide by zero";
     },
     spread(point) {
       const base = comparable(point);
-      const own = source.spread(point);
-      const theirs = own && base && source.spread(base);
+      const own = range(point);
+      const theirs = own && base && range(base);
       // Two points on one netlist differ by exactly nothing, however noisy its synthesis.
       if (!theirs || (own[0] === theirs[0] && own[1] === theirs[1])) return null;
       return ratios.compareRanges(shown, own, theirs);
@@ -152,13 +162,14 @@ function looks(how: Ratio["how"], unit: string): Omit<Description, "key" | "titl
 /** The ratios that these metrics declare. */
 export function ratioColumns(baselines: Baselines, metrics: readonly Metric[]): Quantity[] {
   return metrics.flatMap((metric) =>
-    metric.ratios.map(({ name, title, help, how }) =>
-      against(baselines, metricColumn(metric), ratios.COMPARISONS[how], {
-        key: name,
-        title,
-        help: `${help}.`,
-        ...looks(how, metric.unit),
-      }),
+    metric.ratios.map(({ name, title, help, how, only_for }) =>
+      against(
+        baselines,
+        metricColumn(metric),
+        ratios.COMPARISONS[how],
+        { key: name, title, help: `${help}.`, ...looks(how, metric.unit) },
+        { onlyFor: only_for, noise: metric.noise },
+      ),
     ),
   );
 }

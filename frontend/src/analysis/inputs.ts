@@ -32,13 +32,14 @@ export const STUDY: Input = {
   phrases: {},
   none: "none",
   absent: "",
+  usual: "",
   only_with: null,
   detail_of: [],
   ofExtensions: false,
 };
 
 /** No front spans these, and no ratio of area, timing or energy, whatever a user chooses. */
-export const NEVER_CROSSED = ["technology", "method"];
+export const NEVER_CROSSED = ["technology", "method", "method_version"];
 
 /** Every input that describes these points, in display order. */
 export function inputsOf(points: readonly { inputs: Values }[], declared: Declared): Input[] {

@@ -82,9 +82,10 @@ export const namesFirmware = ({ name }: Input) => name === "implementation";
 
 /** Whether a value is more than a setting that was left alone. */
 function isWorthStating(input: Input, values: Values): boolean {
-  if (input.role === "extent" || input.only_with || input.detail_of.length > 0) return false;
+  if (input.role === "extent" || input.detail_of.length > 0) return false;
+  if (input.only_with && !(input.usual && values[input.name])) return false;
   if (input.layer === "firmware") return namesFirmware(input);
-  return !isSetting(input) || (values[input.name] ?? "") !== input.absent;
+  return !isSetting(input) || (values[input.name] ?? "") !== input.usual;
 }
 
 /** What a reader needs to know of items that all share it. `varied` is what varies in their study. */

@@ -20,10 +20,15 @@ export function mixingWarnings(points: readonly Point[]): string[] {
   } else if (routed.length > 1) {
     warnings.push("These points mix methods: some are routed in detail, and some only globally.");
   }
-  const memories = values(
-    points.filter((point) => hasValue(point, "energy_nj")),
-    "memory_energy",
-  );
+  if (values(physical, "method_version").length > 1) {
+    warnings.push("These points mix method versions, whose area, Fmax and energy do not compare.");
+  }
+  const withEnergy = points.filter((point) => hasValue(point, "energy_nj"));
+  const delays = values(withEnergy, "delays");
+  if (delays.includes("zero") && delays.length > 1) {
+    warnings.push("Some of these points count glitches, and those with zero delay do not.");
+  }
+  const memories = values(withEnergy, "memory_energy");
   if (technologies.length === 1 && memories.length > 1) {
     warnings.push(`These points mix models of memory energy (${memories.join(", ")}).`);
   }

@@ -25,13 +25,30 @@ function settle(places: Record<string, string>[], inputs: readonly Input[]): voi
   }
 }
 
+const DEFAULT_SRAM_KIB = "16";
+
+const hasGrown = ({ inputs }: Point) => inputs.sram_grown === "true";
+
+/** Firmware that outgrows the default SRAM pays for a larger one, but keeps its rivals. */
+function joinGrownMemories(values: Record<string, string>, point: Point): void {
+  if (!values.sram_kib || !(hasGrown(point) || values.sram_kib === DEFAULT_SRAM_KIB)) return;
+  values.sram_kib = `${DEFAULT_SRAM_KIB}+`;
+  if (point.inputs.memory_energy === "given") return;
+  delete values.memory_read_fj_per_bit;
+  delete values.memory_write_fj_per_bit;
+}
+
 export function placesOf(points: readonly Point[], inputs: readonly Input[]): Map<Point, Place> {
-  const groups = [...groupBy(points, keyer(inputs)).values()].map((members) => {
+  const someHaveGrown = points.some(hasGrown);
+  const key = keyer(inputs);
+  const alike = groupBy(points, someHaveGrown ? (point) => `${hasGrown(point)}${key(point)}` : key);
+  const groups = [...alike.values()].map((members) => {
     const values: Record<string, string> = {};
     for (const { name } of inputs) {
       const value = members[0].inputs[name];
       if (value) values[name] = value;
     }
+    if (someHaveGrown) joinGrownMemories(values, members[0]);
     return { members, values };
   });
   settle(

@@ -31,9 +31,10 @@ function layoutMethod({ inputs, method, status }: Row): string {
 
 function valuesOf(row: Row, declared: Declared): Values {
   const values: Record<string, string> = {};
-  for (const name in declared) {
+  for (const { name, absent, only_with } of Object.values(declared)) {
     if (name in PATTERNS) continue;
-    const cell = name in row.inputs ? row.inputs[name] : declared[name]?.absent;
+    const applies = !only_with || String(row.inputs.measure).includes(only_with);
+    const cell = name in row.inputs ? row.inputs[name] : applies ? absent : "";
     if (cell !== null && cell !== undefined && cell !== "") values[name] = spell(cell);
   }
   for (const [name, value] of Object.entries(row.parameters))

@@ -28,8 +28,9 @@ export function compareRanges(how: Comparison, value: Range, base: Range): Range
   return [Math.min(...corners), Math.max(...corners)];
 }
 
-/** The input that forbids comparing two points on what `measure` gives, if there is one. */
+/** The input that forbids comparing two points on what `measure` gives, in words, if there is one. */
 export function crossed(measure: Metric["measure"], point: Point, base: Point): string | undefined {
   if (measure === "cycles") return undefined;
-  return NEVER_CROSSED.find((name) => point.inputs[name] !== base.inputs[name]);
+  const found = NEVER_CROSSED.find((name) => point.inputs[name] !== base.inputs[name]);
+  return found?.replaceAll("_", " ");
 }

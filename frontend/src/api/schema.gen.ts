@@ -112,6 +112,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/studies/{study_id}/measure-again": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["measure_study_again"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/studies/{study_id}/sweeps": {
         parameters: {
             query?: never;
@@ -234,6 +250,22 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["measure_baselines"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/speed-mappings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["map_for_speed"];
         delete?: never;
         options?: never;
         head?: never;
@@ -900,6 +932,11 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        Added: {
+            added: {
+                [key: string]: number;
+            };
+        };
         AddedTechnology: {
             technology: components["schemas"]["LabTechnology"];
             notes: string[];
@@ -1015,6 +1052,16 @@ export interface components {
                 [key: string]: string;
             };
             dont_use: string[];
+            wires: components["schemas"]["WireModel"] | null;
+            other_wires: components["schemas"]["WireFit"][];
+        };
+        Chosen: {
+            point_ids: number[];
+        };
+        ClockTreeModel: {
+            buffer: string | null;
+            buffers: components["schemas"]["Line"];
+            wire_ff: components["schemas"]["Line"];
         };
         ComparedRow: {
             name: string;
@@ -1188,6 +1235,7 @@ export interface components {
             };
             none: string;
             absent: string;
+            usual: string;
             only_with: ("cycles" | "area" | "energy" | "layout") | null;
             detail_of: string[];
         };
@@ -1281,6 +1329,10 @@ export interface components {
             relation: "<=" | ">=";
             bound: number;
         };
+        Line: {
+            per_net: number;
+            per_sink: number;
+        };
         LogPart: {
             text: string;
             start: number;
@@ -1295,6 +1347,9 @@ export interface components {
             name: string;
             read_fj_per_bit: number;
             write_fj_per_bit: number;
+            leakage_mw: number | null;
+            node_nm: number | null;
+            voltage_v: number | null;
             origin: string;
             extrapolated: boolean;
             caveat: string | null;
@@ -1313,6 +1368,7 @@ export interface components {
             ratios: components["schemas"]["Ratio"][];
             headline: boolean;
             replaced_by_layout: boolean;
+            noise: number;
             metrics21: string | null;
             metrics21_scale: number;
         };
@@ -1326,6 +1382,11 @@ export interface components {
             role?: "admin" | "member" | "viewer";
             max_queued_points?: number | null;
             max_disk_bytes?: number | null;
+        };
+        OnlyFor: {
+            input: string;
+            value: string;
+            reason: string;
         };
         Operand: {
             lsb: number;
@@ -1433,6 +1494,7 @@ export interface components {
             strategy: "area" | "speed";
             clock_gating: boolean;
             repeats: number;
+            delays: ("timed" | "every-cycle" | "zero") | null;
             sram_kib: number;
             memory_energy: components["schemas"]["MemoryEnergy"] | null;
             utilisation: number | null;
@@ -1457,6 +1519,9 @@ export interface components {
             fill: "random" | "zero";
             seed: number;
             method: ("synthesis-estimate" | "routed") | null;
+            method_version: number | null;
+            wires: string | null;
+            sram_grown: boolean;
             verification: ("model" | "known-answer" | "self-checked" | "unverified") | null;
             output_hex: string | null;
             metrics: {
@@ -1605,6 +1670,7 @@ export interface components {
             title: string;
             help: string;
             how: "times" | "overhead" | "saved" | "added";
+            only_for: components["schemas"]["OnlyFor"] | null;
         };
         Reference: {
             sources: components["schemas"]["Source"][];
@@ -1621,11 +1687,6 @@ export interface components {
             layout_seed?: number[] | number;
             fmax_search?: boolean;
             point_ids: number[];
-        };
-        Routed: {
-            added: {
-                [key: string]: number;
-            };
         };
         RunningStep: {
             key: string | null;
@@ -1700,6 +1761,7 @@ export interface components {
             strategy: "area" | "speed";
             clock_gating: boolean;
             repeats: number;
+            delays: ("timed" | "every-cycle" | "zero") | null;
             sram_kib: number;
             memory_energy: components["schemas"]["MemoryEnergy"] | null;
             utilisation: number | null;
@@ -1724,6 +1786,9 @@ export interface components {
             fill: "random" | "zero";
             seed: number;
             method: ("synthesis-estimate" | "routed") | null;
+            method_version: number | null;
+            wires: string | null;
+            sram_grown: boolean;
             verification: ("model" | "known-answer" | "self-checked" | "unverified") | null;
             output_hex: string | null;
             metrics: {
@@ -1808,6 +1873,7 @@ export interface components {
             strategy: "area" | "speed";
             clock_gating: boolean;
             repeats: number;
+            delays: ("timed" | "every-cycle" | "zero") | null;
             sram_kib: number;
             memory_energy: components["schemas"]["MemoryEnergy"] | null;
             utilisation: number | null;
@@ -1832,6 +1898,9 @@ export interface components {
             fill: "random" | "zero";
             seed: number;
             method: ("synthesis-estimate" | "routed") | null;
+            method_version: number | null;
+            wires: string | null;
+            sram_grown: boolean;
             verification: ("model" | "known-answer" | "self-checked" | "unverified") | null;
             output_hex: string | null;
             metrics: {
@@ -1921,7 +1990,8 @@ export interface components {
             strategy: ("area" | "speed")[];
             clock_gating: boolean[];
             repeats: number;
-            sram_kib: number[];
+            delays: ("timed" | "every-cycle" | "zero")[];
+            sram_kib: number[] | null;
             memory_energy: (string | components["schemas"]["MemoryEnergyRequest"])[] | null;
             utilisation: number[] | null;
             effort: ("global" | "detailed")[];
@@ -2031,6 +2101,16 @@ export interface components {
             points: number;
             steps: number;
         };
+        WireFit: {
+            technology: string;
+            nand2_um2: number;
+            model: components["schemas"]["WireModel"];
+        };
+        WireModel: {
+            origin: string;
+            signal_ff: number[];
+            clock: components["schemas"]["ClockTreeModel"];
+        };
         Worker: {
             id: string;
             name: string;
@@ -2116,7 +2196,8 @@ export interface components {
             strategy?: ("area" | "speed")[] | ("area" | "speed");
             clock_gating?: boolean[] | boolean;
             repeats?: number;
-            sram_kib?: number[] | number;
+            delays?: ("timed" | "every-cycle" | "zero")[] | ("timed" | "every-cycle" | "zero");
+            sram_kib?: number[] | number | null;
             memory_energy?: (string | components["schemas"]["MemoryEnergyRequestInput"])[] | (string | components["schemas"]["MemoryEnergyRequestInput"]) | null;
             utilisation?: number[] | number | null;
             effort?: ("global" | "detailed")[] | ("global" | "detailed");
@@ -3107,6 +3188,99 @@ export interface operations {
             };
         };
     };
+    measure_study_again: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyDetail"];
+                };
+            };
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
     add_sweeps: {
         parameters: {
             query?: never;
@@ -3803,6 +3977,101 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["BaselinesAdded"];
+                };
+            };
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    map_for_speed: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Chosen"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Added"];
                 };
             };
             400: {
@@ -5131,7 +5400,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Routed"];
+                    "application/json": components["schemas"]["Added"];
                 };
             };
             400: {

@@ -1,4 +1,4 @@
-"""The best point, fronts, and baselines that are missing."""
+"""The best point, fronts, and the points that a comparison lacks."""
 
 from typing import Annotated
 
@@ -7,9 +7,10 @@ from fastapi import APIRouter, Query
 from ibex_dse.api.context import TheCaller, TheService
 from ibex_dse.domain.compared import Question
 from ibex_dse.reporting.question import read_question
-from ibex_dse.service.studies import comparing, missing_baselines
+from ibex_dse.service.studies import comparing, missing_baselines, variants
 from ibex_dse.service.studies.comparing import Best, BestRequest, FrontRequest, Fronts
 from ibex_dse.service.studies.missing_baselines import BaselinesAdded, BaselinesRequest
+from ibex_dse.service.studies.variants import Added, Chosen
 
 router = APIRouter(tags=["comparing"])
 
@@ -36,6 +37,12 @@ def measure_baselines(
 ) -> BaselinesAdded:
     """Adds the default baselines that the study lacks, or has with too few measurements."""
     return missing_baselines.measure(service, caller, study_id, wanted or BaselinesRequest())
+
+
+@router.post("/speed-mappings", status_code=202)
+def map_for_speed(wanted: Chosen, service: TheService, caller: TheCaller) -> Added:
+    """Adds to each point's study the same point mapped for speed, which `speed_up_at_fmax` needs."""
+    return variants.map_for_speed(service, caller, wanted)
 
 
 @router.get("/questions")

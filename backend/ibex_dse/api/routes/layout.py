@@ -4,7 +4,8 @@ from fastapi import APIRouter
 
 from ibex_dse.api.context import TheCaller, TheService
 from ibex_dse.service.studies import routing
-from ibex_dse.service.studies.routing import LayoutSupport, Routed, RouteRequest
+from ibex_dse.service.studies.routing import LayoutSupport, RouteRequest
+from ibex_dse.service.studies.variants import Added
 
 router = APIRouter(prefix="/layouts", tags=["points"])
 
@@ -16,6 +17,6 @@ def get_layout_support(service: TheService, _caller: TheCaller) -> LayoutSupport
 
 
 @router.post("", status_code=202)
-def route_points(wanted: RouteRequest, service: TheService, caller: TheCaller) -> Routed:
+def route_points(wanted: RouteRequest, service: TheService, caller: TheCaller) -> Added:
     """Adds to each point's study the same point with a layout, for every combination of the axes."""
     return routing.route(service, caller, wanted)

@@ -77,6 +77,12 @@ def duplicate_study(study_id: str, service: TheService, caller: TheCaller) -> St
     return views.get(service.database, caller, submit.duplicate(service, caller, study_id))
 
 
+@router.post("/{study_id}/measure-again", status_code=201)
+def measure_study_again(study_id: str, service: TheService, caller: TheCaller) -> StudyDetail:
+    """Like `duplicate`, but what the study did not state takes today's default. The study itself stays."""
+    return views.get(service.database, caller, submit.measure_again(service, caller, study_id))
+
+
 @router.post("/{study_id}/sweeps", openapi_extra=STUDY_BODY)
 def add_sweeps(study_id: str, more: TheStudy, service: TheService, caller: TheCaller) -> StudyDetail:
     """Adds the points of the body's sweeps that the study does not have yet."""

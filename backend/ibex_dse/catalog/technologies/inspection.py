@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from math import floor, log10
 from pathlib import Path
 
+from ibex_dse.catalog.technologies.wires import wire_fits
 from ibex_dse.cells.lef import cell_areas, is_lef
 from ibex_dse.cells.liberty import LibertyError, Library, read_library, read_text
 from ibex_dse.cells.roles import ROLE_NAMES, RoleError, Roles, delay_ns, infer_roles, is_usable
+from ibex_dse.cells.wires import model_without_a_fit
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.names import resolve
 
@@ -58,8 +60,8 @@ def inspect(
     notes = [f"It gives area and timing but no energy: {no_energy}."] if no_energy else []
     if unsized := sorted(name for name in used if not (library.cells[name].area or sizes.get(name))):
         notes.append(f"No area is given for {_some(unsized)}: add the cells' LEF file to count them.")
-    if library.default_wire_load is None:
-        notes.append("It has no default wire-load model, so timing and energy count pins but not wires.")
+    wires = model_without_a_fit(library, nand2.area, list(wire_fits().values()))
+    notes.append(f"Its wires are estimated: {wires.origin}.")
     period_ns = _NAND_DELAYS_PER_CYCLE * delay_ns(nand2, 4 * nand2.inputs[0].capacitance_pf)
     return Findings(library, roles, _round_down(1000 / period_ns), power.voltage_v, no_energy, notes)
 

@@ -16,8 +16,9 @@ from ibex_dse.catalog.technologies.manifest import (
     shipped,
     store_folder,
 )
+from ibex_dse.catalog.technologies.wires import wire_fits
 from ibex_dse.domain.steps.synthesise import CellLibrary
-from ibex_dse.domain.technology import MemoryEnergy, Technology
+from ibex_dse.domain.technology import DEFAULT_SRAM_KIB, MemoryEnergy, Technology
 from ibex_dse.domain.values import Source
 from ibex_dse.settings import Settings
 
@@ -48,8 +49,14 @@ def _technology(settings: Settings, name: str, manifest: Manifest, origin: Origi
     def sources(role: str) -> tuple[Source, ...]:
         return tuple(_source(name, file, origin) for file in paths if file.role == role and installed)
 
+    fit = wire_fits().get(name) if origin != "added" else None
     library = CellLibrary(
-        liberty=sources("liberty"), lef=sources("lef"), cells=manifest.cells, dont_use=manifest.dont_use
+        liberty=sources("liberty"),
+        lef=sources("lef"),
+        cells=manifest.cells,
+        dont_use=manifest.dont_use,
+        wires=fit.model if fit else None,
+        other_wires=() if fit else tuple(wire_fits().values()),
     )
     remedy = {
         "system": f"sudo apt-get install {manifest.package}",
@@ -79,9 +86,9 @@ _AS_WRITTEN = {"title", "help", "kind", "credit", "advice", "clock_mhz", "node_n
 
 def _memory_energy(manifest: Manifest) -> MemoryEnergy | None:
     if own := manifest.memory_energy:
-        return memory.given(own.read_fj_per_bit, own.write_fj_per_bit, "given with the technology")
+        return memory.given(own, "given with the technology")
     if manifest.node_nm:
-        return memory.for_node(manifest.node_nm, manifest.voltage_v, memory.DEFAULT_KIB)
+        return memory.for_node(manifest.node_nm, manifest.voltage_v, DEFAULT_SRAM_KIB)
     return None
 
 

@@ -54,6 +54,11 @@ class Gate:
         for row in verdict.gone:
             described = (row.get(column) for column in ("algorithm", "label", "implementation", "workload"))
             yield f"no longer in the study: {' · '.join(filter(None, described))}"
+        if verdict.of_another_method:
+            yield (
+                f"not checked: area, timing and energy of {verdict.of_another_method} points, since "
+                f"{self._path} has them by another method version. Write it again with --csv."
+            )
         worse = len({each.index for each in verdict.regressions})
         checked = ", ".join(verdict.checked)
         yield f"{worse} of {verdict.matched} points got worse since {self._path}. Checked: {checked}."

@@ -111,6 +111,12 @@ def _one(point: ComparedPoint) -> Table:
     if point.effort:
         routed = point.method == "routed"
         table.add_row("method", f"routed, {point.effort}" if routed else "synthesis estimate: not routed")
+    if point.wires:
+        table.add_row("wires", point.wires)
+    if point.delays:
+        table.add_row("gate delays", inputs.phrase_of("delays", point.delays))
+    if point.memory_energy:
+        table.add_row("memory", point.memory_energy.origin)
     if point.output_hex:
         cut = "… (--json has all of it)" if len(point.output_hex) > _HEX_SHOWN else ""
         table.add_row("output", point.output_hex[:_HEX_SHOWN] + cut)

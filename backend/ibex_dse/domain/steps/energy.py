@@ -19,6 +19,8 @@ class EnergyParts(Frozen):
     wires_nj: float
     """Switching energy of the wires."""
     leakage_nj: float
+    glitch_nj: float = 0
+    """The part of the first three that glitches cause."""
 
     @property
     def total_nj(self) -> float:
@@ -30,6 +32,15 @@ class PowerTrace(Frozen):
 
     bin_cycles: int
     power_mw: tuple[float, ...]
+    glitch_mw: tuple[float, ...] = ()
+    """The part of it that glitches cause. Empty without delays."""
+
+
+class Sampling(Frozen):
+    cycles: int
+    """Those that were timed."""
+    error_nj: float
+    """The half-width of the 95% interval."""
 
 
 class EnergyResult(Frozen):
@@ -39,17 +50,19 @@ class EnergyResult(Frozen):
     toggles: int
     """Of all nets together."""
     voltage_v: float
-    wire_load: str | None
-    """The library's model that sized the wires; without one or a layout, they count for nothing."""
     blocks: dict[str, EnergyParts]
     clock_tree: EnergyParts
     clock_buffer: str | None
     clock_buffers: int
     """The cell that the estimated clock tree is made of, and how many it takes."""
-    correlation_nj: float
-    """What it would add to take each flip-flop's Q and QN as inverses."""
+    sampling: Sampling | None = None
+    """None without delays."""
     trace: PowerTrace
 
     @property
     def total_nj(self) -> float:
         return self.clock_tree.total_nj + sum(block.total_nj for block in self.blocks.values())
+
+    @property
+    def glitch_nj(self) -> float:
+        return self.clock_tree.glitch_nj + sum(block.glitch_nj for block in self.blocks.values())

@@ -20,3 +20,4 @@ class FpgaResult(Frozen):
     block_rams: float
     """In 36 Kibit tiles; an 18 Kibit RAM is half of one."""
     cell_counts: dict[str, int]
+    method_version: int = 1

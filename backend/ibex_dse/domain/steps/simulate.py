@@ -69,6 +69,8 @@ class SimulateResult(Frozen):
     cache_written_bits: int
     stack_bytes: int | None
     """None for a prebuilt program whose stack cannot be found."""
+    buffer_bytes: int = 0
+    """The call's inputs and output, and its context if it takes one."""
     profile: Profile
     unused_extensions: tuple[str, ...] = ()
     timing_check: TimingCheck | None = None

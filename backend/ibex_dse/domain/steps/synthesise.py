@@ -2,6 +2,7 @@
 
 from ibex_dse.domain.core import Hardware
 from ibex_dse.domain.values import Frozen, Source
+from ibex_dse.domain.wires import WireFit, WireModel
 
 
 class CellLibrary(Frozen):
@@ -12,6 +13,10 @@ class CellLibrary(Frozen):
     """The cell for a role, such as `nand2`, where it is not left to be worked out."""
     dont_use: tuple[str, ...] = ()
     """Glob patterns."""
+    wires: WireModel | None = None
+    """Fitted to layouts with this very library."""
+    other_wires: tuple[WireFit, ...] = ()
+    """Without a fit of its own, those that a model is scaled from."""
 
 
 class SynthesiseSpec(Frozen):
@@ -45,6 +50,9 @@ class SynthesiseResult(Frozen):
     roles: dict[str, str]
     """The cell for each role, such as `buffer`."""
     recipe: str
+    wires: WireModel | None = None
+    """What mapping took for the wires, and so what timing and energy take. Version 1 kept none."""
+    method_version: int = 1
 
     @property
     def area_um2(self) -> float:

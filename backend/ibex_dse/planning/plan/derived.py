@@ -1,5 +1,7 @@
 """Metrics that follow from others by arithmetic."""
 
+from collections.abc import Callable
+
 from ibex_dse.domain.point import Point
 from ibex_dse.planning.plan.sheet import Sheet
 
@@ -9,14 +11,10 @@ def read(sheet: Sheet, point: Point) -> None:
     cycles = known["cycles"]
     time_us = cycles / point.clock_mhz
     sheet.put(time_us=time_us, cpi=cycles / known["instructions"])
-    if "fmax_mhz" in known:
-        sheet.put(time_at_fmax_us=cycles / known["fmax_mhz"])
-    if "area_kge" in known:
-        sheet.put(area_time_kge_us=known["area_kge"] * time_us)
-    if "energy_core_nj" in known:
-        sheet.put(power_mw=known["energy_core_nj"] / time_us)
-    if "energy_nj" in known:
-        sheet.put(energy_delay_nj_us=known["energy_nj"] * time_us)
+    _derive(sheet, "time_at_fmax_us", lambda fmax_mhz: cycles / fmax_mhz)
+    _derive(sheet, "area_time_kge_us", lambda area_kge: area_kge * time_us)
+    _derive(sheet, "power_mw", lambda core_nj: core_nj / time_us)
+    _derive(sheet, "energy_delay_nj_us", lambda energy_nj: energy_nj * time_us)
     _per_byte(sheet, point, time_us)
     for name, source in _FOLLOWS.items():
         if source in sheet.missing:
@@ -32,6 +30,16 @@ _FOLLOWS = {
 }
 
 
+def _derive(sheet: Sheet, name: str, formula: Callable[[float], float]) -> None:
+    """From the metric that it follows, and with a spread if that has one."""
+    source = _FOLLOWS[name]
+    if source in sheet.metrics:
+        sheet.put(**{name: formula(sheet.metrics[source])})
+    if source in sheet.spread:
+        low, high = sorted(map(formula, sheet.spread[source]))
+        sheet.spread[name] = low, high
+
+
 def _per_byte(sheet: Sheet, point: Point, time_us: float) -> None:
     length = point.data.message_bytes
     if not (point.per_byte and length):
@@ -39,5 +47,4 @@ def _per_byte(sheet: Sheet, point: Point, time_us: float) -> None:
         sheet.miss(["cycles_per_byte", "throughput_mbps", "energy_per_byte_nj"], reason)
         return
     sheet.put(cycles_per_byte=sheet.metrics["cycles"] / length, throughput_mbps=8 * length / time_us)
-    if "energy_nj" in sheet.metrics:
-        sheet.put(energy_per_byte_nj=sheet.metrics["energy_nj"] / length)
+    _derive(sheet, "energy_per_byte_nj", lambda energy_nj: energy_nj / length)

@@ -75,6 +75,7 @@ def read(sheet: Sheet, point: Point) -> None:
         return
     sheet.estimates = {name: sheet.metrics.pop(name) for name in REPLACED_BY_LAYOUT if name in sheet.metrics}
     sheet.routed, sheet.spread = True, {}
+    sheet.resolved["wires"] = None
     sheet.flags = [flag for flag in sheet.flags if flag.code not in _SUPERSEDED_FLAGS]
     sheet.metrics.pop("area_spread_kge", None)
     sheet.miss(["area_spread_kge"], "one netlist is routed: sweep the layout seed to see the noise")

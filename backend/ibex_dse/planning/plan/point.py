@@ -4,12 +4,13 @@ from collections.abc import Mapping
 
 from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.catalog.uploads.versions import pinned_to
+from ibex_dse.domain.method import METHOD_VERSION
 from ibex_dse.domain.metrics import METRICS
 from ibex_dse.domain.point import Point, PointInputs
 from ibex_dse.domain.report import Method, PointReport
 from ibex_dse.domain.step import Outcome, Plan, Status, Step, Toolchain
 from ibex_dse.domain.workload import SIZES
-from ibex_dse.planning.plan import derived, energy, layout, simulation, synthesis, vetting
+from ibex_dse.planning.plan import derived, energy, layout, simulation, sram, synthesis, vetting
 from ibex_dse.planning.plan.builder import PlanBuilder
 from ibex_dse.planning.plan.sheet import Sheet
 
@@ -32,15 +33,16 @@ def plan(catalog: Catalog, point: Point, toolchain: Toolchain) -> Plan:
 def report(point: Point, steps: Plan, outcomes: Mapping[str, Outcome]) -> PointReport:
     """`outcomes` is by step key; a step that has none is queued."""
     by_role = {role: outcomes.get(step.key, _QUEUED) for role, step in steps.items()}
-    status = _status(by_role)
     failed = next((role for role, outcome in by_role.items() if outcome.status == "failed"), None)
     sheet = _read(point, by_role)
+    status = _status(by_role)
     pending = f"the {steps[failed].kind} step failed" if failed else _WHY_NOT_YET[status]
+    inputs = {name: getattr(point, name) for name in PointInputs.model_fields}
     return PointReport(
-        status=status,
-        error=by_role[failed].error if failed else None,
+        status="failed" if sheet.refusal else status,
+        error=by_role[failed].error if failed else sheet.refusal,
         label=point.ibex.label,
-        **{name: getattr(point, name) for name in PointInputs.model_fields},
+        **(inputs | {"method_version": METHOD_VERSION} | sheet.resolved),
         **point.data.model_dump(include={*SIZES, "fill", "seed"}),
         method=_method(point, sheet),
         verification=sheet.verification,
@@ -98,6 +100,7 @@ def _read(point: Point, outcomes: Mapping[str, Outcome]) -> Sheet:
     if "area" in point.measure:
         synthesis.read(sheet, point)
     if "energy" in point.measure:
+        sram.fit(sheet, point)
         energy.read(sheet, point)
     derived.read(sheet, point)
     if "layout" in point.measure:

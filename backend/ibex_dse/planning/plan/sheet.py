@@ -1,7 +1,8 @@
 """Collects what the results of a point's steps say."""
 
-from collections.abc import Iterable, Mapping
-from typing import TypeVar
+from collections.abc import Iterable, Mapping, Sequence
+from statistics import fmean
+from typing import Any, TypeVar
 
 from ibex_dse.domain.flags import FLAGS, Flag
 from ibex_dse.domain.metrics import METRICS
@@ -28,13 +29,26 @@ class Sheet:
         self.critical_path: tuple[PathStage, ...] = ()
         self.verification: Verification | None = None
         self.output_hex: str | None = None
+        self.resolved: dict[str, Any] = {}
+        """Fields of the report that only the results can settle."""
+        self.refusal: str | None = None
+        """Why the point fails although its steps may not."""
 
     def result(self, role: str, shape: type[R]) -> R | None:
         outcome = self.outcomes.get(role)
-        return shape.model_validate(outcome.result) if outcome and outcome.status == "done" else None
+        if outcome is None or outcome.status != "done":
+            return None
+        # A result that an earlier release stored may have fields that have since gone.
+        return shape.model_validate(outcome.result, extra="ignore")
 
     def put(self, **values: int | float) -> None:
         self.metrics |= {METRICS[name].name: value for name, value in values.items()}
+
+    def put_mean(self, name: str, values: Sequence[float]) -> None:
+        """Of repeated syntheses, with their spread."""
+        self.put(**{name: fmean(values)})
+        if len(values) > 1:
+            self.spread[name] = min(values), max(values)
 
     def miss(self, names: Iterable[str], reason: str) -> None:
         self.missing |= {METRICS[name].name: reason for name in names}

@@ -48,12 +48,12 @@ def plan(builder: PlanBuilder, catalog: Catalog, point: Point) -> None:
             notes.append("with gated clocks")
         if repeat:
             notes.append(f"(repeat {repeat + 1})")
-        netlist, label = _role("synthesise", repeat), " ".join([title, *notes])
+        netlist, label = role_in_repeat("synthesise", repeat), " ".join([title, *notes])
         builder.add("synthesise", spec, label, lint, netlist)
-        builder.add("timing", TimingSpec(), label, [netlist], _role("timing", repeat))
+        builder.add("timing", TimingSpec(), label, [netlist], role_in_repeat("timing", repeat))
 
 
-def _role(kind: str, repeat: int) -> str:
+def role_in_repeat(kind: str, repeat: int) -> str:
     return f"{kind}-{repeat + 1}" if repeat else kind
 
 
@@ -64,11 +64,16 @@ def read(sheet: Sheet, point: Point) -> None:
         return
     sheet.miss(_FPGA_METRICS, f"{point.technology} is a cell library, not an FPGA")
     repeats = range(point.repeats)
-    netlists = [found for n in repeats if (found := sheet.result(_role("synthesise", n), SynthesiseResult))]
+    netlists = [
+        found for n in repeats if (found := sheet.result(role_in_repeat("synthesise", n), SynthesiseResult))
+    ]
+    if netlists:
+        wires = netlists[0].wires
+        sheet.resolved |= {"method_version": netlists[0].method_version, "wires": wires and wires.origin}
     if len(netlists) == point.repeats:
         _read_area(sheet, netlists)
         _read_ram_area(sheet, point, netlists[0])
-    timings = [timed for n in repeats if (timed := sheet.result(_role("timing", n), TimingResult))]
+    timings = [timed for n in repeats if (timed := sheet.result(role_in_repeat("timing", n), TimingResult))]
     if len(timings) == point.repeats:
         _read_timing(sheet, point, timings)
     if point.memory_energy and point.memory_energy.caveat:
@@ -123,10 +128,9 @@ def _read_ram_area(sheet: Sheet, point: Point, netlist: SynthesiseResult) -> Non
 def _read_timing(sheet: Sheet, point: Point, timings: Sequence[TimingResult]) -> None:
     worst = max(timings, key=lambda timing: timing.shortest_period_ns)
     slack_ns = 1000 / point.clock_mhz - worst.shortest_period_ns
-    sheet.put(fmax_mhz=fmean(timing.fmax_mhz for timing in timings), slack_ns=slack_ns)
+    sheet.put_mean("fmax_mhz", [timing.fmax_mhz for timing in timings])
+    sheet.put(slack_ns=slack_ns)
     sheet.critical_path = worst.critical_path
-    if len(timings) > 1:
-        sheet.spread["fmax_mhz"] = worst.fmax_mhz, max(timing.fmax_mhz for timing in timings)
     if slack_ns < 0:
         sheet.flag(
             "timing-not-met",
@@ -141,6 +145,7 @@ def _read_fpga(sheet: Sheet, point: Point) -> None:
     if (point.strategy, point.clock_gating, point.repeats) != ("area", False, 1):
         sheet.flag("not-for-fpga", "Strategy, clock gating and repeats have no effect on an FPGA")
     if mapped := sheet.result("fpga", FpgaResult):
+        sheet.resolved["method_version"] = mapped.method_version
         luts = mapped.logic_luts + mapped.memory_luts
         sheet.put(luts=luts, ffs=mapped.flip_flops, dsps=mapped.dsps, brams=mapped.block_rams)
         sheet.breakdowns["luts_by_use"] = {"logic": mapped.logic_luts, "memory": mapped.memory_luts}

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 
+from ibex_dse.domain.metrics import METRICS
 from ibex_dse.domain.report import PointReport
 from ibex_dse.domain.values import Cell, Frozen
-from ibex_dse.reporting.rows import IDENTIFYING_COLUMNS, input_cells
+from ibex_dse.reporting.rows import identifying_cells
 
 # Sums of floats may differ in their last digits between processors.
 _SAME_WITHIN = 1e-9
@@ -14,7 +15,10 @@ _SAME_WITHIN = 1e-9
 class Difference(Frozen):
     point: str
     field: str
-    """A metric, `status`, `output_hex`, or `point` for one that only one side has."""
+    """A metric, `status`, `output_hex`, or `point` for one that only one side has.
+
+    `method_version` stands for all of area, timing and energy, which are then not comparable.
+    """
     archived: Cell
     here: Cell
 
@@ -61,8 +65,7 @@ def _by_inputs(reports: Iterable[PointReport]) -> dict[tuple[object, ...], Point
     """Two points may differ only in what was asked of them; they are told apart by their order."""
     keyed: dict[tuple[object, ...], PointReport] = {}
     for report in reports:
-        cells = input_cells(report)
-        key: tuple[object, ...] = (*(cells[name] for name in IDENTIFYING_COLUMNS), report.method is None)
+        key: tuple[object, ...] = (*identifying_cells(report), report.method is None)
         while key in keyed:
             key = (*key, None)
         keyed[key] = report
@@ -77,8 +80,12 @@ def _changes(before: PointReport | None, after: PointReport | None) -> Iterator[
     else:
         if before.output_hex != after.output_hex:
             yield "output_hex", before.output_hex, after.output_hex
-        # A metric that only the newer release knows is no difference.
-        for name in (name for name in before.metrics if name in after.metrics):
+        # A metric that only one release knows is no difference.
+        shared = [name for name in before.metrics if name in after.metrics and name in METRICS]
+        if before.method_version != after.method_version:
+            yield "method_version", before.method_version, after.method_version
+            shared = [name for name in shared if METRICS[name].measure == "cycles"]
+        for name in shared:
             old, new = before.metrics[name], after.metrics[name]
             if old != new and (
                 old is None or new is None or not math.isclose(old, new, rel_tol=_SAME_WITHIN)

@@ -39,6 +39,9 @@ def _facts(report: PointReport) -> Iterable[tuple[str, str]]:
         if (report.metrics.get("slack_ns") or 0) < 0:
             yield "unmet", target
         yield "method", str(report.method)
+        yield "version", str(report.method_version)
+        if report.wires:
+            yield "wires", report.wires
     if report.method == "routed":
         yield "utilisation", f"{spell(report.utilisation or 0)}%"
         yield "effort", str(report.effort)
@@ -46,9 +49,14 @@ def _facts(report: PointReport) -> Iterable[tuple[str, str]]:
         yield "fpga", report.technology
     if report.metrics.get("energy_core_nj") is not None:
         yield "energy", str(report.method)
+        yield "delays", str(report.delays)
+        if report.metrics.get("energy_error_nj"):
+            yield "sampled", ""
         if memory := report.memory_energy:
             read, write = memory.read_fj_per_bit, memory.write_fj_per_bit
             figures = f"{read:.5g} fJ per bit read and {write:.5g} per bit written"
+            if memory.leakage_mw is not None:
+                figures += f", plus {memory.leakage_mw:.3g} mW of leakage,"
             yield "memory", f"{figures} on {report.technology} ({memory.origin.rstrip('.')})"
 
 
@@ -89,6 +97,8 @@ def _area(facts: _Facts) -> Iterable[str]:
             yield f"Timing is from OpenSTA {_and(facts['opensta'])} with an ideal clock."
         which = "Points that are not marked as routed" if "routed" in facts["method"] else "These"
         yield f"{which} are estimates before placement and routing."
+        if facts["wires"]:
+            yield f"Their wires and clock tree are a model: {_and(facts['wires'])}."
     if facts["fpga"]:
         yield (
             f"FPGA resources are those of Yosys {_and(facts['yosys'])} for {_and(facts['fpga'])}, "
@@ -118,20 +128,36 @@ def _energy(facts: _Facts) -> Iterable[str]:
     if "routed" in facts["energy"]:
         yield (
             "Routed core energy combines the toggles of the routed netlist running that same call with its "
-            "wire capacitances and the library's internal, switching and leakage figures; glitches are not "
-            "counted."
+            "wire capacitances and the library's internal, switching and leakage figures."
         )
     if _ESTIMATE in facts["energy"]:
         yield (
             "Core energy combines the toggles of the mapped netlist running that same call with the "
-            "library's internal, switching and leakage figures, and includes an estimated clock tree; the "
-            "simulation has no delays, so glitches are not counted."
+            "library's internal, switching and leakage figures, and includes an estimated clock tree."
         )
+    if facts["delays"].keys() - {"zero"}:
+        which = "Except where marked as zero delay, each" if "zero" in facts["delays"] else "Each"
+        yield (
+            f"{which} cell was timed with its library delay at its own slew and load, so glitches are "
+            "counted, and a pulse that is too short for a full swing costs the charge that it moves."
+        )
+    if facts["sampled"]:
+        yield (
+            "In long calls the glitches were timed in a stratified sample of the cycles, which leaves a 95% "
+            "error of at most 0.5% of the core's energy."
+        )
+    if list(facts["delays"]) == ["zero"]:
+        yield "The simulation has no delays, so glitches are not counted."
+    elif "zero" in facts["delays"]:
+        yield "In points marked as zero delay, glitches are not counted."
     if facts["memory"]:
         yield f"Memory energy counts four bytes for each bus transfer, at {_and(facts['memory'])}."
 
 
 def _caveats(facts: _Facts) -> Iterable[str]:
+    if "1" in facts["version"]:
+        which = "Points marked as method version 1" if len(facts["version"]) > 1 else "These points"
+        yield f"{which} were measured by an earlier method, whose energy is too low and Fmax too high."
     if facts["unmet"]:
         yield f"Some netlists do not meet their clock ({_and(facts['unmet'])}), and those points are marked."
     if len({target.partition(" at ")[0] for target in facts["library"]}) > 1:

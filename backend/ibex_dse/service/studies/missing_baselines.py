@@ -13,6 +13,7 @@ from ibex_dse.service.accounts.access import Caller
 from ibex_dse.service.errors import ConflictError
 from ibex_dse.service.service import Service
 from ibex_dse.service.studies import comparing, points, records, submit
+from ibex_dse.service.studies.reports import is_of_an_earlier_method
 from ibex_dse.service.view import Form, Id, View
 
 
@@ -36,10 +37,17 @@ def measure(service: Service, caller: Caller, study_id: str, wanted: BaselinesRe
     if foreign := set(chosen) - known:
         raise InputError(f"point {min(foreign)} is not in this study", "point_ids")
     needed = sorted({*chosen, *(baselines.of[point] for point in chosen if point in baselines.of)})
-    rows = points.rows_by_id(service.database, needed, (PointRecord.id, PointRecord.definition))
-    defined = {row.id: Point.model_validate_json(row.definition) for row in rows}
+    columns = (PointRecord.id, PointRecord.definition, PointRecord.report)
+    defined, outdated = {}, set()
+    for row in points.rows_by_id(service.database, needed, columns):
+        defined[row.id] = Point.model_validate_json(row.definition)
+        if row.id in baselines.wanted and is_of_an_earlier_method(row.report):
+            outdated.add(row.id)
 
-    sweeps, impossible = baseline_sweeps(visibility.catalog_for(service, caller), defined, baselines, chosen)
+    current = [point for point in chosen if point not in outdated]
+    sweeps, impossible = baseline_sweeps(visibility.catalog_for(service, caller), defined, baselines, current)
+    if len(current) < len(chosen):
+        impossible.append("the point is of an earlier method version, so measure the whole study again")
     if impossible and not sweeps:
         raise ConflictError(f"The baseline cannot be measured: {impossible[0]}.")
     added = submit.add_sweeps(service, caller, study_id, Study(sweep=tuple(sweeps))) if sweeps else 0

@@ -14,6 +14,7 @@ from sqlalchemy.orm import Session
 from ibex_dse.db.engine import Database, now
 from ibex_dse.db.queue import DemandRecord, PointStepRecord, StepRecord
 from ibex_dse.db.studies import PointRecord, StudyRecord
+from ibex_dse.domain.method import METHOD_VERSION
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.report import PointReport
 from ibex_dse.domain.step import Outcome, Plan, Status, Step
@@ -53,6 +54,12 @@ def blank(definition: str, status: str) -> PointReport:
 
 def failure(definition: str, cause: str) -> PointReport:
     return blank(definition, "failed").model_copy(update={"error": cause})
+
+
+def is_of_an_earlier_method(stored_report: str | None) -> bool:
+    if not stored_report:
+        return False
+    return PointReport.model_validate_json(stored_report).method_version not in (None, METHOD_VERSION)
 
 
 def summary(reported: PointReport) -> str:

@@ -71,6 +71,15 @@ def duplicate(service: Service, caller: Caller, study_id: str) -> str:
     return create(service, caller, study.model_copy(update={"name": f"{study.name[:193]} (copy)"}))
 
 
+def measure_again(service: Service, caller: Caller, study_id: str) -> str:
+    """A copy in which every axis that the study did not state has today's default."""
+    with service.database.read() as session:
+        record = records.visible(session, caller, study_id)
+        name = f"{record.name[:183]} (measured again)"
+        study = validate_study(record.definition | {"name": name, "notes": record.notes})
+    return create(service, caller, study)
+
+
 def add_sweeps(service: Service, caller: Caller, study_id: str, more: Study) -> int:
     """Adds the points that the study does not have yet, and says how many those were."""
     with service.database.read() as session:

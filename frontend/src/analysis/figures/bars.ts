@@ -88,7 +88,7 @@ export function groupedBars(
     reference: column.neutral,
     notes: [
       ...baselineNotes(points, [column]),
-      ...(whiskers ? ["Whiskers span the repeated syntheses."] : []),
+      ...(whiskers ? ["Whiskers span the noise of synthesis."] : []),
       ...notes,
       ...cut,
     ],
@@ -130,10 +130,6 @@ export function stackedBars(scene: Scene, { title, total, parts }: Stack): BarFi
       format: (value) => formatNumber(Number(value.toPrecision(12))),
     },
     stacked: true,
-    notes: [
-      ...(total.key.startsWith("energy") ? ["Glitches are not counted."] : []),
-      ...notes,
-      ...cut,
-    ],
+    notes: [...notes, ...cut],
   };
 }

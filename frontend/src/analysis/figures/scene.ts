@@ -34,6 +34,13 @@ export function flagNotes(points: readonly Point[]): string[] {
   return titles.length ? [`${FLAG_MARK} Flagged: ${titles.join(", ").toLowerCase()}.`] : [];
 }
 
+function glitchNotes(points: readonly Point[]): string[] {
+  const without = points.filter(({ inputs }) => inputs.delays === "zero").length;
+  if (without === 0) return [];
+  const where = without < points.length ? " where the delay is zero" : "";
+  return [`Glitches are not counted${where}.`];
+}
+
 /** Names the baselines, if any of these quantities is against one. */
 export function baselineNotes(points: readonly Point[], quantities: readonly Quantity[]): string[] {
   const baselines = quantities.find((quantity) => quantity.baselines)?.baselines;
@@ -66,7 +73,9 @@ export function plottable(
     .map(([why, n]) => `${count(n, "point")} not drawn. ${why}.`);
   const others = sorted.slice(MOST_REASONS).reduce((sum, [, n]) => sum + n, 0);
   if (others) notes.push(`${count(others, "more point")} not drawn, for other reasons.`);
-  return { drawn, notes: [...flagNotes(drawn), ...notes] };
+  const showsEnergy = needs.some(([{ measure }]) => measure === "energy");
+  const ofGlitches = showsEnergy ? glitchNotes(drawn) : [];
+  return { drawn, notes: [...flagNotes(drawn), ...ofGlitches, ...notes] };
 }
 
 /**

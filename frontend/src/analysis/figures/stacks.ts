@@ -12,6 +12,7 @@ const SUMS = [
       Core: "energy_core_nj",
       "Instruction memory": "energy_imem_nj",
       "Data memory": "energy_dmem_nj",
+      "Memory leakage": "energy_memory_leakage_nj",
     },
   },
   {
@@ -35,10 +36,12 @@ export function stacksOf(
   const sums = SUMS.flatMap(({ key, title, total, terms }) => {
     const column = quantities.get(total);
     const parts = ({ metrics }: Point) => {
+      if (typeof metrics[total] !== "number") return {};
+      // A term that is missing is no part of the total.
       const found = Object.entries(terms).map(
-        ([name, metric]) => [name, metrics[metric] ?? NaN] as const,
+        ([name, term]) => [name, metrics[term] ?? 0] as const,
       );
-      return found.some(([, value]) => Number.isNaN(value)) ? {} : Object.fromEntries(found);
+      return Object.fromEntries(found);
     };
     return column ? [{ key, title, total: column, parts }] : [];
   });

@@ -9,6 +9,7 @@ import type { Catalog, StudySummary } from "@/api/types";
 import { SearchField } from "@/ui/SearchField";
 import { BaselineDialog } from "./BaselineDialog";
 import { ChartCard } from "./ChartCard";
+import { EarlierMethod } from "./EarlierMethod";
 import { Facets } from "./Facets";
 import { Finder } from "./Finder";
 import { TableCard } from "./TableCard";
@@ -71,6 +72,7 @@ export function Explorer({ studies, points, catalog }: Props) {
           </Button>
         </Group>
       </Group>
+      <EarlierMethod studies={studies} points={points} catalog={catalog} />
       {warnings.length > 0 && (
         <Alert color="yellow" icon={<IconAlertTriangle />} py="xs">
           {warnings.join(" ")}

@@ -18,6 +18,7 @@ import { count, fixed } from "@/analysis/format";
 import type { StudySummary } from "@/api/types";
 import { Empty } from "@/ui/states";
 import { columnOptions } from "./columnOptions";
+import { MapForSpeed } from "./MapForSpeed";
 import { MissingBaselines } from "./MissingBaselines";
 import { PointTable } from "./PointTable";
 import { RouteButton } from "./RouteButton";
@@ -148,6 +149,7 @@ export function TableCard({ view, title, studies }: Props) {
         </Group>
       </Group>
       <MissingBaselines view={view} studies={studies} />
+      <MapForSpeed view={view} studies={studies} />
       {shown.length > 0 ? (
         <PointTable view={view} />
       ) : (

@@ -13,7 +13,8 @@ const HELP: Record<string, string> = {
   cycles_by_phase: "Phases that the firmware names. One inside another reads outer/inner.",
   cycles_by_cause: "Cycles that retire an instruction, and why the others do not.",
   instructions_by_class: "The instruction mix.",
-  energy_core_nj_by_block: "From the netlist's toggles. Glitches are not counted.",
+  energy_core_nj_by_block: "A net belongs to the block that drives it.",
+  energy_glitch_nj_by_block: "What each block spends before its nets settle.",
 };
 
 interface Props {
@@ -30,6 +31,8 @@ export function Shares({ name, point, catalog }: Props) {
   const described = catalog.metrics[metric];
   if (!described || parts.length === 0) return null;
   const calls = metric === "cycles" ? point.breakdowns[`calls_by_${by}`] : undefined;
+  const glitches =
+    name === "energy_core_nj_by_block" ? point.breakdowns.energy_glitch_nj_by_block : undefined;
   const total = parts.reduce((sum, [, value]) => sum + value, 0);
   const largest = parts[0]?.[1] || 1;
   const title = `${described.title} by ${by}`;
@@ -42,6 +45,7 @@ export function Shares({ name, point, catalog }: Props) {
               {by}
             </Table.Th>
             {calls && <Table.Th ta="right">Calls</Table.Th>}
+            {glitches && <Table.Th ta="right">In glitches</Table.Th>}
             <Table.Th ta="right">{described.unit}</Table.Th>
             <Table.Th colSpan={2}>Share</Table.Th>
           </Table.Tr>
@@ -54,6 +58,11 @@ export function Shares({ name, point, catalog }: Props) {
               </Table.Td>
               {calls && (
                 <Table.Td ta="right">{calls[part] !== undefined && fixed(calls[part], 0)}</Table.Td>
+              )}
+              {glitches && (
+                <Table.Td ta="right">
+                  {fixed(100 * (compare(share, glitches[part] ?? 0, value) ?? 0), 0)}%
+                </Table.Td>
               )}
               <Table.Td ta="right">{formatNumber(value)}</Table.Td>
               <Table.Td ta="right" w={60} c="dimmed">

@@ -55,17 +55,24 @@ export function CriticalPath({ point }: { point: PointDetail }) {
 function traceFigure(point: PointDetail, catalog: Catalog): PlaneFigure | undefined {
   const trace = resultOf(point, point.method === "routed" ? "routed-energy" : "energy")?.trace;
   if (!trace) return undefined;
-  const marks = trace.power_mw.map((y, bin) => ({ id: bin, x: bin * trace.bin_cycles, y }));
+  const line = (name: string, values: number[] = []) => ({
+    name,
+    marks: values.map((y, bin) => ({ id: bin, x: bin * trace.bin_cycles, y })),
+  });
+  const lines = [line("Core power", trace.power_mw), line("Of that, glitches", trace.glitch_mw)];
   return {
     kind: "trace",
     title: "Core power through the call",
     x: { title: "Cycle", log: false, format: formatNumber },
     y: { title: "Core power (mW)", log: false, format: formatNumber },
-    series: [{ name: "Core power", marks }],
+    series: lines.filter(({ marks }) => marks.length > 0),
     fronts: [],
     staircase: null,
     notes: [
       `Each value is the mean of ${count(trace.bin_cycles, "cycle")} at ${point.clock_mhz} MHz.`,
+      ...(point.delays === "zero" ? ["Glitches are not counted."] : []),
+      ...(point.metrics.energy_error_nj ? ["Glitches are from a sample of the cycles."] : []),
+      ...(point.repeats > 1 && point.method !== "routed" ? ["It is of the first synthesis."] : []),
       ...flagNotes([toPoint(point, catalog.inputs)]),
     ],
   };
@@ -77,7 +84,10 @@ export function PowerTrace({ point, catalog }: { point: PointDetail; catalog: Ca
   if (!figure) return null;
   const describe = (bin: number) => {
     const mark = figure.series[0]?.marks[bin];
-    const rows: [string, string][] = [["Core power", `${formatNumber(mark?.y ?? NaN)} mW`]];
+    const rows: [string, string][] = figure.series.map(({ name, marks }) => [
+      name,
+      `${formatNumber(marks[bin]?.y ?? NaN)} mW`,
+    ]);
     return mark && { title: `From cycle ${fixed(mark.x, 0)}`, rows, warnings: [] };
   };
   const button = (

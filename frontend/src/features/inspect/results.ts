@@ -6,7 +6,7 @@ interface Timing {
 }
 
 interface Energy {
-  trace: { bin_cycles: number; power_mw: number[] };
+  trace: { bin_cycles: number; power_mw: number[]; glitch_mw?: number[] };
 }
 
 export interface Trial {

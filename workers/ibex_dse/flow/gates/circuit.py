@@ -37,11 +37,11 @@ class Wiring:
     checks: Sequence[Check]
 
 
-def write_circuit(netlist: Netlist, wiring: Wiring, path: Path) -> None:
+def write_circuit(netlist: Netlist, wiring: Wiring, path: Path) -> list[dict[str, Nets]]:
+    """Returns, for each of the netlist's cells, the nets of its pins and of the names inside it."""
     _check_drivers(netlist, wiring)
     circuit = _Circuit(netlist.net_count)
-    for instances in netlist.instances:
-        circuit.add(instances)
+    scopes = [circuit.add(instances) for instances in netlist.instances]
     for value in (0, 1):
         nets = [net for net, level in wiring.constant.items() if level == value]
         circuit.drive(np.array(nets, np.int64), parse_expression(str(value)), {})
@@ -56,6 +56,7 @@ def write_circuit(netlist: Netlist, wiring: Wiring, path: Path) -> None:
         *(part for group in circuit.gates for part in group),
     ]
     path.write_bytes(b"".join(np.asarray(part, np.uint32).tobytes() for part in parts))
+    return scopes
 
 
 def _check_drivers(netlist: Netlist, wiring: Wiring) -> None:
@@ -77,7 +78,7 @@ class _Circuit:
         self.gates: list[tuple[ArrayLike, ...]] = []
         self.storage: list[Nets] = []
 
-    def add(self, instances: Instances) -> None:
+    def add(self, instances: Instances) -> dict[str, Nets]:
         cell, count = instances.cell, len(instances.names)
         problem = f"cell {cell.name} cannot be simulated"
         if cell.opaque or any(pin.three_state or pin.direction == "inout" for pin in cell.pins.values()):
@@ -101,6 +102,7 @@ class _Circuit:
                     self.drive(scope[pin.name], pin.function, scope)
         except KeyError as error:
             raise StepError(f"{problem}: its function reads {error}, which is no pin or state") from None
+        return scope
 
     def drive(self, outputs: Nets, function: Expression, scope: Mapping[str, Nets]) -> None:
         found = cover(function)

@@ -28,7 +28,7 @@ class Instances:
     nets: dict[str, Nets]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Netlist:
     name: str
     library: Library

@@ -4,6 +4,8 @@ import gzip
 import re
 from pathlib import Path
 
+import numpy as np
+
 from ibex_dse.flow.gates.activity import Activity
 from ibex_dse.flow.gates.netlist import Netlist
 
@@ -11,14 +13,16 @@ _SPECIAL = re.compile(r"\W")
 
 
 def write_saif(netlist: Netlist, activity: Activity, period_ns: float, path: Path) -> None:
-    """Gzipped, with every net and every cell pin, under one instance named after the module."""
+    """Gzipped, with every net and every cell pin, under one instance named after the module.
+
+    `TC` includes glitches. OpenSTA refuses SAIF's own field for them, so a comment says how many they are.
+    """
     phase_ps = max(1, round(500 * period_ns))
     duration = 2 * activity.cycles * phase_ps
+    rows = np.column_stack([activity.high_phases * phase_ps, activity.all_toggles, activity.toggles]).tolist()
     counts = [
-        f"(T0 {duration - high}) (T1 {high}) (TX 0) (TC {toggles}))\n"
-        for high, toggles in zip(
-            (activity.high_phases * phase_ps).tolist(), activity.toggles.tolist(), strict=True
-        )
+        f"(T0 {duration - high}) (T1 {high}) (TX 0) (TC {toggles})){_glitch_note(toggles - settled)}\n"
+        for high, toggles, settled in rows
     ]
     lines = [
         '(SAIFILE\n(SAIFVERSION "2.0")\n(DIRECTION "backward")\n(PROGRAM_NAME "ibex-dse")\n(DIVIDER / )\n',
@@ -35,6 +39,10 @@ def write_saif(netlist: Netlist, activity: Activity, period_ns: float, path: Pat
                 lines.append(f" (INSTANCE {_escape(name)} (NET\n{''.join(rows)} ))\n")
     lines.append(")\n)\n")
     path.write_bytes(gzip.compress("".join(lines).encode(), compresslevel=1, mtime=0))
+
+
+def _glitch_note(toggles: int) -> str:
+    return f" // {toggles} in glitches" if toggles else ""
 
 
 def _escape(name: str) -> str:

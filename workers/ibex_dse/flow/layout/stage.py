@@ -1,5 +1,6 @@
 """Runs one stage's script on the design that the stage before it left."""
 
+import re
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +19,8 @@ SCRIPTS = Path(__file__).parent / "scripts"
 DESIGN = "design.odb.gz"
 SPEF = "layout.spef"
 METRICS = "metrics.json"
+
+_FANOUT_LIMIT = re.compile(r"\b(default_)?max_fanout\s*:[^;\n]*;?")
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,8 @@ class Stages:
                 (folder / name).write_text(read_text(context.path(source)))
 
         variables = self._variables(spec) | {"stage": stage, "lefs": list(lefs)}
+        if stage == "clock_tree":
+            variables["libraries"] = self._without_fanout_limits(folder)
         header = "".join(f"set {name} {_tcl(value)}\n" for name, value in variables.items())
         script = (SCRIPTS / f"{stage}.tcl").read_text()
         (folder / f"{stage}.tcl").write_text(script)
@@ -67,6 +72,13 @@ class Stages:
         if (failed := folder / "failure.txt").exists():
             raise failure(stage, failed.read_text(), log)
         return Design(folder, before.metrics | read_metrics((folder / METRICS).read_text()))
+
+    def _without_fanout_limits(self, folder: Path) -> tuple[str, ...]:
+        """Copies of the libraries. A limit that is meant for logic would cap the clock's clusters too, and no
+        constraint can raise it. Limits on load and slew still hold."""
+        for name in self.cells.files:
+            (folder / name).write_text(_FANOUT_LIMIT.sub("", (self._context.scratch / name).read_text()))
+        return self.cells.files
 
     def _variables(self, spec: StageSpec) -> dict[str, object]:
         physical, cells = spec.physical, self.cells

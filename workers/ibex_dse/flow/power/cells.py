@@ -18,11 +18,11 @@ T = TypeVar("T", InternalPower, Leakage)
 class States:
     """How much of the time each instance spends in a set of pin states, from each pin's duty.
 
-    A set of states is a truth table over the cell's free pins, which are taken as independent. As in
-    OpenSTA, that includes a flip-flop's Q and QN, unless `correlated` makes one the other's inverse.
+    A set of states is a truth table over the cell's free pins, which are taken as independent. With
+    `correlated`, a flip-flop's QN is not free, but the inverse of its Q.
     """
 
-    def __init__(self, instances: Instances, duty: Floats, *, correlated: bool = False) -> None:
+    def __init__(self, instances: Instances, duty: Floats, *, correlated: bool) -> None:
         cell = self.cell = instances.cell
         inverse = inverse_outputs(cell) if correlated else {}
         pins = instances.nets if cell.storage else [pin.name for pin in cell.inputs]
@@ -109,7 +109,8 @@ def _input_energy(instances: Instances, pin: Pin, states: States, slews: Floats,
             total += (
                 states.share(when) * (look_up(entry.rise, rise, load) + look_up(entry.fall, fall, load)) / 2
             )
-    return total
+    # A diode's rise and fall cancel but for rounding in the library, and no cell gives energy back.
+    return total if outputs else np.maximum(total, 0)
 
 
 def _output_energy(

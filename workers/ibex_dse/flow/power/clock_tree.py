@@ -1,29 +1,26 @@
 """Estimates, before layout, the buffers and wires that will carry each clock net to its sinks."""
 
 from dataclasses import dataclass
-from math import ceil
 from statistics import fmean
 
 import numpy as np
 
 from ibex_dse.cells.liberty import Cell, Library, Table
 from ibex_dse.domain.errors import StepError
+from ibex_dse.domain.wires import ClockTreeModel
 from ibex_dse.flow.gates.clocks import is_repeater
 from ibex_dse.flow.power.tables import look_up
 
-FANOUT = 16
-"""The most sinks that one buffer or clock gate drives."""
+CLUSTER = 20
+"""The sinks that a layout puts on one buffer."""
 
-HEADROOM = 4
-"""A buffer drives at most this fraction of its `max_capacitance`, which keeps edges sharp."""
+HEADROOM = 2
+"""A buffer that we choose drives at most this fraction of its `max_capacitance`, to keep edges sharp."""
 
 
 @dataclass(frozen=True)
 class Tree:
-    buffers: int
-    root_pins_pf: float
-    root_wire_pf: float
-    """The load that is left for the net's own driver."""
+    buffers: float
     pins_pf: float
     wire_pf: float
     """The load of all the buffers."""
@@ -41,9 +38,11 @@ def is_buffer(cell: Cell) -> bool:
     return bool(output.function and output.function.truth_table() == 0b10 and output.timing)
 
 
-def choose_buffer(library: Library, sink_pf: float) -> Cell:
-    """The smallest buffer with headroom for a full set of sinks, or else the strongest."""
-    needed = HEADROOM * (FANOUT * sink_pf + _wire_pf(library, FANOUT))
+def choose_buffer(library: Library, model: ClockTreeModel, sink_pf: float) -> Cell:
+    """The model's; or else the smallest with headroom for a full cluster, or else the strongest."""
+    if model.buffer:
+        return library.cells[model.buffer]
+    needed = HEADROOM * CLUSTER * (sink_pf + model.wire_ff.per_sink / 1000)
     buffers = [cell for cell in library.cells.values() if is_buffer(cell)]
     if not buffers:
         raise StepError("the library has no buffer to estimate a clock tree with")
@@ -55,37 +54,25 @@ def choose_buffer(library: Library, sink_pf: float) -> Cell:
     return min(buffers, key=strong_enough_then_small)
 
 
-def estimate_tree(library: Library, buffer: Cell, sinks: int, pins_pf: float) -> Tree:
-    """Levels of evenly loaded buffers, until no more than FANOUT are left for the driver."""
+def estimate_tree(model: ClockTreeModel, buffer: Cell, sinks: int, sinks_pf: float) -> Tree:
+    """Evenly loaded buffers. The net's driver drives the first, and they drive each other and the sinks."""
     (source,), (output,) = buffer.inputs, buffer.outputs
-    levels: list[tuple[int, float, float]] = []
-    while sinks > FANOUT:
-        count = ceil(sinks / FANOUT)
-        levels.append((count, pins_pf, count * _wire_pf(library, sinks / count)))
-        sinks, pins_pf = count, count * source.capacitance_pf
-    rise = fall = internal_pj = 0.0
-    for count, level_pins_pf, level_wire_pf in reversed(levels):
-        load = (level_pins_pf + level_wire_pf) / count
-        for entry in (*source.internal_power, *output.internal_power):
-            internal_pj += count * (_at(entry.rise, rise, load) + _at(entry.fall, fall, load)) / 2
-        arc = output.timing[0]
-        rise, fall = _at(arc.rise_slew, rise, load), _at(arc.fall_slew, fall, load)
-    buffers = sum(level[0] for level in levels)
+    count = max(1.0, model.buffers.at(sinks))
+    pins_pf, wire_pf = sinks_pf + (count - 1) * source.capacitance_pf, model.wire_ff.at(sinks) / 1000
+    load, arc = (pins_pf + wire_pf) / count, output.timing[0]
+    # A buffer's input has about the slew of its output, which in turn hardly depends on that.
+    rise, fall = (_at(table, _at(table, 0, load), load) for table in (arc.rise_slew, arc.fall_slew))
+    entries = (*source.internal_power, *output.internal_power)
     return Tree(
-        buffers=buffers,
-        root_pins_pf=pins_pf,
-        root_wire_pf=_wire_pf(library, sinks),
-        pins_pf=sum(level[1] for level in levels),
-        wire_pf=sum(level[2] for level in levels),
-        internal_pj=internal_pj,
-        leakage_nw=buffers
-        * (buffer.leakage_nw or fmean([each.power_nw for each in buffer.leakage] or [0.0])),
+        buffers=count,
+        pins_pf=pins_pf,
+        wire_pf=wire_pf,
+        internal_pj=count
+        * sum(_at(each.rise, rise, load) + _at(each.fall, fall, load) for each in entries)
+        / 2,
+        leakage_nw=count * (buffer.leakage_nw or fmean([each.power_nw for each in buffer.leakage] or [0.0])),
         slews_ns=(rise, fall),
     )
-
-
-def _wire_pf(library: Library, fanout: float) -> float:
-    return library.default_wire_load.capacitance_pf(fanout) if library.default_wire_load else 0.0
 
 
 def _at(table: Table | None, slew_ns: float, load_pf: float) -> float:

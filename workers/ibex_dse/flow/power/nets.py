@@ -1,7 +1,5 @@
 """The electrical view of a netlist: each net's load and slews."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -16,17 +14,8 @@ _SLEW_TOLERANCE = 1e-3
 _MAX_SLEW_ROUNDS = 30
 
 
-@dataclass(frozen=True)
-class Loads:
-    """By net."""
-
-    sinks: NDArray[np.int64]
-    pins_pf: Floats
-    wire_pf: Floats
-
-
-def net_loads(netlist: Netlist, wire_pf: Floats | None = None) -> Loads:
-    """Wires follow the library's default wire-load model, if it has one, unless they are given."""
+def net_loads(netlist: Netlist) -> tuple[NDArray[np.int64], Floats]:
+    """By net: its sinks, output ports among them, and the picofarads of its pins."""
     count = netlist.net_count
     sinks, pins_pf = np.zeros(count, np.int64), np.zeros(count)
     for group in netlist.instances:
@@ -36,11 +25,7 @@ def net_loads(netlist: Netlist, wire_pf: Floats | None = None) -> Loads:
             pins_pf += uses * pin.capacitance_pf
     for nets in netlist.outputs.values():
         np.add.at(sinks, nets, 1)
-    if wire_pf is None:
-        model = netlist.library.default_wire_load
-        fanouts, which = np.unique(sinks, return_inverse=True)
-        wire_pf = np.array([model.capacitance_pf(n) if model else 0.0 for n in fanouts.tolist()])[which]
-    return Loads(sinks, pins_pf, wire_pf)
+    return sinks, pins_pf
 
 
 def propagate_slews(netlist: Netlist, load_pf: Floats, given: Mask, given_ns: Floats) -> Floats:
@@ -63,8 +48,8 @@ def propagate_slews(netlist: Netlist, load_pf: Floats, given: Mask, given_ns: Fl
                 continue
             loads = load_pf[outputs[stale]]
             worst = np.zeros((2, len(loads)))
-            for source, causes, edge, table in tables:
-                input_slew = slews[causes, group.nets[source][stale]].reshape(-1, len(loads)).max(axis=0)
+            for source, edges, edge, table in tables:
+                input_slew = slews[edges, group.nets[source][stale]].reshape(-1, len(loads)).max(axis=0)
                 np.maximum(worst[edge], look_up(table, input_slew, loads), out=worst[edge])
             slews[:, outputs[stale]] = worst
         moved = (abs(slews - before) - _SLEW_TOLERANCE * slews).max(axis=0) > 0
@@ -75,14 +60,14 @@ def propagate_slews(netlist: Netlist, load_pf: Floats, given: Mask, given_ns: Fl
 
 def input_edges(pin: Pin, source: str, edge: int) -> slice:
     """The edges of `source` that can cause that edge of an output."""
-    causes = set()
+    found = set()
     for arc in pin.timing:
         if arc.related_pin == source:
-            causes |= set(_causes(arc.kind, arc.sense, edge))
-    return slice(min(causes, default=RISE), max(causes, default=FALL) + 1)
+            found |= set(causes(arc.kind, arc.sense, edge))
+    return slice(min(found, default=RISE), max(found, default=FALL) + 1)
 
 
-def _causes(kind: str, sense: str, edge: int) -> tuple[int, ...]:
+def causes(kind: str, sense: str, edge: int) -> tuple[int, ...]:
     if kind in ("rising_edge", "falling_edge"):
         return (RISE if kind == "rising_edge" else FALL,)
     return {"positive_unate": (edge,), "negative_unate": (1 - edge,)}.get(sense, (RISE, FALL))
@@ -95,7 +80,7 @@ def _slew_tables(pin: Pin, sources: set[str]) -> list[tuple[str, slice, int, Tab
         for edge, table in enumerate((arc.rise_slew, arc.fall_slew)):
             if table is None or arc.related_pin not in sources:
                 continue
-            key = (arc.related_pin, _causes(arc.kind, arc.sense, edge), edge, table.slews_ns, table.loads_pf)
+            key = (arc.related_pin, causes(arc.kind, arc.sense, edge), edge, table.slews_ns, table.loads_pf)
             values = tuple(map(max, table.values, worst.get(key, table).values))
             worst[key] = Table(table.slews_ns, table.loads_pf, values)
     return [(key[0], slice(key[1][0], key[1][-1] + 1), key[2], table) for key, table in worst.items()]

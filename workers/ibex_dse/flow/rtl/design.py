@@ -25,3 +25,4 @@ class Design:
     defines: tuple[str, ...]
     blocks: Mapping[str, str]  # instance path -> block; a cell belongs to its nearest listed ancestor
     rams: tuple[Ram, ...]
+    has_barriers: bool = False  # synthesis must keep what `prim_buf` marks

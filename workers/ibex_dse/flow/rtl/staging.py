@@ -17,6 +17,9 @@ RTL = assets.asset("hw/rtl")
 FILES = (PATCHES, RTL)
 """What `stage` always reads, for the key of a step that calls it."""
 
+_OPERAND_ISOLATION = "OperandIsolation"
+"""A patch of ours, and so no parameter of `ibex_top`."""
+
 
 def _shipped(source: Source) -> Path:
     return assets.asset(source.path)
@@ -40,7 +43,12 @@ def stage(hardware: Hardware, folder: Path, locate: Callable[[Source], Path] = _
         raise StepError(f"an extension uses x{wide[-1]}, which RV32E lacks")
 
     ibex = upstream.copy_ibex(folder / "ibex")
-    patches = {"slang": True, "extension-port": hardware.patched, "wide-port": bool(wide)}
+    patches = {
+        "slang": True,
+        "operand-isolation": _is_on(hardware, _OPERAND_ISOLATION),
+        "extension-port": hardware.patched,
+        "wide-port": bool(wide),
+    }
     upstream.apply_patches(
         folder / "ibex", (PATCHES / f"{name}.patch" for name, needed in patches.items() if needed)
     )
@@ -87,6 +95,7 @@ def stage(hardware: Hardware, folder: Path, locate: Callable[[Source], Path] = _
         defines=tuple(name for name, on in defines.items() if on),
         blocks=hierarchy.blocks(in_core, on_bus),
         rams=rams,
+        has_barriers=_is_on(hardware, "SecureIbex"),
     )
 
 
@@ -95,7 +104,8 @@ def _is_on(hardware: Hardware, parameter: str) -> bool:
 
 
 def _parameter_list(hardware: Hardware) -> str:
-    text = ",\n".join(f".{name}({value})" for name, value in sorted(hardware.parameters.items())) + "\n"
+    of_ibex = {name: value for name, value in hardware.parameters.items() if name != _OPERAND_ISOLATION}
+    text = ",\n".join(f".{name}({value})" for name, value in sorted(of_ibex.items())) + "\n"
     # Ibex refuses to simulate its latches in Verilator. Flip-flops take the same cycles.
     return f"`ifdef VERILATOR\n{text.replace('RegFileLatch', 'RegFileFF')}`else\n{text}`endif\n"
 

@@ -66,6 +66,13 @@ def lay_out(
     return Layout(job, buffers)
 
 
+def buffer_bytes(procedure: Procedure, case: Case) -> int:
+    """What a device would have to hold for the call, besides the firmware itself."""
+    takes_context = any("context" in call.arguments for call in procedure.calls)
+    inputs = sum(len(getattr(case.inputs, name)) for name in BYTE_INPUTS)
+    return inputs + case.output_bytes + (_CONTEXT_BYTES if takes_context else 0)
+
+
 def _for_program(
     program: Program, procedure: Procedure, data: bytes, settings: Mapping[str, Scalar]
 ) -> Layout:

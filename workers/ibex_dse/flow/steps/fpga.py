@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ibex_dse.domain.errors import StepError
+from ibex_dse.domain.method import METHOD_VERSION
 from ibex_dse.domain.steps.fpga import FpgaResult, FpgaSpec
 from ibex_dse.flow import rtl
 from ibex_dse.flow.step import Context, StepDefinition
-from ibex_dse.flow.synthesis.bench import SCRIPTS, Bench
+from ibex_dse.flow.synthesis.bench import BARRIER, SCRIPTS, Bench
 from ibex_dse.flow.tools import IBEX, YOSYS
 
 _SCRIPT, _CLOCK_GATE, _RAM = "fpga.ys", "fpga-clock-gate.v", "fpga-ram.sv"
@@ -24,7 +25,7 @@ _MEMORY_LUTS = {
 _FLIP_FLOPS = {r"FD[RSCP]E(_1)?|LD[CP]E": 1}
 _DSPS = {r"DSP48E1": 1}
 _HALF_BLOCK_RAMS = {r"RAMB18E1": 1, r"RAMB36E1": 2}
-_UNCOUNTED = {r"CARRY4|MUXF[78]|BUFG.*|VCC|GND|\$scopeinfo": 0}
+_UNCOUNTED = {r"CARRY4|MUXF[78]|BUFG.*|VCC|GND|\$scopeinfo": 0, BARRIER: 0}
 
 
 def run(spec: FpgaSpec, context: Context) -> FpgaResult:
@@ -57,6 +58,7 @@ def count_resources(counts: Mapping[str, int]) -> FpgaResult:
         dsps=total(_DSPS),
         block_rams=total(_HALF_BLOCK_RAMS) / 2,
         cell_counts={cell: count for cell, count in counts.items() if not cell.startswith("$")},
+        method_version=METHOD_VERSION,
     )
     if unknown:
         raise StepError(f"synthesis left cells that the FPGA does not have: {', '.join(sorted(unknown))}")

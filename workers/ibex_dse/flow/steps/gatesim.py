@@ -9,7 +9,8 @@ SOURCES = asset("hw/gatesim")
 ENGINE = "gatesim"
 
 # The binary is static and has no -march, so every host of one architecture can run a shared copy.
-_FLAGS = ("-std=c++17", "-O3", "-static", "-s")
+# Without fused multiply-adds, they also all round alike.
+_FLAGS = ("-std=c++17", "-O3", "-static", "-s", "-ffp-contract=off", "-Wno-psabi")
 _HOST = program("host", "builds the gate-level engine", "g++", "g++", "-dumpmachine", pattern=r"\S+")
 
 

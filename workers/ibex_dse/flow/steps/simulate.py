@@ -6,6 +6,7 @@ from ibex_dse.domain.steps.simulate import SimulateResult, SimulateSpec, TimingC
 from ibex_dse.domain.steps.verilate import VerilateSpec
 from ibex_dse.domain.workload import BYTE_INPUTS
 from ibex_dse.flow.simulation.bench import Bench, Called
+from ibex_dse.flow.simulation.harness import buffer_bytes
 from ibex_dse.flow.simulation.profile import make_profile
 from ibex_dse.flow.simulation.reference import MODELS, Case, save_case
 from ibex_dse.flow.step import Context, StepDefinition
@@ -44,6 +45,7 @@ def simulate(spec: SimulateSpec, context: Context) -> SimulateResult:
         cache_read_bits=run.cache_read_bits,
         cache_written_bits=run.cache_written_bits,
         stack_bytes=run.stack_bytes if bench.stack else None,
+        buffer_bytes=buffer_bytes(spec.procedure, case),
         profile=profile,
         unused_extensions=tuple(extension.name for extension in built_in if extension.name not in used),
         timing_check=_check_timing(bench, [] if refused else [run.cycles]) if spec.timing_check else None,

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from math import fsum
 
+from ibex_dse.domain.method import METHOD_VERSION
 from ibex_dse.domain.netlist_files import NETLIST_JSON, NETLIST_VERILOG
 from ibex_dse.domain.steps.synthesise import Macro, SynthesiseResult, SynthesiseSpec
 from ibex_dse.flow import rtl
@@ -41,6 +42,8 @@ def synthesise(design: rtl.Design, spec: SynthesiseSpec, context: Context) -> Sy
         macros=tuple(Macro(name=ram.name, depth=ram.depth, width=ram.width) for ram in design.rams),
         roles=cells.roles.names(),
         recipe=mapped.recipe,
+        wires=cells.wires,
+        method_version=METHOD_VERSION,
     )
 
 

@@ -7,14 +7,15 @@ buffers and inverters, and may choose another wire-load model than the one that 
 from collections.abc import Collection, Iterable, Iterator
 from itertools import product
 
-from ibex_dse.cells.liberty import Cell, Expression, Library, Table, TimingArc, WireLoad
+from ibex_dse.cells.liberty import Cell, Expression, Library, Table, TimingArc
+from ibex_dse.domain.wires import WireModel
+from ibex_dse.flow.synthesis import wire_load
 
 _MOST_INPUTS = 6
-_MOST_FANOUT = 64
 _OPERATORS = {"and": "&", "or": "|", "xor": "^"}
 
 
-def abc_liberty(library: Library, forbidden: Collection[str]) -> str:
+def abc_liberty(library: Library, forbidden: Collection[str], wires: WireModel) -> str:
     cells = [
         cell
         for cell in library.cells.values()
@@ -25,8 +26,7 @@ def abc_liberty(library: Library, forbidden: Collection[str]) -> str:
     for name, table in {_shape(table): table for table in tables}.items():
         axes = "variable_1 : input_net_transition;\nvariable_2 : total_output_net_capacitance;"
         lines.append(f"lu_table_template ({name}) {{\n{axes}\n{_indices(table)}\n}}")
-    if library.default_wire_load:
-        lines += _wire_load(library.default_wire_load)
+    lines += [f'default_wire_load : "{wire_load.NAME}";', wire_load.wire_load_group(wires)]
     return "\n".join([*lines, *(line for cell in cells for line in _cell(cell)), "}", ""])
 
 
@@ -37,14 +37,6 @@ def _is_logic(cell: Cell) -> bool:
     inputs = {pin.name for pin in cell.inputs}
     timed = {arc.related_pin for arc in output.timing}
     return output.function is not None and inputs == set(output.function.names) <= timed
-
-
-def _wire_load(model: WireLoad) -> Iterator[str]:
-    yield 'default_wire_load : "wires";\nwire_load ("wires") {\ncapacitance : 1;'
-    yield f"slope : {model.slope * model.capacitance_pf_per_length:.9f};"
-    for fanout in range(1, _MOST_FANOUT + 1):
-        yield f"fanout_length ({fanout}, {model.capacitance_pf(fanout):.9f});"
-    yield "}"
 
 
 def _cell(cell: Cell) -> Iterator[str]:

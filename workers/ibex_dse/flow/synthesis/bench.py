@@ -10,6 +10,7 @@ from ibex_dse.flow.rtl import Design
 from ibex_dse.flow.step import Context
 
 SCRIPTS = Path(__file__).parent / "scripts"
+BARRIER = "dse_barrier"
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,9 @@ class Bench:
         def relative(path: Path) -> str:
             return os.path.relpath(path.resolve(), self.folder.resolve())
 
+        barriers = ("-D DSE_BARRIERS", f"--blackboxed-module {BARRIER}") if design.has_barriers else ()
         lines = [
+            *barriers,
             f"--top {design.top}",
             *(f"-D {define}" for define in design.defines),
             *(f"-I {relative(folder)}" for folder in design.include_dirs),

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from ibex_dse.cells.lef import cell_areas
 from ibex_dse.cells.liberty import LibertyError, Library, read_library, read_text
 from ibex_dse.cells.roles import RoleError, Roles, infer_roles, is_usable
+from ibex_dse.cells.wires import model_without_a_fit
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.steps.synthesise import CellLibrary
+from ibex_dse.domain.wires import WireModel
 from ibex_dse.flow.step import Context
 from ibex_dse.flow.synthesis.netlist import Netlist
 
@@ -20,6 +22,7 @@ class Cells:
     """Plain Liberty files in the scratch folder."""
     forbidden: tuple[str, ...]
     """Cells that the tools would use unless told not to."""
+    wires: WireModel
 
     @property
     def pin_load_pf(self) -> float:
@@ -60,4 +63,5 @@ def load_cells(spec: CellLibrary, context: Context) -> Cells:
         if not cell.dont_use and not (is_usable(cell, spec.dont_use) and (cell.area or cell.storage))
     )
     areas = {name: cell.area or from_lef.get(name, 0.0) for name, cell in library.cells.items()}
-    return Cells(library, roles, areas, _unpack(spec, context), forbidden)
+    wires = spec.wires or model_without_a_fit(library, areas[roles.nand2.cell], spec.other_wires)
+    return Cells(library, roles, areas, _unpack(spec, context), forbidden, wires)

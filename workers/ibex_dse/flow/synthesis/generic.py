@@ -10,6 +10,7 @@ from typing import Any
 from ibex_dse.cells.liberty import Library
 from ibex_dse.domain.errors import StepError
 from ibex_dse.flow.rtl import Design
+from ibex_dse.flow.synthesis.bench import BARRIER
 from ibex_dse.flow.synthesis.netlist import CONSTANTS, Cell, Netlist, Port
 
 CLOCK_GATE = "prim_clock_gating"
@@ -44,6 +45,8 @@ def read_generic(path: Path, design: Design, library: Library) -> Netlist:
             outputs = {"Y"}
         elif kind == CLOCK_GATE:
             outputs = {"clk_o"}
+        elif kind == BARRIER:
+            outputs = {"out_o"}
         elif kind in library.cells:
             outputs = {pin.name for pin in library.cells[kind].outputs}
         else:

@@ -9,9 +9,9 @@ from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.steps.synthesise import SynthesiseSpec
 from ibex_dse.flow.rtl import Design
 from ibex_dse.flow.synthesis.abc_library import abc_liberty
-from ibex_dse.flow.synthesis.bench import Bench
+from ibex_dse.flow.synthesis.bench import BARRIER, Bench
 from ibex_dse.flow.synthesis.cells import Cells
-from ibex_dse.flow.synthesis.clocks import build_clock_gates
+from ibex_dse.flow.synthesis.clocks import build_clock_gates, place
 from ibex_dse.flow.synthesis.fanout import buffer_wide_nets, tie_constants
 from ibex_dse.flow.synthesis.generic import CLOCK_GATE, RAM_MACRO, read_generic
 from ibex_dse.flow.synthesis.logic import Logic, cut_logic, splice, write_blif
@@ -68,6 +68,7 @@ def _attempts(
             adders = recipe.adders
             generic = _generic(bench, cells, design, adders, spec.clock_gating)
             clock_gates = build_clock_gates(generic, cells.roles)
+            _build_barriers(generic, cells)
             logic = cut_logic(generic, spec.perturbation)
             write_blif(logic, bench.folder / "logic.blif")
             _abc(bench, bench.script("optimise.abc"), "logic.aig")
@@ -94,13 +95,21 @@ def _generic(bench: Bench, cells: Cells, design: Design, adders: str, clock_gati
     return read_generic(bench.folder / "generic.json", design, cells.library)
 
 
+def _build_barriers(netlist: Netlist, cells: Cells) -> None:
+    """Each becomes a buffer of the library, which ABC is not shown."""
+    for index, cell in enumerate(netlist.cells):
+        if cell.type == BARRIER:
+            inputs, output = (cell.inputs["in_i"],), cell.outputs["out_o"]
+            netlist.cells[index] = place(cells.roles.buffer, cell.block, inputs, output, cell.source)
+
+
 def _map(bench: Bench, cells: Cells, generic: Netlist, logic: Logic, recipe: Recipe) -> Netlist:
     # Most of ABC's outputs end in one register pin, or only mark a block's border.
     load_ff = cells.pin_load_pf * 1000
     (bench.folder / "constraints.abc").write_text(
         f"set_driving_cell {cells.roles.buffer.cell}\nset_load {load_ff:.4f}\n"
     )
-    (bench.folder / "logic.lib").write_text(abc_liberty(cells.library, cells.forbidden))
+    (bench.folder / "logic.lib").write_text(abc_liberty(cells.library, cells.forbidden, cells.wires))
     mapping = bench.script(f"map-{recipe.name}.abc")
     _abc(bench, bench.script("map.abc", mapping=mapping), "mapped.blif")
     netlist = splice(generic, logic, bench.folder / "mapped.blif", cells.library)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ibex_dse.domain.errors import StepError
+from ibex_dse.flow.synthesis import wire_load
 from ibex_dse.flow.synthesis.bench import SCRIPTS, Bench
 from ibex_dse.flow.synthesis.cells import Cells
 
@@ -17,7 +18,9 @@ class Analysis:
 
 
 def analyse(bench: Bench, cells: Cells, netlist: str, top: str, latches: int) -> Analysis:
+    (bench.folder / "wires.lib").write_text(wire_load.wire_load_library(cells.wires))
     settings = {
+        "wire_load": wire_load.NAME,
         "libraries": " ".join(cells.files),
         "netlist": netlist,
         "top": top,

@@ -19,9 +19,6 @@ proc density {} {
 }
 
 constrain
-# Synthesis chose its buffers without knowing where their loads would lie.
-remove_buffers
-repair_design -pre_placement
 scatter
 global_placement -skip_io -density [density]
 place_pins -hor_layers $horizontal_pin_layers -ver_layers $vertical_pin_layers

@@ -1,5 +1,6 @@
 # Finds the shortest clock period that meets every set-up check, with an ideal clock.
-# Writes timing.tsv, a record a line, in ns. The caller sets: libraries netlist top driver load_pf latches
+# Writes timing.tsv, a record a line, in ns. The caller writes wires.lib, and sets:
+# libraries wire_load netlist top driver load_pf latches
 
 proc ns {seconds} { expr {$seconds * 1e9} }
 
@@ -23,8 +24,12 @@ proc worst_path {} {
 
 proc load_design {} {
     foreach library $::libraries { read_liberty $library }
+    read_liberty wires.lib
     read_verilog $::netlist
     link_design $::top
+    # Which model OpenSTA would take by itself depends on its version and on the order of the libraries.
+    set_wire_load_mode top
+    set_wire_load_model -name $::wire_load -library $::wire_load
     set_cmd_units -time ns -capacitance pF
     set ::data_inputs {}
     foreach port [all_inputs] {
