@@ -18,7 +18,8 @@ HELD_OUT = (
 def main() -> int:
     usual = {"technology": sys.argv[1:], "clock_gating": [False, True], "workload": {"message_bytes": 16}}
     reports = [point.report for point in route(Settings(), [usual | sweep for sweep in HELD_OUT])]
-    print("| Library | Core | Gated | Routed, mW | Estimate | Routed, MHz | Estimate |\n|---|---|---|--:|--:|--:|--:|")
+    print("| Library | Core | Gated | Routed, mW | Estimate | Routed, MHz | Estimate |")
+    print("|---|---|---|--:|--:|--:|--:|")
     misses = 0
     for report in sorted(reports, key=lambda report: sys.argv.index(report.technology)):
         cells = [f"`{report.technology}`", f"`{report.label}`", "yes" if report.clock_gating else "no"]
@@ -29,7 +30,7 @@ def main() -> int:
             cells += [f"{routed:.3g}", f"{off:+.1%}"]
             misses += abs(off) > most
         print(f"| {' | '.join(cells)} |")
-    print(f"{misses} figures are over {MOST_OFF['power_mw']:.0%} off in power or {MOST_OFF['fmax_mhz']:.0%} in Fmax")
+    print(f"{misses} figures are further off than {MOST_OFF} allows")
     return int(misses > 0)
 
 

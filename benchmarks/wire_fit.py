@@ -57,19 +57,20 @@ def _stretches(sinks: np.ndarray) -> Floats:
 
 
 def fit_clock(samples: Sequence[Sample], buffer: str) -> ClockTreeModel:
-    branches = [(each, net) for each in samples for net in np.flatnonzero(each.is_clock & (each.sinks > 1))]
-    sinks = np.array([each.sinks[net] for each, net in branches])
-    rows = np.column_stack([np.ones(len(sinks)), sinks])
-    weights = np.array([each.toggles_per_cycle[net] for each, net in branches]) / sinks
+    """Each branch counts by its toggles too, over its size."""
+    nets = [(each, net) for each in samples for net in each.branches]
+    branches = (each.branches[net] for each, net in nets)
+    rows = np.array([(1, branch.registers, branch.gates, branch.is_root) for branch in branches], float)
+    weights = np.array([each.toggles_per_cycle[net] / each.sinks[net] for each, net in nets])
 
     def line(values: list[float]) -> Line:
-        per_net, per_sink = _least_squares(rows, np.array(values), weights).round(4).tolist()
-        return Line(per_net=per_net, per_sink=per_sink)
+        found = _least_squares(rows, np.array(values), weights).round(4).tolist()
+        return Line(**dict(zip(("per_branch", "per_register", "per_gate", "at_root"), found, strict=True)))
 
     return ClockTreeModel(
         buffer=buffer,
-        buffers=line([each.buffers[net] for each, net in branches]),
-        wire_ff=line([each.wire_ff[net] for each, net in branches]),
+        buffers=line([each.buffers[net] for each, net in nets]),
+        wire_ff=line([each.wire_ff[net] for each, net in nets]),
     )
 
 

@@ -15,11 +15,12 @@ from ibex_dse.domain.cache_layout import CacheLayout
 from ibex_dse.domain.netlist_files import LAYOUT_SPEF, NETLIST_JSON
 from ibex_dse.domain.steps.activity import COUNTS_FILE, ActivitySpec
 from ibex_dse.domain.study_file import validate_study
+from ibex_dse.domain.wires import Branch
 from ibex_dse.flow.gates.activity import load_activity
-from ibex_dse.flow.gates.clocks import CLOCK_PORT, Mask, clock_nets
-from ibex_dse.flow.power.clock_tree import is_buffer
+from ibex_dse.flow.gates.clocks import CLOCK_PORT, Mask, clock_branches, clock_nets
 from ibex_dse.flow.gates.netlist import Netlist, Nets, read_netlist
 from ibex_dse.flow.layout.spef import read_wires
+from ibex_dse.flow.power.clock_tree import is_buffer
 from ibex_dse.flow.power.nets import net_loads
 from ibex_dse.flow.power.tables import Floats
 from ibex_dse.planning.expand import expand
@@ -33,6 +34,7 @@ class Sample:
 
     sinks: Nets
     is_clock: Mask
+    branches: dict[int, Branch]
     toggles_per_cycle: Floats
     roots: Nets
     """The net at the root of its tree of buffers."""
@@ -54,7 +56,9 @@ def route(settings: Settings, sweeps: Sequence[dict[str, Any]]) -> Sequence[Eval
 def sample_of(settings: Settings, point: Evaluated) -> Sample:
     folders = {role: CacheLayout(settings.cache).entry(step.key) for role, step in point.plan.items()}
     liberty = [settings.store / each.path for each in ActivitySpec(**point.plan["activity"].spec).liberty]
-    mapped, routed = (read_netlist(folders[role] / NETLIST_JSON, liberty) for role in ("synthesise", "signoff"))
+    mapped, routed = (
+        read_netlist(folders[role] / NETLIST_JSON, liberty) for role in ("synthesise", "signoff")
+    )
     wire_pf, _ = read_wires(routed, read_text(folders["signoff"] / LAYOUT_SPEF))
     routed_roots = _roots(routed)
     origins = _origins(mapped, routed)[routed_roots]
@@ -63,9 +67,11 @@ def sample_of(settings: Settings, point: Evaluated) -> Sample:
         return np.bincount(origins[origins >= 0], values[origins >= 0], mapped.net_count).astype(np.float64)
 
     activity = load_activity(folders["activity"] / COUNTS_FILE)
+    (clock,) = mapped.inputs[CLOCK_PORT]
     return Sample(
         sinks=net_loads(mapped)[0],
-        is_clock=clock_nets(mapped, mapped.inputs[CLOCK_PORT][0]),
+        is_clock=clock_nets(mapped, clock),
+        branches=clock_branches(mapped, clock),
         toggles_per_cycle=activity.all_toggles / activity.cycles,
         roots=_roots(mapped),
         wire_ff=gathered(1000 * wire_pf),
@@ -84,7 +90,7 @@ def _roots(netlist: Netlist) -> Nets:
 
 
 def _origins(mapped: Netlist, routed: Netlist) -> Nets:
-    """For each routed net, the mapped one with the same driver, or -1. A cell keeps its name if it is resized."""
+    """For each routed net, the mapped one with the same driver, or -1. A resized cell keeps its name."""
     before = {
         (name, pin.name): net
         for group in mapped.instances

@@ -41,9 +41,14 @@ def tiny(settings, catalog, tmp_path_factory):
             | {"clock_mhz": 10}
             | changes
         )
-        parts = (assets.asset(f"hw/rtl/prim/{name}.sv") for name in ("prim_clock_gating", "prim_buf", "dse_barrier"))
+        parts = (
+            assets.asset(f"hw/rtl/prim/{name}.sv")
+            for name in ("prim_clock_gating", "prim_buf", "dse_barrier")
+        )
         files = Path(__file__).parent / "synthesis/tiny.sv", *parts
-        design = Design("tiny", files, (), defines, {"u_adder": "adder", "u_mixer": "mixer"}, (), has_barriers)
+        design = Design(
+            "tiny", files, (), defines, {"u_adder": "adder", "u_mixer": "mixer"}, (), has_barriers
+        )
         with (folder / "log").open("a+b", buffering=0) as log:
 
             def context(**needs):

@@ -6,7 +6,14 @@ import pytest
 
 from ibex_dse.flow.power.prices import price
 from ibex_dse.flow.power.sums import add_up
-from tests.support.gates import load_verilog, read_columns, read_saif, run_gates, with_library_wires, write_trace
+from tests.support.gates import (
+    load_verilog,
+    read_columns,
+    read_saif,
+    run_gates,
+    with_library_wires,
+    write_trace,
+)
 
 pytestmark = pytest.mark.slow
 

@@ -17,7 +17,11 @@ SEEDS = 200
 CALLS = {
     "cipher": {"algorithm": "ascon-128", "implementation": "rv32i", "workload": {"message_bytes": 400}},
     "coremark": {"algorithm": "coremark", "workload": {"rounds": 1}},
-    "co-processor": {"algorithm": "ascon-128", "extensions": ["ascon-coproc"], "workload": {"message_bytes": 65536}},
+    "co-processor": {
+        "algorithm": "ascon-128",
+        "extensions": ["ascon-coproc"],
+        "workload": {"message_bytes": 65536},
+    },
 }
 
 
@@ -34,9 +38,10 @@ def estimates(strata, prices, settled, seeds=SEEDS):
 def assert_honest(found, true, settled):
     """In 200 fair trials, 182 to 197 succeed 99 times in 100."""
     held = sum(abs(each.total - true) <= each.error for each in found)
-    print(f"the interval held {held} times in {len(found)}; {np.mean([len(e.values) for e in found]):.0f} cycles")
+    errors = [each.error / (settled + each.total) for each in found]
+    print(f"held {held} times in {len(found)}; error {np.mean(errors):.2%}; {len(found[0].values)} cycles")
     assert 182 <= held <= 197
-    assert all(0 < each.error <= 0.005 * (settled + each.total) for each in found)
+    assert 0 < min(errors) <= max(errors) <= 0.005
 
 
 def test_rare_and_heavy_cycles_are_not_missed():

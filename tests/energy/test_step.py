@@ -48,7 +48,12 @@ def core_nj(point):
 
 def test_the_parts_and_the_trace_add_up(plain):
     metrics, breakdowns, trace = plain.report.metrics, plain.report.breakdowns, result(plain).trace
-    for name in ("energy_core_nj_by_block", "energy_core_nj_by_kind", "energy_nj_by_kind", "energy_glitch_nj_by_block"):
+    for name in (
+        "energy_core_nj_by_block",
+        "energy_core_nj_by_kind",
+        "energy_nj_by_kind",
+        "energy_glitch_nj_by_block",
+    ):
         assert sum(breakdowns[name].values()) == pytest.approx(metrics[name.split("_by_")[0]])
     blocks = {*breakdowns["area_kge_by_block"], "clock tree (estimated)"}
     assert set(breakdowns["energy_core_nj_by_block"]) == blocks
@@ -73,7 +78,9 @@ def test_glitches_are_counted_by_default_and_a_short_call_is_timed_whole(evaluat
 
 
 def test_the_default_library_has_wires_and_says_where_they_are_from(plain):
-    assert plain.report.breakdowns["energy_core_nj_by_kind"]["switching, wires (estimated)"] > 0.05 * core_nj(plain)
+    assert plain.report.breakdowns["energy_core_nj_by_kind"]["switching, wires (estimated)"] > 0.05 * core_nj(
+        plain
+    )
     assert plain.report.wires.startswith("scaled by cell size from layouts on ")
 
 
@@ -89,7 +96,10 @@ def test_operand_isolation_saves_a_fifth_in_the_same_cycles(evaluate, plain):
 def test_repeats_give_energy_its_spread(evaluate):
     (point,) = evaluate(algorithm="ascon-128", core="micro", workload={"message_bytes": 8}, repeats=3)
     report = point.report
-    each = [EnergyResult.model_validate(point.outcomes[role].result) for role in ("energy", "energy-2", "energy-3")]
+    each = [
+        EnergyResult.model_validate(point.outcomes[role].result)
+        for role in ("energy", "energy-2", "energy-3")
+    ]
     totals = [core.total_nj for core in each]
     assert len(set(totals)) == 3
     assert core_nj(point) == pytest.approx(sum(totals) / 3)
@@ -175,7 +185,9 @@ def test_a_layout_is_replayed_from_its_own_netlist_and_priced_with_its_wires(set
     nets = {net for cell in module["cells"].values() for bits in cell["connections"].values() for net in bits}
     module["netnames"] = {f"w{net}": {"bits": [net]} for net in nets}
     (tmp_path / "netlist.json").write_text(json.dumps(netlist))
-    spef = "*C_UNIT 1 FF\n*R_UNIT 1 OHM" + "".join(f"\n*D_NET w{net} 1\n*CAP\n1 w{net} 1\n*END" for net in nets)
+    spef = "*C_UNIT 1 FF\n*R_UNIT 1 OHM" + "".join(
+        f"\n*D_NET w{net} 1\n*CAP\n1 w{net} 1\n*END" for net in nets
+    )
     (tmp_path / "layout.spef.gz").write_bytes(gzip.compress(spef.encode()))
     with scratch_context(settings, needs) as context:
         activity.run(spec, context)

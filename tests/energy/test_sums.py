@@ -63,7 +63,9 @@ def test_a_flip_flop_and_a_gate(engine, toy, tmp_path):
     swings[netlist.outputs["y"]] = 1.5
     glitch_fj = 1.5 * (internal + 8) / 4
     by_bin = np.eye(8)[2] * glitch_fj / 1000
-    timed = sums_of(netlist, electrical, replace(activity, glitches=Glitches(8, 0 * swings, swings, by_bin, 0)))
+    timed = sums_of(
+        netlist, electrical, replace(activity, glitches=Glitches(8, 0 * swings, swings, by_bin, 0))
+    )
     assert [1e6 * block.glitch_nj for block in timed.blocks.values()] == pytest.approx([0, glitch_fj])
     assert 1e6 * (total_nj(timed) - total_nj(sums)) == pytest.approx(glitch_fj)
     assert (timed.power_mw - sums.power_mw).tolist() == pytest.approx(timed.glitch_mw.tolist())
@@ -92,8 +94,14 @@ def idle(engine, netlist, folder):
 
 def test_an_estimated_clock_tree(engine, toy, tmp_path):
     netlist = flops(toy)
-    tree = ClockTreeModel(buffer=None, buffers=Line(per_net=1, per_sink=1 / 16), wire_ff=Line(per_net=5, per_sink=0.5))
-    electrical = estimated(netlist, netlist.inputs["clk"][0], WireModel(origin="", signal_ff=(1, 2), clock=tree))
+    tree = ClockTreeModel(
+        buffer=None,
+        buffers=Line(per_branch=1, per_register=1 / 16),
+        wire_ff=Line(per_branch=5, per_register=0.5),
+    )
+    electrical = estimated(
+        netlist, netlist.inputs["clk"][0], WireModel(origin="", signal_ff=(1, 2), clock=tree)
+    )
     sums = sums_of(netlist, electrical, idle(engine, netlist, tmp_path))
 
     # Three buffers, on 5 + 16 fF of wire.

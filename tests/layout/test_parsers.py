@@ -7,6 +7,7 @@ import pytest
 
 from ibex_dse.domain.errors import StepError
 from ibex_dse.flow.layout.outcome import Unroutable, failure, read_metrics
+from ibex_dse.flow.layout.pin_stubs import with_pin_stubs
 from ibex_dse.flow.layout.signoff import block_areas_um2, read_picture
 from ibex_dse.flow.layout.spef import parse_wires
 from ibex_dse.flow.layout.timing import require_timing
@@ -53,6 +54,14 @@ def test_estimated_wires_are_their_stated_totals_in_the_files_unit():
     assert in_femtofarads["n5000"] == pytest.approx(found["n5000"] / 1000)
     with pytest.raises(StepError, match="no unit of capacitance"):
         net_capacitances_pf(text.replace("*C_UNIT", "//"))
+
+
+def test_a_global_routes_capacitors_are_mended_to_add_up_to_its_totals():
+    text = recorded("estimated.spef")
+    for before, after in zip(parse_wires(text), parse_wires(with_pin_stubs(text)), strict=True):
+        assert sum(before.capacitors_pf.values()) < 0.99 * before.total_pf
+        assert sum(after.capacitors_pf.values()) == pytest.approx(before.total_pf, rel=1e-5)
+        assert after.capacitors_pf.keys() >= {*after.sinks, after.driver}
 
 
 def test_a_wire_delays_each_pin_by_what_its_resistors_charge():

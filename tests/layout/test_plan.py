@@ -116,14 +116,20 @@ def test_a_machine_without_openroad_says_how_to_name_it(catalog, points):
 def test_a_routed_point_has_the_layouts_figures_and_the_estimates_beside_them(reported):
     routed, waiting = reported(), reported(signoff=Outcome(status="running"))
     assert (routed.status, routed.method, routed.flags) == ("done", "routed", ())
-    assert routed.estimates == {name: waiting.metrics[name] for name in REPLACED_BY_LAYOUT}
+    # The recording has no glitches.
+    replaced = set(REPLACED_BY_LAYOUT) - {"energy_glitch_nj"}
+    assert routed.estimates == {name: waiting.metrics[name] for name in replaced}
     changed = {name for name, value in routed.metrics.items() if value != waiting.metrics[name]}
     only_in_layouts = {name for name, metric in METRICS.items() if metric.measure == "layout"}
-    assert changed == {*REPLACED_BY_LAYOUT, *only_in_layouts} - {"closed_mhz"}
+    assert changed == {*replaced, *only_in_layouts} - {"closed_mhz", "energy_error_nj"}
     for name, parts in routed.breakdowns.items():
         if name.startswith(("area", "energy")):
             assert sum(parts.values()) == pytest.approx(routed.metrics[name.partition("_by_")[0]])
             assert not any("estimated" in part for part in parts)
+
+
+def test_results_that_an_earlier_release_stored_are_not_reported_as_todays(reported):
+    assert (reported().method_version, reported().wires) == (1, None)
 
 
 @pytest.mark.parametrize("role", ["signoff", "routed-energy"])

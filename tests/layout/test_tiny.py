@@ -117,7 +117,9 @@ def test_the_layout_works_and_draws_the_power_that_openroad_reports(
     activity = activity_of_the_adder(netlist, build(builder.steps)["gatesim"].folder / ENGINE, tmp_path)
     wires = read_wires(netlist, read_text(folder / "layout.spef.gz"))
     electrical = routed(netlist, netlist.inputs["clk_i"][0], *wires, layout.clock_latency_ns)
-    ours = add_up(netlist, price(netlist, electrical, activity, as_opensta=True), activity, MHZ).power_mw.mean()
+    ours = add_up(
+        netlist, price(netlist, electrical, activity, as_opensta=True), activity, MHZ
+    ).power_mw.mean()
     write_saif(netlist, activity, 1000 / MHZ, tmp_path / "activity.saif.gz")
     # We charge no load outside the ports, and this design is nearly all ports.
     saif = tmp_path / "activity.saif.gz"

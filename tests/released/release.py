@@ -58,7 +58,8 @@ def lasting(answer):
 
     A revision rises when a point is stored anew, a command may be spelled otherwise, the order of a point's
     steps is only for show, and a self-checked point may have a flag that says so. A sweep that left out its
-    SRAM size now has none, and a point without results no longer lists a metric that has gone.
+    SRAM size now has none, a point without results no longer lists a metric that has gone, and one that is
+    mapped for area has no speed-up at Fmax.
     """
     if isinstance(answer, list):
         return [lasting(item) for item in answer]
@@ -67,9 +68,11 @@ def lasting(answer):
     kept = {key: lasting(value) for key, value in answer.items() if key not in ("revision", "command")}
     if answer.get("sram_kib") == [16]:
         kept["sram_kib"] = None
-    if answer.get("metrics", {}).get(GONE, 0) is None:
-        kept |= {part: {k: v for k, v in kept[part].items() if k != GONE} for part in ("metrics", "missing")}
-    if "command" in answer:
+    if answer.get("strategy") == "area":
+        kept.pop("speed_up_at_fmax", None)
+    if GONE in answer and not isinstance(answer[GONE], float):
+        del kept[GONE]
+    if "steps" in answer and "metrics" in answer:
         kept["steps"] = {step["role"]: step for step in kept["steps"]}
     if answer.get("verification") == "self-checked" and "flags" in answer:
         kept["flags"] = [flag for flag in answer["flags"] if flag["code"] != "self-checked"]

@@ -135,14 +135,18 @@ def test_the_archive_imports_and_its_points_differ_in_their_method_alone(working
     working.finished(f"/studies/{study['id']}")
     found = working.get(f"/studies/{study['id']}/differences")
     assert found["points"] == 4 == found["identical"] + len(found["results"])
-    assert {(each["field"], each["archived"], each["here"]) for each in found["results"]} == {("method_version", 1, 2)}
+    assert {(each["field"], each["archived"], each["here"]) for each in found["results"]} == {
+        ("method_version", 1, 2)
+    }
 
 
 def test_reproduce_says_that_the_archives_method_is_another(ibex_dse):
     done = ibex_dse("reproduce", str(LAST.archive))
     assert done.returncode == 1
     differences = {line for line in done.stdout.splitlines() if line.startswith("  ")}
-    assert differences == {"  method_version: 1 in the archive, 2 here, so area, timing and energy are not comparable"}
+    assert differences == {
+        "  method_version: 1 in the archive, 2 here, so area, timing and energy are not comparable"
+    }
 
 
 @pytest.mark.parametrize("name", ["silicon", "varied", "own"])

@@ -29,7 +29,7 @@ def test_without_a_model_wires_are_scaled_from_the_fit_with_the_nearest_cells(li
     model = model_without_a_fit(library, fit.nand2_um2 / 4, FITS)
     assert model.origin == "scaled by cell size from layouts on nangate45"
     assert model.signal_pf(3) == pytest.approx(fit.model.signal_pf(3) / 2, rel=1e-3)
-    assert model.clock.wire_ff.at(100) == pytest.approx(fit.model.clock.wire_ff.at(100) / 2)
+    assert model.clock.wire_ff.per_register == pytest.approx(fit.model.clock.wire_ff.per_register / 2)
     assert model.signal_pf(0) == 0 < model.signal_pf(1) < model.signal_pf(200)
 
 

@@ -9,22 +9,33 @@ from ibex_dse.domain.values import Frozen
 Amount = Annotated[float, Field(ge=0)]
 
 
+class Branch(Frozen):
+    """A clock net: the one from the port, or one behind a clock gate."""
+
+    registers: int
+    gates: int
+    """Its sinks that pass the clock on."""
+    is_root: bool
+
+
 class Line(Frozen):
-    """A quantity that grows with the sinks of a net."""
+    """A quantity that grows with the sinks of a branch."""
 
-    per_net: Amount
-    per_sink: Amount
+    per_branch: Amount
+    per_register: Amount
+    per_gate: Amount = 0
+    """Gates lie far apart, and the registers beside them must wait for the branches behind them."""
+    at_root: Amount = 0
 
-    def at(self, sinks: float) -> float:
-        return self.per_net + self.per_sink * sinks if sinks else 0.0
+    def at(self, branch: Branch) -> float:
+        sinks = self.per_register * branch.registers + self.per_gate * branch.gates
+        return self.per_branch + sinks + (self.at_root if branch.is_root else 0)
 
     def times(self, factor: float) -> "Line":
-        return Line(per_net=self.per_net * factor, per_sink=self.per_sink * factor)
+        return Line(**{name: factor * amount for name, amount in self})
 
 
 class ClockTreeModel(Frozen):
-    """For each clock net: the root, and the branch behind each clock gate."""
-
     buffer: str | None
     """The cell that the tree is made of. With None, one is chosen for the load."""
     buffers: Line

@@ -9,9 +9,9 @@ import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
-from typing import IO
+from typing import IO, Any
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.report import PointReport
@@ -25,6 +25,7 @@ FORMAT = 1
 MAX_UNPACKED_BYTES = 2 * 2**30
 
 _INDEX, _STUDY, _POINTS, _UPLOADS = "archive.json", "study.toml", "points.jsonl", "uploads/"
+_POINT = TypeAdapter(dict[str, Any])
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,8 @@ def _read(zipped: zipfile.ZipFile, folder: str) -> Archive:
     with zipped.open(folder + _POINTS) as lines:
         for number, line in enumerate(lines, start=1):
             try:
-                reports.append(PointReport.model_validate_json(line, extra="ignore"))
+                stored = _POINT.validate_json(line)
+                reports.append(PointReport.model_validate({"measure": _measured(stored)} | stored, extra="ignore"))
             except ValidationError as error:
                 raise InputError(f"{_POINTS}, line {number}: {error.errors()[0]['msg']}") from None
     uploads = {
@@ -104,3 +106,11 @@ def _read(zipped: zipfile.ZipFile, folder: str) -> Archive:
         if name.startswith(folder + _UPLOADS) and not name.endswith("/")
     }
     return Archive(parse_study(zipped.read(folder + _STUDY)).as_it_was_stored(), reports, uploads)
+
+
+def _measured(point: Mapping[str, Any]) -> list[str]:
+    """For a point of the first release, which does not say. Its delays and method version depend on this."""
+    metrics = point.get("metrics")
+    has_energy = point.get("memory_energy") or (isinstance(metrics, dict) and metrics.get("energy_core_nj"))
+    shown = {"cycles": True, "area": point.get("method"), "energy": has_energy, "layout": point.get("effort")}
+    return [measure for measure, evidence in shown.items() if evidence]

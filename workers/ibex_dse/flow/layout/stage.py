@@ -10,6 +10,7 @@ from ibex_dse.domain.netlist_files import NETLIST_VERILOG
 from ibex_dse.domain.steps.layout_stage import StageResult, StageSpec
 from ibex_dse.domain.steps.synthesise import SynthesiseResult, SynthesiseSpec
 from ibex_dse.flow.layout.outcome import failure, read_metrics
+from ibex_dse.flow.layout.pin_stubs import with_pin_stubs
 from ibex_dse.flow.layout.program import OPENROAD, run_openroad
 from ibex_dse.flow.step import Context, StepDefinition
 from ibex_dse.flow.synthesis.cells import load_cells
@@ -71,6 +72,8 @@ class Stages:
         log = run_openroad(context, "run.tcl", METRICS, folder)
         if (failed := folder / "failure.txt").exists():
             raise failure(stage, failed.read_text(), log)
+        if stage == "global_route":
+            (folder / SPEF).write_text(with_pin_stubs((folder / SPEF).read_text()))
         return Design(folder, before.metrics | read_metrics((folder / METRICS).read_text()))
 
     def _without_fanout_limits(self, folder: Path) -> tuple[str, ...]:

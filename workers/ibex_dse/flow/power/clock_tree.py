@@ -7,7 +7,7 @@ import numpy as np
 
 from ibex_dse.cells.liberty import Cell, Library, Table
 from ibex_dse.domain.errors import StepError
-from ibex_dse.domain.wires import ClockTreeModel
+from ibex_dse.domain.wires import Branch, ClockTreeModel
 from ibex_dse.flow.gates.clocks import is_repeater
 from ibex_dse.flow.power.tables import look_up
 
@@ -42,7 +42,7 @@ def choose_buffer(library: Library, model: ClockTreeModel, sink_pf: float) -> Ce
     """The model's; or else the smallest with headroom for a full cluster, or else the strongest."""
     if model.buffer:
         return library.cells[model.buffer]
-    needed = HEADROOM * CLUSTER * (sink_pf + model.wire_ff.per_sink / 1000)
+    needed = HEADROOM * CLUSTER * (sink_pf + model.wire_ff.per_register / 1000)
     buffers = [cell for cell in library.cells.values() if is_buffer(cell)]
     if not buffers:
         raise StepError("the library has no buffer to estimate a clock tree with")
@@ -54,11 +54,11 @@ def choose_buffer(library: Library, model: ClockTreeModel, sink_pf: float) -> Ce
     return min(buffers, key=strong_enough_then_small)
 
 
-def estimate_tree(model: ClockTreeModel, buffer: Cell, sinks: int, sinks_pf: float) -> Tree:
+def estimate_tree(model: ClockTreeModel, buffer: Cell, branch: Branch, sinks_pf: float) -> Tree:
     """Evenly loaded buffers. The net's driver drives the first, and they drive each other and the sinks."""
     (source,), (output,) = buffer.inputs, buffer.outputs
-    count = max(1.0, model.buffers.at(sinks))
-    pins_pf, wire_pf = sinks_pf + (count - 1) * source.capacitance_pf, model.wire_ff.at(sinks) / 1000
+    count = max(1.0, model.buffers.at(branch))
+    pins_pf, wire_pf = sinks_pf + (count - 1) * source.capacitance_pf, model.wire_ff.at(branch) / 1000
     load, arc = (pins_pf + wire_pf) / count, output.timing[0]
     # A buffer's input has about the slew of its output, which in turn hardly depends on that.
     rise, fall = (_at(table, _at(table, 0, load), load) for table in (arc.rise_slew, arc.fall_slew))

@@ -7,7 +7,7 @@ import numpy as np
 
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.wires import WireModel
-from ibex_dse.flow.gates.clocks import Mask, clock_nets
+from ibex_dse.flow.gates.clocks import Mask, clock_branches, clock_nets
 from ibex_dse.flow.gates.netlist import Netlist
 from ibex_dse.flow.power.clock_tree import Tree, choose_buffer, estimate_tree
 from ibex_dse.flow.power.nets import net_loads, propagate_slews
@@ -46,15 +46,16 @@ def supply_volts(netlist: Netlist) -> float:
 def estimated(netlist: Netlist, clock: int, model: WireModel) -> Electrical:
     sinks, pins_pf = net_loads(netlist)
     wire_pf = np.array([model.signal_pf(count) for count in range(sinks.max() + 1)])[sinks]
-    is_clock = clock_nets(netlist, clock)
-    branches = np.flatnonzero(is_clock & (sinks > 1))
+    branches = clock_branches(netlist, clock)
     slews, trees, buffer = np.zeros((2, netlist.net_count)), {}, None
-    if len(branches):
-        buffer = choose_buffer(netlist.library, model.clock, pins_pf[branches].sum() / sinks[branches].sum())
-        for net in branches.tolist():
-            tree = trees[net] = estimate_tree(model.clock, buffer, int(sinks[net]), float(pins_pf[net]))
+    buffered = np.isin(np.arange(netlist.net_count), list(branches))
+    if branches:
+        buffer = choose_buffer(netlist.library, model.clock, pins_pf[buffered].sum() / sinks[buffered].sum())
+        for net, branch in branches.items():
+            tree = trees[net] = estimate_tree(model.clock, buffer, branch, float(pins_pf[net]))
             pins_pf[net], wire_pf[net], slews[:, net] = buffer.inputs[0].capacitance_pf, 0, tree.slews_ns
-    slews = propagate_slews(netlist, pins_pf + wire_pf, is_clock & (sinks > 1), slews)
+    slews = propagate_slews(netlist, pins_pf + wire_pf, buffered, slews)
+    is_clock = clock_nets(netlist, clock)
     return Electrical(clock, is_clock, pins_pf, wire_pf, slews, trees, buffer.name if buffer else None)
 
 
