@@ -14,6 +14,8 @@ import {
 
 const ASCON = { algorithm: "ascon-128", workload: "zigbee" };
 const BOTH = { ...ASCON, extensions: [[], ["zbkb"]] };
+/** With the noise of single syntheses. */
+const ZBKB_OVERHEAD = /^\+2\.\d \(\+[12]\.\d to \+3\.\d\)$/;
 
 const cell = (page, point, column) => rowOf(page, point).locator(`[data-column="${column}"]`);
 const withZbkb = (points) => points.filter(({ extensions }) => extensions.length > 0);
@@ -30,7 +32,7 @@ test("each core with Zbkb is compared with the same core without", async ({ page
   const zbkb = withZbkb(points).find(({ core }) => core === "small");
   await page.goto(`/studies/${id}?metric=area_overhead`);
   await expect(cell(page, zbkb, "speed_up")).toHaveText("1.60");
-  await expect(cell(page, zbkb, "area_overhead")).toHaveText("+2.6");
+  await expect(cell(page, zbkb, "area_overhead")).toHaveText(ZBKB_OVERHEAD);
   await expect(cell(page, zbkb, "baseline")).toHaveText(`#${small.id}: no extension · rv32i`);
   await expect(page.locator("figcaption")).toContainText(
     `Baselines: micro · no extension · portable (#${micro.id}); small · no extension · rv32i (#${small.id}).`,
@@ -101,7 +103,7 @@ test("the fastest firmware is the baseline, not the first", async ({ page, api }
   await page.goto(`/studies/${id}`);
   await expect(cell(page, zbkb, "baseline")).toHaveText(`#${fastest.id}: no extension · rv32i`);
   await expect(cell(page, zbkb, "speed_up")).toHaveText("1.60");
-  await expect(cell(page, zbkb, "area_overhead")).toHaveText("+2.6");
+  await expect(cell(page, zbkb, "area_overhead")).toHaveText(ZBKB_OVERHEAD);
   await expectAbout36Saved(page, zbkb);
 });
 

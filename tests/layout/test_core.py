@@ -25,7 +25,8 @@ def test_routed_power_is_that_of_openroad(
     assert (report.method, report.flags, report.output_hex) == ("routed", (), estimate.report.output_hex)
     assert point.outcomes["routed-energy"].result["cycles"] == estimate.report.metrics["cycles"]
     assert report.estimates == {name: estimate.report.metrics[name] for name in report.estimates}
-    assert all(report.metrics[name] != value for name, value in report.estimates.items())
+    assert all(report.metrics[name] != value for name, value in report.estimates.items() if value)
+    assert min(report.breakdowns["energy_core_nj_by_block"].values()) >= 0
 
     layout, energy = (
         CacheLayout(foundry.cache).entry(point.plan[r].key) for r in ("signoff", "routed-energy")

@@ -55,6 +55,7 @@ def file_of(tmp_path):
 
 
 def figure(text):
+    text = text.partition(" (")[0]
     if text in ("", "–"):
         return None
     return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
@@ -74,6 +75,8 @@ def test_a_mixed_study_gives_its_right_figures_everywhere(server, file_of, tmp_p
     terminal = server.command("run", file, "--csv", str(tmp_path / "local.csv")).stdout
     shown = last_ratios(terminal)
     assert {ratio: figure(shown[ratio]) for ratio in right} == right
+    if right.get("area_overhead") is not None:
+        assert re.fullmatch(r"\+\d\.\d% \(\+\d\.\d% to \+\d\.\d%\)", shown["area_overhead"])
     assert shown["baseline, and what differs in it"] == (
         f"#{baseline}: no extension · rv32i" if baseline else "none"
     )

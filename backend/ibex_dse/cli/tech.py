@@ -160,6 +160,7 @@ def _describe(technology: Technology) -> None:
         "no energy": technology.no_energy,
         "memory": memory
         and f"{memory.read_fj_per_bit:g} fJ/bit read, {memory.write_fj_per_bit:g} written: {memory.origin}",
+        "wires": library and library.wires and library.wires.origin,
         "SRAM area": technology.sram_um2_per_bit and f"{technology.sram_um2_per_bit:g} µm² per bit",
         "layout": technology.physical and f"at a utilisation of {spell(technology.physical.utilisation)}%",
         **(library.cells if library else {}),

@@ -86,10 +86,14 @@ def _ratios(sheet: Sheet, ratios: Sequence[str], notes: _Notes) -> Table:
             why_missing(point, name) for name in lacking if value_of(point, RATIOS[name][0].name) is not None
         )
         marks = notes.marks(f"no ratio: {reason}" for reason in dict.fromkeys(reasons))
-        table.add_row(
-            sheet.cell(row, POINT), point.label, *(sheet.cell(row, n) for n in (BASELINE, *ratios)), marks
-        )
+        cells = (sheet.cell(row, name) + _noise(point, name) for name in ratios)
+        table.add_row(sheet.cell(row, POINT), point.label, sheet.cell(row, BASELINE), *cells, marks)
     return table
+
+
+def _noise(point: ComparedPoint, ratio: str) -> str:
+    ends = point.ratio_spread.get(ratio)
+    return f" ({' to '.join(map(QUANTITIES[ratio].text, ends))})" if ends else ""
 
 
 def _table(texts: Sequence[str], figures: Sequence[str]) -> Table:

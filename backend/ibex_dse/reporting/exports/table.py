@@ -24,12 +24,12 @@ _TOOLS = ("ibex", "verilator", "gcc", "yosys", "opensta", "openroad")
 COLUMNS = (
     *("study", "point"),
     *INPUT_COLUMNS,
-    *("status", "error", "verification", "method", "flags", "severity"),
+    *("status", "error", "verification", "method", "wires", "flags", "severity"),
     *METRICS,
     *("baseline", "baseline_differs"),
     *RATIOS,
     *(f"estimated_{name}" for name in REPLACED_BY_LAYOUT),
-    *("missing", "missing_ratios"),
+    *("spread", "ratio_spread", "missing", "missing_ratios"),
     *(f"{tool}_version" for tool in _TOOLS),
     "tools",
 )
@@ -61,6 +61,7 @@ def point_cells(study: str, point: ComparedPoint) -> dict[str, Cell]:
         "status": point.status,
         "error": point.error,
         "verification": point.verification,
+        "wires": point.wires,
         "flags": " | ".join(f"{flag.code}: {flag.message}" for flag in point.flags),
         **point.metrics,
         "baseline": point.baseline,
@@ -69,6 +70,8 @@ def point_cells(study: str, point: ComparedPoint) -> dict[str, Cell]:
         ),
         **{name: getattr(point, name) for name in RATIOS},
         **{f"estimated_{name}": value for name, value in point.estimates.items()},
+        "spread": _ranges(point.spread),
+        "ratio_spread": _ranges(point.ratio_spread),
         "missing": _reasons(point.missing),
         "missing_ratios": _reasons(point.missing_ratios),
         **{f"{tool}_version": point.tools.get(tool) for tool in _TOOLS},
@@ -93,6 +96,10 @@ def _common_cells(study: str, point: ComparedPoint) -> dict[str, Cell]:
         "method": point.method,
         "severity": min(severities, key=get_args(Severity).index, default=None),
     }
+
+
+def _ranges(spread: dict[str, tuple[float, float]]) -> str:
+    return " | ".join(f"{name}: {low:.6g} to {high:.6g}" for name, (low, high) in spread.items())
 
 
 def _reasons(missing: dict[str, str]) -> str:

@@ -18,14 +18,14 @@ from ibex_dse.flow.power.electrical import Electrical, estimated, routed
 from ibex_dse.flow.step import Built, Context
 
 
-def netlist_step(context: Context) -> Built:
+def _netlist_step(context: Context) -> Built:
     """The one `synthesise` or `signoff` among the step's needs."""
     (built,) = (each for each in context.needs.values() if (each.folder / NETLIST_JSON).exists())
     return built
 
 
 def load_design(context: Context, liberty: Iterable[Source]) -> tuple[Netlist, Electrical]:
-    built = netlist_step(context)
+    built = _netlist_step(context)
     netlist = shared_netlist(built.folder / NETLIST_JSON, map(context.path, liberty))
     if (built.folder / LAYOUT_SPEF).exists():
         return netlist, _routed(
@@ -36,12 +36,12 @@ def load_design(context: Context, liberty: Iterable[Source]) -> tuple[Netlist, E
     return netlist, _estimated(netlist, wires)
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def _estimated(netlist: Netlist, wires: WireModel) -> Electrical:
     return estimated(netlist, netlist.inputs[CLOCK_PORT][0], wires)
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def _routed(netlist: Netlist, spef: Path, clock_latency_ns: float) -> Electrical:
     wire_pf, delays_ns = read_wires(netlist, read_text(spef))
     return routed(netlist, netlist.inputs[CLOCK_PORT][0], wire_pf, delays_ns, clock_latency_ns)
