@@ -1330,8 +1330,10 @@ export interface components {
             bound: number;
         };
         Line: {
-            per_net: number;
-            per_sink: number;
+            per_branch: number;
+            per_register: number;
+            per_gate: number;
+            at_root: number;
         };
         LogPart: {
             text: string;

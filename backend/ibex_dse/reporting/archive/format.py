@@ -97,7 +97,9 @@ def _read(zipped: zipfile.ZipFile, folder: str) -> Archive:
         for number, line in enumerate(lines, start=1):
             try:
                 stored = _POINT.validate_json(line)
-                reports.append(PointReport.model_validate({"measure": _measured(stored)} | stored, extra="ignore"))
+                reports.append(
+                    PointReport.model_validate({"measure": _measured(stored)} | stored, extra="ignore")
+                )
             except ValidationError as error:
                 raise InputError(f"{_POINTS}, line {number}: {error.errors()[0]['msg']}") from None
     uploads = {
