@@ -66,7 +66,7 @@ _DECLARED = (
         "area",
         "Cell area in thousands of the library's smallest NAND2",
         headline=True,
-        noise=0.004,
+        noise=0.006,
         replaced_by_layout=True,
         ratios=[
             Ratio(
