@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.released.release import LAST, changes, routes_of, send
+from tests.released.release import LAST, changes, lasting, routes_of, send
 from tests.support.servers import Deployment
 
 
@@ -45,4 +45,4 @@ def test_a_study_file_means_the_same_points(idle, name):
         study = send(idle, "/studies", content=text)
         points = idle.get(f"/studies/{study['id']}/points")["items"]
         now["points"] = [idle.get(f"/points/{point['id']}")["inputs"] for point in points]
-    assert list(changes(saved, now)) == []
+    assert list(changes(lasting(saved), now)) == []
