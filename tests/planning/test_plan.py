@@ -84,7 +84,8 @@ def test_derived_metrics_follow_from_the_measured_ones(evaluate):
     assert m["throughput_mbps"] == pytest.approx(86 * 8 / seconds / 1e6)
     assert m["power_mw"] == pytest.approx(m["energy_core_nj"] * 1e-9 / seconds * 1e3)
     assert m["memory_bytes"] == m["code_bytes"] + m["data_bytes"] + m["stack_bytes"]
-    assert m["energy_nj"] == pytest.approx(m["energy_core_nj"] + m["energy_imem_nj"] + m["energy_dmem_nj"])
+    parts = ("core", "imem", "dmem", "memory_leakage")
+    assert m["energy_nj"] == pytest.approx(sum(m[f"energy_{part}_nj"] for part in parts))
     assert set(done.report.missing) == {name for name, value in m.items() if value is None}
 
 

@@ -80,7 +80,7 @@ def test_chosen_points_gain_a_routed_twin_once(service, api, lab):
         return [row["inputs"] for row in get(api, path + "/table")["rows"]]
 
     layout = {"effort": "global", "layout_seed": 0, "fmax_search": False}
-    layout["measure"] = "cycles area energy layout"
+    layout |= {"measure": "cycles area energy layout", "method_version": 2, "delays": "timed"}
     _, before, *twins = inputs(study)
     assert twins == [before | layout | {"utilisation": share} for share in (50, 70)]
     assert inputs(f"/studies/{api.post(study + '/duplicate').json()['id']}") == inputs(study)

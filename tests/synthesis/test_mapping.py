@@ -12,6 +12,7 @@ import pytest
 from ibex_dse.catalog.technologies.add import Addition, add
 from ibex_dse.catalog.technologies.install import install
 from ibex_dse.domain.errors import StepError
+from ibex_dse.flow.synthesis import wire_load
 from ibex_dse.flow.synthesis.bench import SCRIPTS
 from tests.support.libraries import OSU_LIBERTY, split_in_two
 
@@ -132,9 +133,12 @@ def test_the_clock_gates_half_cycle_path_does_not_set_fmax(tiny, plain):
 
 
 def test_fmax_is_the_edge_at_which_opensta_stops_passing(plain):
+    (plain.folder / "edge.lib").write_text(wire_load.wire_load_library(plain.result.wires))
+
     def worst_slack(period_ns):
         (plain.folder / "edge.tcl").write_text(
-            f"""read_liberty {OSU_LIBERTY}; read_verilog netlist.v; link_design tiny
+            f"""read_liberty {OSU_LIBERTY}; read_liberty edge.lib; read_verilog netlist.v; link_design tiny
+            set_wire_load_model -name {wire_load.NAME} -library {wire_load.NAME}
             create_clock -name clock -period {period_ns} clk_i
             set inputs [get_ports {{a_i* b_i* load_i}}]
             set_input_delay -clock clock 0 $inputs
