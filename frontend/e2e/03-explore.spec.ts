@@ -183,6 +183,7 @@ test("stacks, curves and parallel coordinates plot what the API holds", async ({
       Core: m.energy_core_nj,
       "Instruction memory": m.energy_imem_nj,
       "Data memory": m.energy_dmem_nj,
+      "Memory leakage": m.energy_memory_leakage_nj,
     })),
   );
   await choose(page, "Breakdown of", /^Memory/);
