@@ -24,7 +24,7 @@ test("a stored study says that its method is an earlier one, and is measured aga
       .getByRole("textbox", { name: "Password", exact: true })
       .fill("a long enough password");
     await page.keyboard.press("Enter");
-    await page.getByRole("link", { name: "Ascon with and without Zbkb" }).click();
+    await page.getByRole("link", { name: "Ascon with and without Zbkb" }).last().click();
 
     const notice = page.getByRole("alert", { name: "Earlier method" });
     await expect(notice).toContainText("An earlier method measured 4 points");
@@ -38,6 +38,7 @@ test("a stored study says that its method is an earlier one, and is measured aga
     await expect.poll(figure, UNTIL_MEASURED).toBeGreaterThan(1.3 * stored);
     await expect(notice).toBeHidden();
   } finally {
+    await page.goto("about:blank");
     await server.stop();
   }
 });
