@@ -2,6 +2,7 @@
 
 import csv
 import json
+from statistics import fmean
 
 import pytest
 
@@ -16,12 +17,17 @@ IBEX_BLOCKS = {"fetch", "decode", "alu", "multiplier", "register-file", "csrs", 
 
 @pytest.fixture
 def synthesise(builder, build, catalog, settings):
-    def run(preset, technology=None, settings=settings, patched=True, **changes):
+    def run(preset, technology=None, settings=settings, patched=True, perturbation=0, **changes):
         technology = technology or catalog.technologies["osu018"]
         core = hardware(catalog, make_core(catalog, preset, (), changes)).model_copy(
             update={"patched": patched}
         )
-        spec = SynthesiseSpec(hardware=core, library=technology.library, clock_mhz=technology.clock_mhz)
+        spec = SynthesiseSpec(
+            hardware=core,
+            library=technology.library,
+            clock_mhz=technology.clock_mhz,
+            perturbation=perturbation,
+        )
         return build({"netlist": builder.add("synthesise", spec, preset)}, settings)["netlist"]
 
     return run
@@ -75,9 +81,13 @@ def test_latch_cores_are_within_five_percent_of_ibexs_published_area(
         )
     settings = settings.model_copy(update={"home": tmp_path})
     nangate = install(settings, "nangate45", shared / "pdk" / "nangate45")
-    result = synthesise(preset, nangate, settings, RegFile="latch").result(SynthesiseResult)
-    assert result.area_um2 / 798 == pytest.approx(published, rel=0.05)
-    assert result.latches == 32 * (15 if preset == "micro" else 31)
+    # Single runs of maxperf lie up to 4% from their mean.
+    results = [
+        synthesise(preset, nangate, settings, perturbation=run, RegFile="latch").result(SynthesiseResult)
+        for run in range(5 if exhaustive else 1)
+    ]
+    assert fmean(each.area_um2 for each in results) / 798 == pytest.approx(published, rel=0.05)
+    assert results[0].latches == 32 * (15 if preset == "micro" else 31)
 
 
 def test_cache_rams_are_cut_out_as_macros(synthesise):

@@ -11,6 +11,7 @@ from ibex_dse.flow.steps.fpga import count_resources
 from ibex_dse.planning.expand import expand
 from ibex_dse.planning.plan import synthesis
 from ibex_dse.planning.plan.builder import PlanBuilder
+from ibex_dse.planning.plan.noise import noise_of
 from ibex_dse.planning.plan.sheet import Sheet
 
 
@@ -68,6 +69,22 @@ def test_only_what_changes_the_netlist_costs_a_synthesis(catalog, points, sweep,
         for step in builder.steps.values():
             keys[step.kind].add(step.key)
     assert len(keys["synthesise"]) == len(keys["timing"]) == syntheses
+
+
+@pytest.mark.parametrize(
+    ("sweep", "noise"),
+    [
+        ({"core": "small"}, {}),
+        ({"core": "small", "set": {"RV32M": "single-cycle"}}, {"area_kge": 0.02}),
+        ({"core": "maxperf", "set": {"RegFile": "latch"}}, {"area_kge": 0.04}),
+        ({"core": "maxperf", "technology": "xc7"}, {}),
+    ],
+)
+def test_a_core_that_scatters_more_says_so(catalog, points, sweep, noise):
+    (point,) = points(**sweep)
+    builder = PlanBuilder({"synthesise": {}, "timing": {}, "fpga": {}})
+    synthesis.plan(builder, catalog, point)
+    assert noise_of(builder.steps) == noise
 
 
 def test_a_library_that_is_not_installed_says_how_to_get_it(points):

@@ -51,5 +51,7 @@ class PointReport(PointInputs):
     """Parts that add up to a metric, such as `area_kge` by block."""
     spread: dict[str, tuple[float, float]] = {}
     """The lowest and highest value of each metric that is a mean over repeated syntheses."""
+    noise: dict[str, float] = {}
+    """In place of a metric's usual `noise`, where this core has more."""
     critical_path: tuple[PathStage, ...] = ()
     tools: dict[str, str]

@@ -92,5 +92,5 @@ def _range(metric: Metric, subject: Subject) -> Sequence[float] | None:
     """What repeated syntheses gave, or else what they usually do."""
     if metric.name in subject.spread or not metric.noise:
         return subject.spread.get(metric.name)
-    value = subject.metrics[metric.name]
-    return value * (1 - metric.noise), value * (1 + metric.noise)
+    value, noise = subject.metrics[metric.name], subject.noise.get(metric.name, metric.noise)
+    return value * (1 - noise), value * (1 + noise)

@@ -27,7 +27,7 @@ _NOT_IDENTIFYING = ("measure", "workload_preset", "workload_variant", "method_ve
 _BREAKDOWNS_IN_ROWS = ("area", "energy", "cycles_by_cause", "cycles_by_phase")
 
 _AS_IN_THE_REPORT = {
-    *("error", "method", "verification", "missing", "flags", "spread"),
+    *("error", "method", "verification", "missing", "flags", "spread", "noise"),
     *("extensions", "parameters", "options"),
 }
 

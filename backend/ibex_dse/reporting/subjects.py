@@ -20,6 +20,7 @@ class Subject:
     """Those that have a value."""
     missing: Mapping[str, str]
     spread: Mapping[str, Sequence[float]]
+    noise: Mapping[str, float]
     competes: bool
     """It is done and meets its clock. No other point wins a question or lies on a front."""
 
@@ -39,6 +40,7 @@ def subject_of_row(point_id: int, status: str, row: Mapping[str, Any]) -> Subjec
         metrics=row["metrics"],
         missing=row["missing"],
         spread=row["spread"],
+        noise=row.get("noise", {}),
         competes=status == "done" and all(flag["severity"] != "error" for flag in row["flags"]),
     )
 

@@ -94,8 +94,9 @@ function against(
   /** What repeated syntheses gave, or else what they usually do. */
   const range = (point: Point): ratios.Range | null => {
     const value = source.value(point);
-    const usual = noise && value !== null;
-    return source.spread(point) ?? (usual ? [value * (1 - noise), value * (1 + noise)] : null);
+    const margin = point.noise[source.key] ?? noise;
+    const usual = margin && value !== null;
+    return source.spread(point) ?? (usual ? [value * (1 - margin), value * (1 + margin)] : null);
   };
   const shown: ratios.Comparison = (value, base) => description.scale * how(value, base);
   const comparable = (point: Point) => {

@@ -8,7 +8,7 @@ type Row = PointRow | PointDetail;
 /** A point with its inputs as text, which is how filters, labels and groups read them. */
 export interface Point extends Pick<
   PointRow,
-  "id" | "study_id" | "status" | "error" | "missing" | "breakdowns" | "spread"
+  "id" | "study_id" | "status" | "error" | "missing" | "breakdowns" | "spread" | "noise"
 > {
   inputs: Values;
   metrics: Record<string, number | null>;
@@ -45,7 +45,7 @@ function valuesOf(row: Row, declared: Declared): Values {
 }
 
 export function toPoint(row: Row, declared: Declared): Point {
-  const { id, study_id, status, error, metrics, missing, breakdowns, spread } = row;
+  const { id, study_id, status, error, metrics, missing, breakdowns, spread, noise = {} } = row;
   return {
     id,
     study_id,
@@ -55,6 +55,7 @@ export function toPoint(row: Row, declared: Declared): Point {
     missing,
     breakdowns,
     spread,
+    noise,
     flags: row.flags.filter(({ severity }) => severity !== "passed"),
     assurances: row.flags.filter(({ severity }) => severity === "passed"),
     inputs: valuesOf(row, declared),

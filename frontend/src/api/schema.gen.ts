@@ -1547,6 +1547,9 @@ export interface components {
                     number
                 ];
             };
+            noise: {
+                [key: string]: number;
+            };
             critical_path: components["schemas"]["PathStage"][];
             tools: {
                 [key: string]: string;
@@ -1590,6 +1593,9 @@ export interface components {
                     number,
                     number
                 ];
+            };
+            noise: {
+                [key: string]: number;
             };
             breakdowns: {
                 [key: string]: {
@@ -1814,6 +1820,9 @@ export interface components {
                     number
                 ];
             };
+            noise: {
+                [key: string]: number;
+            };
             critical_path: components["schemas"]["PathStage"][];
             tools: {
                 [key: string]: string;
@@ -1925,6 +1934,9 @@ export interface components {
                     number,
                     number
                 ];
+            };
+            noise: {
+                [key: string]: number;
             };
             critical_path: components["schemas"]["PathStage"][];
             tools: {

@@ -12,6 +12,7 @@ from ibex_dse.domain.step import Outcome, Plan, Status, Step, Toolchain
 from ibex_dse.domain.workload import SIZES
 from ibex_dse.planning.plan import derived, energy, layout, simulation, sram, synthesis, vetting
 from ibex_dse.planning.plan.builder import PlanBuilder
+from ibex_dse.planning.plan.noise import noise_of
 from ibex_dse.planning.plan.sheet import Sheet
 
 _QUEUED = Outcome(status="queued")
@@ -57,6 +58,7 @@ def report(point: Point, steps: Plan, outcomes: Mapping[str, Outcome]) -> PointR
         flags=tuple(sheet.flags),
         breakdowns=sheet.breakdowns,
         spread=sheet.spread,
+        noise=noise_of(steps),
         critical_path=sheet.critical_path,
         tools={tool: version for step in steps.values() for tool, version in step.tools.items()},
     )

@@ -51,6 +51,8 @@ class PointRow(View):
     flags: list[Flag]
     spread: dict[str, tuple[float, float]]
     """A metric's lowest and highest value over repeated syntheses."""
+    noise: dict[str, float] = {}
+    """In place of a metric's usual `noise`, where this core has more."""
     breakdowns: dict[str, dict[str, float]]
     """Those of area and energy, and cycles by cause and by phase."""
 
