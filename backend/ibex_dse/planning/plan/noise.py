@@ -4,7 +4,7 @@ from ibex_dse.domain.step import Plan
 
 # Sizing chases the critical path, and ends somewhere else each time where many paths are nearly as long.
 # By whether the multiplier is single-cycle and the registers are latches. docs/synthesis.md has the method.
-_AREA_NOISE = {(False, True): 0.01, (True, False): 0.02, (True, True): 0.04}
+_AREA_NOISE = {(False, True): 0.02, (True, False): 0.02, (True, True): 0.04}
 
 
 def noise_of(steps: Plan) -> dict[str, float]:
