@@ -139,14 +139,17 @@ export function drawPlane(figure: PlaneFigure, canvas: Canvas): Drawing {
 
   const padded = { scale: true, boundaryGap: ["4%", "4%"] as [string, string] };
   const trace = figure.kind === "trace";
-  const x = { trace: { min: 0, max: "dataMax" }, scatter: padded, lines: {} }[figure.kind];
+  const xAxis = valueAxis(figure.x, look);
+  // A trace ends where its call does, which is at no round number.
+  const whole = { min: 0, max: "dataMax", axisLabel: { ...xAxis.axisLabel, showMaxLabel: false } };
+  const x = { trace: whole, scatter: padded, lines: {} }[figure.kind];
   return {
     height: (trace && !look.print ? 240 : usualHeight(canvas)) + top,
     option: {
       ...base,
       grid,
       xAxis: {
-        ...valueAxis(figure.x, look),
+        ...xAxis,
         ...x,
         ...(figure.x.log && logRange(all.map((mark) => mark.x))),
       },
