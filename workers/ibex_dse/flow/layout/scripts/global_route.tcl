@@ -40,12 +40,17 @@ proc length_um {} {
 
 constrain
 route
-align_outside
-repair_design
-repair_setup
-repair_hold
-legalise
-route
+# Routing again may send a net the long way round, and so break a time that the repairs had met.
+for {set round 0} {$round < 3} {incr round} {
+    align_outside
+    repair_design
+    repair_setup
+    repair_hold
+    set was_met [expr {[worst_slack -max] >= 0}]
+    legalise
+    route
+    if {!$was_met || [worst_slack -max] >= 0} break
+}
 if {$diode_cell ne ""} { repair_antennas $diode_cell -iterations 3 }
 estimate_parasitics -global_routing -spef_file layout.spef
 align_outside
