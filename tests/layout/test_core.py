@@ -47,4 +47,4 @@ def test_a_core_that_is_too_dense_keeps_its_synthesis_results(evaluate, foundry)
     assert report.metrics == estimate.report.metrics
     (failed,) = (role for role, outcome in point.outcomes.items() if outcome.status == "failed")
     log = CacheLayout(foundry.cache).log(point.plan[failed].key).read_text()
-    assert "[INFO RSZ-" in log and log.endswith(f"Failed: {report.error}\n")
+    assert "[INFO GPL-" in log and log.endswith(f"Failed: {report.error}\n")
