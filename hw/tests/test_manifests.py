@@ -84,7 +84,7 @@ def instruction(**changes):
         ({"seam": "wide", "registers": [5, 5]}, "twice"),
         ({"seam": "bus"}, "needs `base` and `size`"),
         ({"seam": "bus", "base": 0x40010, "size": 0x100}, "a multiple"),
-        ({"module": "a; b"}, "pattern"),
+        ({"module": "a; b"}, "write letters, digits"),
     ],
 )
 def test_a_wrong_manifest_is_refused_with_the_cause(fields, cause):

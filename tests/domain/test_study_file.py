@@ -57,7 +57,11 @@ def test_a_flat_list_of_extensions_is_one_core(written, sets):
     [
         ('algoritm = "x"', "sweep.0", "Did you mean algorithm"),
         ("workload = { mesage_bytes = 3 }", "sweep.0.workload.0", "Did you mean message_bytes"),
-        ("workload = { message_bytes = -1 }", "sweep.0.workload.0.message_bytes.0", "greater than or equal"),
+        (
+            "workload = { message_bytes = -1 }",
+            "sweep.0.workload.0.message_bytes.0",
+            "must be at least 0, not -1",
+        ),
         ("workload = { message_bytes = true }", "sweep.0.workload.0.message_bytes.0", "not true or false"),
         (
             "workload = { message_bytes = { from = 9, to = 1 } }",
@@ -67,8 +71,8 @@ def test_a_flat_list_of_extensions_is_one_core(written, sets):
         ("workload = { key = 1234 }", "sweep.0.workload.0.key", "in quotes"),
         ('workload = { key = "12g4" }', "sweep.0.workload.0.key", "'g' is not a hex digit"),
         ('measure = ["cycle"]', "sweep.0.measure.0", "Did you mean cycles"),
-        ("clock_mhz = nan", "sweep.0.clock_mhz.0", "finite"),
-        ("core = []", "sweep.0.core", "at least 1"),
+        ("clock_mhz = nan", "sweep.0.clock_mhz.0", "expected a number, not nan"),
+        ("core = []", "sweep.0.core", "cannot be empty"),
         ('Algorithm = "again"', "sweep.0", "given twice"),
         ("core = small", None, "line 3"),
         ("core = \u201csmall\u201d", None, "curly quotes"),

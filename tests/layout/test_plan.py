@@ -74,7 +74,7 @@ def test_points_share_the_stages_that_they_do_not_differ_in(catalog, points, swe
         ({"technology": "xc7"}, "xc7 is an FPGA"),
         ({"technology": "sky130hd"}, "ibex-dse tech install sky130hd"),
         ({"utilisation": 0.6}, "write 60, not 0.6"),
-        ({"utilization": 100}, "less than or equal to 99"),
+        ({"utilization": 100}, "at most 99"),
         ({"effort": "detail"}, "detailed"),
         ({"measure": "area", "effort": "detailed"}, "name layout among the measurements"),
     ],

@@ -31,7 +31,7 @@ def device(module, base):
         (MODULE, "module = ext_mine", "line 4"),
         (MODULE, "", "module: a value is required"),
         (MODULE, 'modul = "ext_mine"', "module"),
-        (MODULE, 'module = "a; b"', "module: String should match"),
+        (MODULE, 'module = "a; b"', "module: 'a; b' cannot be used"),
         (MODULE, 'module = "ext_zbkb"', "the module ext_zbkb is also that of zbkb"),
         (MODULE, f'{MODULE}\nmarch = "zbb"', "march: only a built-in extension"),
         (MODULE, f'{MODULE}\nblocks = {{ u = "a\\nb" }}', "must be one word"),

@@ -4,6 +4,7 @@ from ibex_dse.catalog.examples import load_examples
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.study_file import validate_study
 from ibex_dse.planning.expand import count_points, expand
+from tests.support.reports import points_of
 
 FOUR_CORES = [[], ["zbkb"], ["xascon"], ["zbkb", "xascon"]]
 
@@ -113,3 +114,25 @@ def test_a_huge_study_is_refused_before_it_is_expanded(catalog):
     assert count_points(catalog, study) == 10**10
     with pytest.raises(InputError, match="the limit is 100,000"):
         expand(catalog, study)
+
+
+def test_a_sweep_that_measures_more_of_a_point_makes_no_second_one(catalog):
+    memories = {"memory_energy": ["technology", "moura-28nm"]}
+    sweeps = [{"measure": "cycles", "timing_check": 3}, {"workload": "ipv6"}, memories, {"measure": "area"}]
+    found = [
+        (point.workload, point.memory_energy.name, point.timing_check)
+        for point in points_of(catalog, *sweeps)
+    ]
+    assert found == [("zigbee", "technology", 3), ("ipv6", "technology", 0), ("zigbee", "moura-28nm", 0)]
+
+
+def test_seeds_and_other_whole_numbers_take_ranges(catalog):
+    sweep = {"workload": {"seed": [7, {"from": 10**9, "to": 10**9 + 1}]}, "alignment": {"from": 1, "to": 2}}
+    found = {(point.alignment, point.data.seed) for point in points_of(catalog, sweep)}
+    assert found == {(offset, seed) for offset in (1, 2) for seed in (7, 10**9, 10**9 + 1)}
+    for endless in (
+        {"workload": {"seed": {"from": 0, "to": 10**9}}},
+        {"clock_mhz": {"from": 1, "to": 10**9}},
+    ):
+        with pytest.raises(InputError, match="limit"):
+            points_of(catalog, endless)

@@ -58,7 +58,8 @@ ROUTES = {
     **dict.fromkeys(("duplicate_study", "measure_study_again"), (COPY, None)),
     "map_for_speed": (CHANGE, {"point_ids": [2]}),
     "update_study": (CHANGE, {"notes": "seen"}),
-    "add_sweeps": (CHANGE, STUDY),
+    **dict.fromkeys(("preview_sweeps", "add_sweeps"), (CHANGE, STUDY)),
+    **dict.fromkeys(("preview_removal", "remove_sweep"), (CHANGE, None)),
     "get_layout_support": (LOGGED_IN, None),
     # 422 is past the check here too: osu018 has no layout.
     "route_points": (([401, 404, 404, 422], [401, 403, 403, 422]), {"point_ids": [2]}),
@@ -111,7 +112,7 @@ def test_every_route_as_anonymous_viewer_another_member_and_admin(client_of, wor
     got, adders = {}, {"add_technology": add_library, "add_upload": add_program}
     for operation, (_, body) in ROUTES.items():
         method, path = operations[operation]
-        path = path.format(**values, kind="firmware", name=names.get(path.split("/")[1]))
+        path = path.format(**values, kind="firmware", index=1, name=names.get(path.split("/")[1]))
         path += QUERIES.get(operation, "")
         worker.beat()
         responses = [

@@ -101,7 +101,7 @@ def test_nothing_is_added_if_one_point_cannot_be_routed(service, api, lab):
     ("old", "new", "cause"),
     [
         ('"CLKBUF1"', '"CLKBUF9"', "no LEF file has the MACRO CLKBUF9"),
-        ('site = "core"', 'site = "[exit]"', "should match pattern"),
+        ('site = "core"', 'site = "[exit]"', "'[exit]' cannot be used"),
         ('signal_layer = "metal2"', 'signal_layer = "metal5"', "metal5 is not among the layers"),
         ("margin_um = 20", "margin_um = ", "physical.toml is not TOML"),
     ],

@@ -13,6 +13,7 @@ from sqlalchemy.exc import InterfaceError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from starlette.exceptions import HTTPException
 
+from ibex_dse.domain.complaints import complaint, field_of
 from ibex_dse.domain.errors import InputError
 from ibex_dse.service.errors import ServiceError, ThrottledError
 from ibex_dse.service.view import View
@@ -106,8 +107,7 @@ def _explain(detail: Mapping[str, Any]) -> Problem:
         return _problem(
             None, f"The body is not JSON: {detail['ctx']['error']} at character {detail['loc'][-1]}."
         )
-    field = ".".join(str(part) for part in detail["loc"][1:])
-    return _problem(field or None, "Unknown key" if detail["type"] == "extra_forbidden" else detail["msg"])
+    return _problem(field_of(detail["loc"][1:]), complaint(detail))
 
 
 def _problem(field: str | None, message: str) -> Problem:

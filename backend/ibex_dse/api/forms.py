@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from ibex_dse.api.context import TheCaller
 from ibex_dse.catalog.uploads.files import MAX_FILES
-from ibex_dse.domain.study_file import input_error
+from ibex_dse.domain.complaints import input_error
 from ibex_dse.service.view import Form
 
 F = TypeVar("F", bound=Form)

@@ -12,6 +12,7 @@ from ibex_dse.domain.values import spell
 PARAMETER = "set."
 OPTION = "option."
 
+_ON_OR_OFF = {"true": "on", "false": "off"}
 _WORKLOAD = ("workload",)
 _MEMORY = ("memory_energy", "sram_kib", "technology")
 
@@ -32,7 +33,7 @@ _FOLLOWING = {
         Input(name="workload_variant", title="Workload variant", role="problem", detail_of=_WORKLOAD),
     ],
     "technology": [
-        Input(name="method", title="Method", role="condition", none="not routed"),
+        Input(name="method", title="Method", role="condition", phrases={"": "not routed"}, none="not routed"),
         Input(
             name="method_version",
             title="Method version",
@@ -49,6 +50,7 @@ _FOLLOWING = {
             title="SRAM grown to fit",
             role="extent",
             phrases={"true": "", "false": ""},
+            texts={"true": "yes", "false": "no"},
             absent="false",
             detail_of=("sram_kib",),
         ),
@@ -99,7 +101,8 @@ def _of_axis(axis: Axis) -> Input:
         phrase=axis.phrase,
         phrases=dict(axis.phrases),
         absent=absent,
-        usual=spell(axis.default) if absent and axis.default is not None else absent,
+        texts=_ON_OR_OFF if axis.kind == "switch" else dict(axis.texts),
+        usual=axis.usual_text,
         only_with=axis.only_with,
     )
 

@@ -88,13 +88,14 @@ def _only_listed() -> None:
 def _check_environment() -> None:
     from pydantic import ValidationError
 
+    from ibex_dse.domain.complaints import complaint
     from ibex_dse.settings import Settings
 
     try:
         Settings()
     except ValidationError as error:
         first = error.errors()[0]
-        raise InputError(first["msg"], f"IBEX_DSE_{first['loc'][0]}".upper()) from None
+        raise InputError(complaint(first), f"IBEX_DSE_{first['loc'][0]}".upper()) from None
 
 
 def _print_version(wanted: bool) -> None:

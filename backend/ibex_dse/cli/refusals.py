@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from sqlalchemy.exc import OperationalError
 
 from ibex_dse.db.engine import DatabaseSetupError
+from ibex_dse.domain.complaints import complaint
 from ibex_dse.domain.errors import InputError
 from ibex_dse.service.errors import ServiceError
 
@@ -23,7 +24,7 @@ def plain_errors() -> Iterator[None]:
         _fail(f"The database failed: {str(error.orig).strip()}")
     except ValidationError as error:
         prefix = "IBEX_DSE_" if error.title.endswith("Settings") else ""
-        names = ((".".join(map(str, each["loc"])), each["msg"]) for each in error.errors())
+        names = ((".".join(map(str, each["loc"])), complaint(each)) for each in error.errors())
         _fail("; ".join(f"{prefix}{name.upper() if prefix else name}: {cause}" for name, cause in names))
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ibex_dse.catalog.catalog import load_catalog
-from ibex_dse.catalog.examples import example_for
+from ibex_dse.catalog.examples import example_for, load_examples
 from ibex_dse.catalog.published import load_papers
 from ibex_dse.catalog.uploads import store
 from ibex_dse.catalog.uploads.local import unpack
@@ -51,9 +51,12 @@ def reproduce(
     if archive:
         found = differences(archive.reports, reports)
         print(found.model_dump_json(indent=2) if as_json else "\n".join(_describe(found)))
+        if not found.results and not found.identical:
+            raise InputError("no point has a result both in the archive and here, so nothing was compared")
         good = not found.results
     else:
-        comparison = compare(papers[str(study.paper)], reports)
+        paper = str(study.paper)
+        comparison = compare(load_catalog(Settings()), papers[paper], load_examples()[paper], reports)
         print(comparison.model_dump_json(indent=2) if as_json else to_markdown(comparison).rstrip())
         good = all(report.status == "done" for report in reports)
     destinations.write(study.name, compare_reports(reports))
@@ -87,6 +90,8 @@ def _describe(found: Differences) -> Iterator[str]:
             yield (last := each.point)
         yield f"  {each.field}: {_change(each)}"
     yield f"{found.identical} of {found.points} points are identical."
+    if found.unmeasured:
+        yield f"Not compared, for lack of a result on one side: {found.unmeasured}."
 
 
 def _change(difference: Difference) -> str:

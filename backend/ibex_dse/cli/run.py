@@ -37,7 +37,7 @@ from ibex_dse.reporting.fronts import read_objectives
 from ibex_dse.reporting.question import read_question
 from ibex_dse.reporting.ratios import compare_reports
 from ibex_dse.reporting.rivals import check_across
-from ibex_dse.reporting.sheet import column_named
+from ibex_dse.reporting.sheet import Sheet, column_named
 from ibex_dse.settings import Settings
 
 
@@ -154,6 +154,7 @@ def _give(
     say: Callable[[str], None],
 ) -> None:
     """All the points, or only the winners if there was a contest."""
+    varied = inputs.varying(Sheet.of(points).values) if winners else []
     if winners:
         say("\n".join([*(line for each in winners for line in each.lines), ""]))
         numbers = dict.fromkeys(number for each in winners for number in each.points)
@@ -163,7 +164,7 @@ def _give(
             show_table(points, [name for each in winners for name in each.quantities])
         else:
             show_points(points)
-    destinations.write(study, points)
+    destinations.write(study, points, varied)
 
 
 def _read(file: Path) -> Study:

@@ -11,9 +11,9 @@ from rich.table import Table
 from typer.core import TyperCommand
 
 from ibex_dse.catalog.technologies import add, install, load_technologies, store
+from ibex_dse.domain.complaints import input_error
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.names import resolve
-from ibex_dse.domain.study_file import input_error
 from ibex_dse.domain.technology import Technology
 from ibex_dse.domain.values import spell
 from ibex_dse.settings import Settings

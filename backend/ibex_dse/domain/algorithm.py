@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from ibex_dse.domain.names import either
 from ibex_dse.domain.parameter import Parameter, Requirement
-from ibex_dse.domain.values import Frozen, Scalar, Source
+from ibex_dse.domain.values import Frozen, Identifier, Scalar, Source
 from ibex_dse.domain.workload import MAX_DATA_BYTES
 
 Optimisation = Literal["O0", "O1", "O2", "O3", "Os"]
@@ -47,7 +47,7 @@ MAX_ARGUMENTS = 10
 
 
 class Call(Frozen):
-    function: str = Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")
+    function: Identifier
     arguments: tuple[Argument, ...] = Field(default=(), max_length=MAX_ARGUMENTS)
 
 
@@ -127,6 +127,8 @@ class Algorithm(Frozen):
     help: str
     kind: Literal["aead", "hash", "xof", "block", "mode", "program"]
     defines: dict[str, Scalar] = {}
+    energy_on_request: bool = False
+    """Its calls are so long that energy is measured only where a sweep names it."""
     operations: dict[str, Operation]
     """The first is the default."""
     implementations: dict[str, Implementation]

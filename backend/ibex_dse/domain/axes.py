@@ -8,7 +8,7 @@ lack the axis: it never changes, so that a new default relabels no old result. N
 module, since all that a step imports enters its cache key.
 """
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from ibex_dse.domain.algorithm import Optimisation
 from ibex_dse.domain.axis import Axis, declared_in
@@ -152,6 +152,7 @@ class Choices(Frozen):
             tidy=as_level,
             spellings=("optimization",),
             phrase="-{}",
+            texts={level: f"-{level}" for level in get_args(Optimisation)},
         ),
     ]
     compressed: Annotated[
@@ -164,6 +165,7 @@ class Choices(Frozen):
             part="firmware",
             inherits=lambda implementation: implementation.compressed,
             otherwise="the implementation's own",
+            usual="true",
             phrases={"true": "compressed", "false": "uncompressed"},
         ),
     ]
@@ -245,7 +247,7 @@ class Choices(Frozen):
             part="technology",
             default="area",
             choices={"area": "The least area that meets the clock", "speed": "The shortest critical path"},
-            phrase="for {}",
+            phrase="mapped for {}",
         ),
     ] = "area"
     clock_gating: Annotated[
@@ -256,7 +258,7 @@ class Choices(Frozen):
             role="condition",
             part="technology",
             default=False,
-            phrases={"true": "gated", "false": "ungated"},
+            phrases={"true": "gated clocks", "false": "ungated clocks"},
         ),
     ] = False
     repeats: Annotated[
@@ -288,7 +290,7 @@ class Choices(Frozen):
                 "every-cycle": "Times every cycle, however long the call",
                 "zero": "No delays, and so no glitches: energy is too low by about a third",
             },
-            phrases={"timed": "timed", "every-cycle": "every cycle timed", "zero": "zero delay"},
+            phrases={"timed": "timed gates", "every-cycle": "every cycle timed", "zero": "zero delay"},
         ),
     ] = "zero"
     sram_kib: Annotated[
@@ -302,6 +304,7 @@ class Choices(Frozen):
             otherwise="16, or the next power of two that holds them",
             min=1,
             max=1024,
+            usual=str(DEFAULT_SRAM_KIB),
             phrase="{} KiB SRAM",
         ),
     ] = 16
@@ -317,6 +320,8 @@ class Choices(Frozen):
             only_with="energy",
             phrase="{} memory",
             phrases={"technology": "the technology's memory"},
+            texts={"technology": "the technology's own"},
+            usual="technology",
         ),
     ] = None
     utilisation: Annotated[
@@ -363,7 +368,7 @@ class Choices(Frozen):
             default=0,
             min=0,
             max=1_000_000,
-            phrase="layout {}",
+            phrase="layout seed {}",
         ),
     ] = None
     fmax_search: Annotated[

@@ -9,8 +9,9 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from ibex_dse.domain.lenient import Many, Name, NotBoolean, one_of
 from ibex_dse.domain.measure import Measure
+from ibex_dse.domain.requests import with_ranges_written_out
 from ibex_dse.domain.roles import Layer, Role
-from ibex_dse.domain.values import Cell, Frozen, Scalar
+from ibex_dse.domain.values import Cell, Frozen, Scalar, spell
 
 Part = Literal["core", "firmware", "workload", "technology", "layout"]
 """Where forms and `--help` show an axis."""
@@ -74,7 +75,10 @@ class Axis:
     only_with: Measure | None = None
     phrase: str = "{}"
     phrases: Mapping[str, str] = field(default_factory=dict)
-    """These four are explained in `Input`."""
+    texts: Mapping[str, str] = field(default_factory=dict)
+    """These five are explained in `Input`."""
+    usual: str = ""
+    """Where there is no `default`, a value that goes without saying."""
 
     # `declared_in` fills these in from the field that carries the axis.
     name: str = ""
@@ -98,6 +102,11 @@ class Axis:
             return "own"
         return "choice" if get_origin(self.value_type) is Literal else _KINDS[self.value_type]
 
+    @property
+    def usual_text(self) -> str:
+        """Empty if every value is worth stating."""
+        return spell(self.default) if self.kind != "own" and self.default is not None else self.usual
+
     def in_sweep(self, value: Any) -> Any:
         """One value as a sweep holds it."""
         return (value,) if self.sweeps and value is not None else value
@@ -109,6 +118,8 @@ class Axis:
         accepted: Any = self._one_value()
         if self.sweeps:
             accepted = Many[accepted]
+        if self.sweeps and self.kind in ("integer", "number"):
+            accepted = Annotated[accepted, BeforeValidator(with_ranges_written_out)]
         if self.default is None:
             accepted = accepted | None
         return accepted, self.in_sweep(self.default)

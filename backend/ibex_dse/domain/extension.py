@@ -6,11 +6,13 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from ibex_dse.domain.parameter import Parameter, Requirement
-from ibex_dse.domain.values import Frozen, Scalar, Source
+from ibex_dse.domain.values import Frozen, Identifier, Scalar, Source, matching
 
 Seam = Literal["instruction", "wide", "bus"]
 Word = Annotated[int, Field(ge=0, lt=2**32)]
-Identifier = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+Mnemonic = Annotated[
+    str, matching(r"[a-z][a-z0-9_.]*", "write lower-case letters, digits, _ and ., and start with a letter")
+]
 
 
 class Operand(Frozen):
@@ -34,7 +36,7 @@ REGISTERS = {"rd": Operand(lsb=7, bits=5), "rs1": Operand(lsb=15, bits=5), "rs2"
 
 
 class Instruction(Frozen):
-    mnemonic: str = Field(pattern=r"^[a-z][a-z0-9_.]*$")
+    mnemonic: Mnemonic
     format: str
     """The operands as the assembler takes them, such as `rd, rs1, rs2, lane`."""
     match: Word

@@ -2,11 +2,17 @@
 
 from typing import Annotated
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import Field, model_validator
 
-from ibex_dse.domain.values import Frozen
+from ibex_dse.domain.values import Frozen, matching
 
-Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_.*]{0,127}$")]
+Name = Annotated[
+    str,
+    matching(
+        r"[A-Za-z_][A-Za-z0-9_.*]{0,127}",
+        "write up to 128 letters, digits and _ . *, and start with a letter or _",
+    ),
+]
 """Of a cell, a pin, a layer or a site. It goes into Tcl as it is."""
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 

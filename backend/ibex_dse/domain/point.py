@@ -1,6 +1,5 @@
 """One fully resolved design point. Stored as it is, and enough to read its steps' results."""
 
-import hashlib
 from typing import Any, ClassVar
 
 from pydantic import model_validator
@@ -48,7 +47,3 @@ class Point(PointInputs):
     """The study gave `sram_kib` for this point's energy, so the memory may not grow."""
     unmeasured: dict[Measure, str] = {}
     """Why each kind of measurement that is not in `measure` is absent."""
-
-    def identity(self) -> bytes:
-        """Equal for points that a study holds only once."""
-        return hashlib.sha256(self.model_dump_json(exclude={"unmeasured"}).encode()).digest()

@@ -1,6 +1,7 @@
 """What a sweep takes on the axes that are more than a plain value, in the forms that people write."""
 
 import re
+from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar, get_args
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -9,18 +10,20 @@ from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.lenient import Hex, Many, Name, NotBoolean, Request, listed, one_of
 from ibex_dse.domain.measure import Measure
 from ibex_dse.domain.values import Scalar
-from ibex_dse.domain.workload import MAX_DATA_BYTES, Fill
+from ibex_dse.domain.workload import Fill
+
+MAX_POINTS = 100_000
 
 Count = Annotated[int, Field(ge=0, le=2**31 - 1), NotBoolean]
 
 
 class Span(Request):
-    """Sizes from `start` to `stop`, both included: `step` apart, or each `factor` times the last."""
+    """Whole numbers from `start` to `stop`, both included: `step` apart, or each `factor` times the last."""
 
     other_spellings: ClassVar[dict[str, str]] = {"from": "start", "to": "stop"}
 
-    start: Annotated[int, Field(ge=0, le=MAX_DATA_BYTES), NotBoolean]
-    stop: Annotated[int, Field(ge=0, le=MAX_DATA_BYTES), NotBoolean]
+    start: Count
+    stop: Count
     step: Annotated[int, Field(ge=1), NotBoolean] | None = None
     factor: Annotated[int, Field(ge=2), NotBoolean] | None = None
 
@@ -39,6 +42,25 @@ class Span(Request):
         while values[-1] * self.factor <= self.stop:
             values.append(values[-1] * self.factor)
         return values
+
+
+def count_values(items: Iterable[int | Span]) -> int:
+    return sum(len(item.values()) if isinstance(item, Span) else 1 for item in items)
+
+
+def each_value(items: Iterable[Any]) -> list[Any]:
+    """With each range written out."""
+    return [value for item in items for value in (item.values() if isinstance(item, Span) else [item])]
+
+
+def with_ranges_written_out(value: Any) -> Any:
+    """For an axis of plain numbers."""
+    if value is None:
+        return None
+    items = [Span.model_validate(item) if isinstance(item, dict) else item for item in listed(value)]
+    if (count := count_values(items)) > MAX_POINTS:
+        raise InputError(f"{count:,} values are more than the limit of {MAX_POINTS:,} points")
+    return each_value(items)
 
 
 Sizes = Many[Count | Span] | None
@@ -67,7 +89,7 @@ class WorkloadRequest(Request):
     fill: Many[Annotated[Fill, one_of(get_args(Fill), "fill")]] = Field(
         default=("random",), description="Inputs that are not given: random or zero"
     )
-    seed: Many[Count] = Field(default=(0,), description="Seed of the random inputs")
+    seed: Many[Count | Span] = Field(default=(0,), description="Seed of the random inputs")
 
 
 class MemoryEnergyRequest(Request):

@@ -24,6 +24,8 @@ class Input(Frozen):
     """A value where no heading explains it, such as `{} MHz`."""
     phrases: dict[str, str] = {}
     """Whole phrases for particular values. An empty one is left out of labels."""
+    texts: dict[str, str] = {}
+    """Particular values under their heading."""
     none: str = "none"
     """An empty value under its heading."""
     absent: str = ""

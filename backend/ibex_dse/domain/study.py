@@ -1,7 +1,7 @@
 """A study as a user writes it. Lists multiply within a sweep; sweeps add up."""
 
 from collections.abc import Iterable
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, get_args
 
 from pydantic import Field, StringConstraints, create_model, field_validator
 
@@ -9,8 +9,8 @@ from ibex_dse.domain.axes import AXES, PLAIN_AXES
 from ibex_dse.domain.axis import Axis
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.lenient import Many, Name, Request, Storable
+from ibex_dse.domain.measure import Measure
 
-MAX_POINTS = 100_000
 MAX_SWEEPS = 1_000
 
 
@@ -49,12 +49,7 @@ class Study(Request):
 
     def as_it_was_stored(self) -> "Study":
         """For a study from a database or an archive: an axis that it lacks does not take today's default."""
-        meant = {axis.key: axis.in_sweep(axis.absent) for axis in _axes_with_a_new_default()}
-        sweeps = (
-            each.model_copy(update={key: meant[key] for key in meant.keys() - each.model_fields_set})
-            for each in self.sweep
-        )
-        return self.model_copy(update={"sweep": tuple(sweeps)})
+        return self.model_copy(update={"sweep": tuple(map(_as_it_was_meant, self.sweep))})
 
     def sweeps_to_store(self) -> list[dict[str, Any]]:
         """Without the defaults, but for those that `as_it_was_stored` would read as something else."""
@@ -70,6 +65,19 @@ class Study(Request):
         if isinstance(value, list) and len(value) > MAX_SWEEPS:
             raise InputError(f"{len(value):,} sweeps are more than the limit of {MAX_SWEEPS:,}")
         return value
+
+
+def _as_it_was_meant(sweep: Sweep) -> Sweep:
+    """An axis of a measurement that the sweep leaves out meant nothing, and so does take today's default."""
+    order = get_args(Measure)
+    furthest = max(map(order.index, sweep.measure or order))
+    meant = {
+        axis.key: axis.in_sweep(axis.absent)
+        for axis in _axes_with_a_new_default()
+        if axis.key not in sweep.model_fields_set and order.index(axis.only_with or order[0]) <= furthest
+    }
+    stored: Sweep = sweep.model_copy(update=meant)
+    return stored
 
 
 def _axes_with_a_new_default() -> list[Axis]:

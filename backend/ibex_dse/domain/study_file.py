@@ -3,12 +3,12 @@
 import json
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
 from typing import Any
 
 import tomli_w
 from pydantic import ValidationError
 
+from ibex_dse.domain.complaints import input_error
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.study import Study
 from ibex_dse.domain.text import decode_text
@@ -36,24 +36,6 @@ def dump_study(study: Study) -> str:
     head = {"name": study.name} | study.model_dump(exclude={"sweep"}, exclude_defaults=True)
     tables = ("\n".join(["[[sweep]]", *_pairs(each), ""]) for each in study.sweeps_to_store())
     return "\n".join([tomli_w.dumps(head), *tables])
-
-
-def input_error(errors: Sequence[Mapping[str, Any]]) -> InputError:
-    """The most telling of Pydantic's errors, which also list every branch of a union that did not fit."""
-    wrong_branch = {
-        "string_type",
-        "int_type",
-        "model_type",
-        "model_attributes_type",
-        "bool_type",
-        "too_short",
-    }
-    best = min(errors, key=lambda error: error["type"] in wrong_branch)
-    path = (str(part) for part in best["loc"])
-    branch = r"[\[(]|^(constrained-\w+|str|int|bool|float|Span|[A-Z]\w+Request)$"
-    field = ".".join(part for part in path if not re.search(branch, part))
-    message = best["msg"].removeprefix("Value error, ")
-    return InputError("a value is required" if best["type"] == "missing" else message, field or None)
 
 
 def _parse(text: str) -> dict[str, Any]:

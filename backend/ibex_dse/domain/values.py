@@ -2,9 +2,10 @@
 
 import hashlib
 import json
-from typing import Literal
+import re
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict
 
 Scalar = bool | int | str
 Cell = Scalar | float | None
@@ -26,6 +27,23 @@ class Source(Frozen):
     root: Literal["assets", "store", "system"] = "assets"
     path: str
     sha256: str
+
+
+def matching(pattern: str, rule: str) -> AfterValidator:
+    """Refuses other text with `rule`, which says in words what the pattern takes."""
+
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(f"{text[:80]!r} cannot be used: {rule}")
+        return text
+
+    return AfterValidator(check)
+
+
+Identifier = Annotated[
+    str, matching(r"[A-Za-z_][A-Za-z0-9_]*", "write letters, digits and _, and start with no digit")
+]
+"""As C and SystemVerilog take it."""
 
 
 def digest(value: object) -> str:

@@ -14,11 +14,12 @@ from ibex_dse.domain.core import Core
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.names import find, fold, resolve
 from ibex_dse.domain.point import Point
-from ibex_dse.domain.requests import Assignments, WorkloadRequest
-from ibex_dse.domain.study import MAX_POINTS, Study, Sweep
+from ibex_dse.domain.requests import MAX_POINTS, Assignments, WorkloadRequest
+from ibex_dse.domain.study import Study, Sweep
 from ibex_dse.domain.values import Frozen, Scalar
 from ibex_dse.planning.combinations import combinations, count_combinations
 from ibex_dse.planning.cores import make_core, settable, why_unbuildable, why_unrunnable
+from ibex_dse.planning.point_set import PointSet
 from ibex_dse.planning.targets import targets
 from ibex_dse.planning.workloads import as_request, count_workloads, workloads
 
@@ -41,19 +42,18 @@ def expand(catalog: Catalog, study: Study) -> Expansion:
         resolve(study.paper, load_papers(), "paper", "paper")
     if (most := count_points(catalog, study)) > MAX_POINTS:
         raise InputError(f"the study has up to {most:,} points, and the limit is {MAX_POINTS:,}", "sweep")
-    points: dict[bytes, Point] = {}
+    points = PointSet()
     left_out: list[LeftOut] = []
     for index, sweep in enumerate(study.sweep):
         reasons: dict[tuple[str, str], None] = {}
         try:
-            found = {point.identity(): point for point in _points(*unpin(catalog, sweep), reasons)}
+            found = [points.add(point) for point in _points(*unpin(catalog, sweep), reasons)]
             if not found:
                 raise InputError("; ".join(f"{what} {why}" for what, why in list(reasons)[:3]))
         except InputError as error:
             raise error.within(f"sweep.{index}") from None
-        points |= found
         left_out += [LeftOut(sweep=index, combination=what, reason=why) for what, why in reasons]
-    return Expansion(tuple(points.values()), tuple(left_out))
+    return Expansion(tuple(points.points), tuple(left_out))
 
 
 def count_points(catalog: Catalog, study: Study) -> int:

@@ -21,6 +21,10 @@ def wants_layout(sweep: Sweep) -> bool:
     return "layout" in (sweep.measure or ())
 
 
+def not_asked_for(kind: Measure) -> str:
+    return f"{kind} was not among the measurements asked for"
+
+
 def targets(catalog: Catalog, sweep: Sweep, algorithm: Algorithm) -> list[dict[str, Any]]:
     """The fields of a point that these axes decide, for each of their combinations."""
     found = []
@@ -77,11 +81,9 @@ def _measurable(
         message = f"{technology.name} is not installed: run `{technology.remedy}`"
         raise InputError(message, "technology")
     kinds: tuple[Measure, ...] = get_args(Measure)
-    absent = {
-        kind: f"{kind} was not among the measurements asked for" for kind in kinds if kind not in wanted
-    }
+    absent = {kind: not_asked_for(kind) for kind in kinds if kind not in wanted}
     if "energy" in wanted and technology.no_energy:
         absent["energy"] = technology.no_energy
-    elif algorithm.name == "coremark" and sweep.measure is None:
-        absent["energy"] = "CoreMark's energy is opt-in: name energy among the measurements"
+    elif algorithm.energy_on_request and sweep.measure is None:
+        absent["energy"] = f"{algorithm.title}'s energy is opt-in: name energy among the measurements"
     return tuple(kind for kind in kinds if kind not in absent), absent

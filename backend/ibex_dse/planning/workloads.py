@@ -8,7 +8,7 @@ from typing import Any
 from ibex_dse.domain.algorithm import Algorithm, Operation
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.names import resolve
-from ibex_dse.domain.requests import Span, WorkloadRequest
+from ibex_dse.domain.requests import WorkloadRequest, count_values, each_value
 from ibex_dse.domain.values import digest
 from ibex_dse.domain.workload import BYTE_INPUTS, SIZES, WORKLOAD_PRESETS, Workload
 
@@ -24,20 +24,19 @@ def as_request(workload: str | WorkloadRequest) -> WorkloadRequest:
 
 
 def count_workloads(request: WorkloadRequest) -> int:
-    axes = (getattr(request, size) or (0,) for size in SIZES)
-    lengths = (sum(len(item.values()) if isinstance(item, Span) else 1 for item in axis) for axis in axes)
-    return prod(lengths) * len(request.fill) * len(request.seed)
+    lengths = (count_values(getattr(request, size) or (0,)) for size in SIZES)
+    return prod(lengths) * len(request.fill) * count_values(request.seed)
 
 
 def workloads(request: WorkloadRequest, algorithm: Algorithm, operation: str) -> Iterator[dict[str, Any]]:
     """The fields of a point that each workload of the request decides."""
     taken = algorithm.operations[operation]
     who = f"{algorithm.name} {operation}"
-    axes = {size: _values(axis) for size in SIZES if (axis := getattr(request, size)) is not None}
+    axes = {size: each_value(axis) for size in SIZES if (axis := getattr(request, size)) is not None}
     given = {name: text for name in BYTE_INPUTS if (text := getattr(request, name)) is not None}
     for chosen in product(*axes.values()):
         sizes = _sizes(request, dict(zip(axes, chosen, strict=True)), given, algorithm, taken, who)
-        for fill, seed in product(request.fill, request.seed):
+        for fill, seed in product(request.fill, each_value(request.seed)):
             data = Workload(**sizes, **given, expected=request.expected, fill=fill, seed=seed)
             preset, variant = _preset(request, taken, data), _variant(taken, data, given)
             lengths = preset or _lengths(taken, data)
@@ -48,10 +47,6 @@ def workloads(request: WorkloadRequest, algorithm: Algorithm, operation: str) ->
                 "workload_variant": variant,
                 "data": data,
             }
-
-
-def _values(axis: tuple[int | Span, ...]) -> list[int]:
-    return [value for item in axis for value in (item.values() if isinstance(item, Span) else [item])]
 
 
 def _sizes(

@@ -82,7 +82,7 @@ def varying(points: Iterable[Values]) -> list[str]:
 
 def text_of(name: str, value: str) -> str:
     """A value under its column's heading."""
-    return value or describe(name).none
+    return describe(name).texts.get(value) or value or describe(name).none
 
 
 def phrase_of(name: str, value: str) -> str:
@@ -95,7 +95,8 @@ def phrase_of(name: str, value: str) -> str:
 
 def label_of(values: Values, names: Iterable[str]) -> str:
     phrases = (phrase_of(name, values.get(name, "")) for name in names)
-    return " · ".join(phrase for phrase in phrases if phrase)
+    # Firmware is often named after its extension, or an upload after its algorithm.
+    return " · ".join(dict.fromkeys(phrase for phrase in phrases if phrase))
 
 
 def contrast_of(values: Values, names: Iterable[str]) -> str:

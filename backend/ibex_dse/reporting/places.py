@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Sequence
 
-from ibex_dse.catalog.technologies.memory import GIVEN
 from ibex_dse.domain.technology import DEFAULT_SRAM_KIB
 from ibex_dse.reporting.inputs import Values, describe
 
@@ -52,8 +51,7 @@ def _with_grown_memories(places: Sequence[Place], names: Sequence[str]) -> list[
         values = dict(zip(names, place, strict=True))
         if values["sram_kib"] in (str(DEFAULT_SRAM_KIB), _FITTED):
             values["sram_kib"] = _FITTED
-            if values.get("memory_energy") != GIVEN:
-                values |= dict.fromkeys(_FIGURES, "")
+            values |= dict.fromkeys(_FIGURES, "")
         return tuple(values[name] for name in names)
 
     return list(map(joined, places))

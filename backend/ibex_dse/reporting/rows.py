@@ -23,6 +23,11 @@ INPUT_COLUMNS = ("label", *(column for name in AXES for column in (name, *_DETAI
 
 _NOT_IDENTIFYING = ("measure", "workload_preset", "workload_variant", "method_version", "sram_grown")
 
+_OF_EXTENT = (
+    *(name for name, axis in AXES.items() if axis.role == "extent" or axis.only_with == "energy"),
+    *_DETAILS["memory_energy"],
+)
+
 # The other breakdowns are the profile, which would make a row several times as large.
 _BREAKDOWNS_IN_ROWS = ("area", "energy", "cycles_by_cause", "cycles_by_phase")
 
@@ -49,13 +54,15 @@ def input_cells(report: PointReport) -> dict[str, Cell]:
     return {name: flattened[name] if name in flattened else getattr(report, name) for name in INPUT_COLUMNS}
 
 
-def identifying_cells(report: PointReport) -> tuple[Cell, ...]:
+def identifying_cells(report: PointReport, *, with_extent: bool = True) -> tuple[Cell, ...]:
     """Enough to find the same point in another run, or release: what its study asked for, and no more."""
     cells = input_cells(report)
     if report.sram_grown:
         cells["sram_kib"] = DEFAULT_SRAM_KIB
     if cells["memory_energy"] != GIVEN:
         cells |= dict.fromkeys(_DETAILS["memory_energy"])
+    if not with_extent:
+        cells |= dict.fromkeys(_OF_EXTENT)
     return tuple(cell for name, cell in cells.items() if name not in _NOT_IDENTIFYING)
 
 

@@ -1,6 +1,6 @@
 """A table of points for people to read: which columns it has, and the text of its cells."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from ibex_dse.domain.compared import ComparedPoint
@@ -14,17 +14,7 @@ from ibex_dse.reporting.subjects import subject_of
 POINT, BASELINE, STUDY = "point", "baseline", "study"
 """Columns that are neither inputs nor quantities."""
 
-# What a reader must know, even where every point shares it.
-_CONTEXT = (
-    "algorithm",
-    "operation",
-    "core",
-    "implementation",
-    "workload",
-    "technology",
-    "method",
-    "clock_mhz",
-)
+_ALWAYS_NAMED = ("algorithm", "operation", "core", "implementation", "workload", "technology")
 
 
 @dataclass(frozen=True)
@@ -47,18 +37,19 @@ class Sheet:
                     columns.append(metric.ratios[0].name)
         return [*columns, BASELINE] if compared else columns
 
-    def shared(self) -> str:
-        """What all the points have in common, less the settings that were left alone."""
-        first = self.values[0] if self.values else {}
+    def shared(self, also: Collection[str] = ()) -> str:
+        """What all the points have in common. A setting that was left alone counts only if in `also`."""
+        # Where an input applies to only some points, these have it in common.
+        common = {name: value for values in self.values for name, value in values.items()}
         varying = inputs.varying(self.values)
         stated = (
             name
-            for name, value in first.items()
+            for name, value in common.items()
             if name not in varying
             and not inputs.describe(name).detail_of
-            and (name in _CONTEXT or value != _usual(name))
+            and (name in also or value != inputs.describe(name).usual)
         )
-        return inputs.label_of(first, inputs.in_order(stated))
+        return inputs.label_of(common, inputs.in_order(stated))
 
     def cell(self, row: int, column: str) -> str:
         point = self.points[row]
@@ -69,6 +60,11 @@ class Sheet:
         if column in QUANTITIES:
             return QUANTITIES[column].text(value_of(point, column))
         return inputs.text_of(column, self.values[row].get(column, ""))
+
+
+def naming(points: Sequence[inputs.Values]) -> list[str]:
+    """The inputs of a label that stands by itself, and tells these points apart."""
+    return inputs.in_order({*_ALWAYS_NAMED, "extensions", *inputs.varying(points)})
 
 
 def column_named(text: str, field: str) -> str:
@@ -95,7 +91,3 @@ def value_of(point: ComparedPoint, name: str) -> float | None:
 def why_missing(point: ComparedPoint, name: str) -> str:
     reasons: dict[str, str] = point.missing_ratios if name in RATIOS else point.missing
     return reasons.get(name, "not measured for this point")
-
-
-def _usual(name: str) -> str:
-    return {"memory_energy": "technology", "compressed": "true"}.get(name, inputs.describe(name).usual)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ibex_dse.catalog.inputs import OPTION, PARAMETER
+from ibex_dse.catalog.technologies.memory import GIVEN
 from ibex_dse.domain.report import PointReport
 from ibex_dse.domain.values import spell
 from ibex_dse.reporting.inputs import Values, declared
@@ -55,6 +56,10 @@ def _values(status: str, row: Mapping[str, Any]) -> dict[str, str]:
             values[name] = spell(cell)
     values |= {PARAMETER + name: spell(value) for name, value in row["parameters"].items()}
     values |= {OPTION + name: spell(value) for name, value in row["options"].items()}
+    if values.get("memory_energy") == GIVEN:
+        values["memory_energy"] = (
+            f"{values['memory_read_fj_per_bit']}/{values['memory_write_fj_per_bit']} fJ/bit"
+        )
     if cells.get("effort"):
         values["method"] = _layout_method(status, row["method"], cells["effort"])
     return values

@@ -144,6 +144,54 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/studies/{study_id}/sweeps/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["preview_sweeps"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/sweeps/{index}/removal": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["preview_removal"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/sweeps/{index}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["remove_sweep"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/studies/{study_id}/cancel": {
         parameters: {
             query?: never;
@@ -941,6 +989,18 @@ export interface components {
             technology: components["schemas"]["LabTechnology"];
             notes: string[];
         };
+        AdditionPreview: {
+            points: number;
+            cached_points: number;
+            steps: components["schemas"]["KindPreview"][];
+            exact: boolean;
+            left_out: components["schemas"]["LeftOut"][];
+            unmeasured: components["schemas"]["Unmeasured"][];
+            estimated_seconds: number | null;
+            notice: string | null;
+            fuller_points: number;
+            unchanged_points: number;
+        };
         Algorithm: {
             name: string;
             family: string;
@@ -950,6 +1010,7 @@ export interface components {
             defines: {
                 [key: string]: boolean | number | string;
             };
+            energy_on_request: boolean;
             operations: {
                 [key: string]: components["schemas"]["Operation"];
             };
@@ -1110,6 +1171,7 @@ export interface components {
             points: number;
             identical: number;
             pending: number;
+            unmeasured: number;
             results: components["schemas"]["Difference"][];
             tools: components["schemas"]["ToolDifference"][];
         };
@@ -1231,6 +1293,9 @@ export interface components {
             layer: ("algorithm" | "hardware" | "firmware") | null;
             phrase: string;
             phrases: {
+                [key: string]: string;
+            };
+            texts: {
                 [key: string]: string;
             };
             none: string;
@@ -1639,6 +1704,7 @@ export interface components {
             steps: components["schemas"]["KindPreview"][];
             exact: boolean;
             left_out: components["schemas"]["LeftOut"][];
+            unmeasured: components["schemas"]["Unmeasured"][];
             estimated_seconds: number | null;
             notice: string | null;
         };
@@ -1683,6 +1749,10 @@ export interface components {
         Reference: {
             sources: components["schemas"]["Source"][];
             headers: components["schemas"]["Source"][];
+        };
+        Removal: {
+            points: number;
+            reduced_points: number;
         };
         Requirement: {
             parameter: string;
@@ -2016,6 +2086,7 @@ export interface components {
         Table: {
             revision: number;
             more: boolean;
+            total: number;
             rows: components["schemas"]["PointRow"][];
         };
         Technology: {
@@ -2060,6 +2131,11 @@ export interface components {
         TraceRequest: {
             first_cycle?: number;
             cycles?: number;
+        };
+        Unmeasured: {
+            measure: "cycles" | "area" | "energy" | "layout";
+            reason: string;
+            points: number;
         };
         Upload: {
             summary: string;
@@ -2170,7 +2246,7 @@ export interface components {
             message: string | null;
             expected: string | null;
             fill: ("random" | "zero")[];
-            seed: number[];
+            seed: (number | components["schemas"]["Span"])[];
         };
         MemoryEnergyRequestInput: {
             read_fj_per_bit: number;
@@ -2237,7 +2313,7 @@ export interface components {
             message?: string | null;
             expected?: string | null;
             fill?: ("random" | "zero")[] | ("random" | "zero");
-            seed?: number[] | number;
+            seed?: (number | components["schemas"]["SpanInput"])[] | (number | components["schemas"]["SpanInput"]);
         };
     };
     responses: never;
@@ -3310,6 +3386,294 @@ export interface operations {
                 "application/toml": string;
             };
         };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyDetail"];
+                };
+            };
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    preview_sweeps: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StudyInput"];
+                "application/toml": string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AdditionPreview"];
+                };
+            };
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    preview_removal: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+                index: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Removal"];
+                };
+            };
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    remove_sweep: {
+        parameters: {
+            query?: {
+                of?: number | null;
+            };
+            header?: never;
+            path: {
+                study_id: string;
+                index: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
         responses: {
             200: {
                 headers: {

@@ -8,7 +8,7 @@ from pydantic import ConfigDict, Field
 
 from ibex_dse.api.context import TheCaller, TheService
 from ibex_dse.api.downloads import download
-from ibex_dse.domain.study import MAX_POINTS
+from ibex_dse.domain.requests import MAX_POINTS
 from ibex_dse.domain.study_file import dump_study
 from ibex_dse.reporting.exports.latex import latex_table
 from ibex_dse.reporting.exports.methods import methods_text
@@ -22,6 +22,7 @@ router = APIRouter(tags=["exports"], default_response_class=Response)
 Format = Literal["csv", "spreadsheet", "json", "methods", "latex", "breakdowns"]
 
 _CSV, _JSON, _TEXT, _TOML = "text/csv", "application/json", "text/plain", "application/toml"
+_ENDINGS: dict[Flavour, str] = {"rfc4180": ".csv", "spreadsheet": "-spreadsheet.csv"}
 
 
 class DownloadQuery(BaselineRequest):
@@ -64,7 +65,7 @@ def export_csv(
 ) -> Response:
     """Every input, metric, ratio and tool version."""
     name, rows = _study_rows(service, caller, study_id, wanted)
-    return download(csv_lines(rows, wanted.flavour), _CSV, name, ".csv")
+    return download(csv_lines(rows, wanted.flavour), _CSV, name, _ENDINGS[wanted.flavour])
 
 
 @router.get("/studies/{study_id}/breakdowns.csv", responses=_gives(_CSV))
@@ -73,7 +74,7 @@ def export_breakdowns(
 ) -> Response:
     """A line for each part of each breakdown, such as the area of one block."""
     name, rows = _study_rows(service, caller, study_id, BaselineRequest())
-    return download(breakdown_lines(rows, flavour), _CSV, name, "-breakdowns.csv")
+    return download(breakdown_lines(rows, flavour), _CSV, name, f"-breakdowns{_ENDINGS[flavour]}")
 
 
 @router.get("/studies/{study_id}/export.json", responses=_gives(_JSON))
@@ -127,13 +128,12 @@ def export_points(wanted: ExportRequest, service: TheService, caller: TheCaller)
         case "json":
             return download(json_lines(rows), _JSON, name, ".json")
         case "latex":
-            return download(
-                [latex_table(wanted.title or name, rows, wanted.columns)], _TEXT, name, "-table.tex"
-            )
+            table = latex_table(wanted.title or name, rows, wanted.columns, baselines.splits)
+            return download([table], _TEXT, name, "-table.tex")
         case "breakdowns":
             return download(breakdown_lines(rows), _CSV, name, "-breakdowns.csv")
         case "spreadsheet":
-            return download(csv_lines(rows, "spreadsheet"), _CSV, name, ".csv")
+            return download(csv_lines(rows, "spreadsheet"), _CSV, name, _ENDINGS["spreadsheet"])
         case "csv":
             return download(csv_lines(rows), _CSV, name, ".csv")
 

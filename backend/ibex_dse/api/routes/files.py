@@ -6,8 +6,9 @@ from fastapi import APIRouter, Depends, Header
 from pydantic import Field, ValidationError
 
 from ibex_dse.api.study_body import request_body
+from ibex_dse.domain.complaints import input_error
 from ibex_dse.domain.study import Study
-from ibex_dse.domain.study_file import input_error, parse_study
+from ibex_dse.domain.study_file import parse_study
 from ibex_dse.domain.text import decode_text
 from ibex_dse.service.view import Form, View
 

@@ -22,7 +22,7 @@ class ArchiveUpload(Form):
 @router.get("/{study_id}/comparison")
 def get_comparison(study_id: str, service: TheService, caller: TheCaller) -> Comparison:
     """The tables of the study's `paper`, with our figure beside each published one."""
-    return reproduction.comparison(service.database, caller, study_id)
+    return reproduction.comparison(service, caller, study_id)
 
 
 @router.get("/{study_id}/archive.zip", response_class=Response, responses=ZIP)

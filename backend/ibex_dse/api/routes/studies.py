@@ -8,7 +8,7 @@ from ibex_dse.api.context import PREFIX, TheCaller, TheService
 from ibex_dse.api.routes.files import StudyText
 from ibex_dse.api.study_body import STUDY_BODY, TheStudy
 from ibex_dse.domain.study_file import dump_study
-from ibex_dse.service.studies import control, preview, progress, steps, submit, views
+from ibex_dse.service.studies import control, preview, progress, steps, submit, sweeps, views
 from ibex_dse.service.studies.control import StudyChange
 from ibex_dse.service.studies.steps import StepFilter, StepView
 from ibex_dse.service.studies.views import StudyDetail, StudyFilter, StudySummary
@@ -85,8 +85,35 @@ def measure_study_again(study_id: str, service: TheService, caller: TheCaller) -
 
 @router.post("/{study_id}/sweeps", openapi_extra=STUDY_BODY)
 def add_sweeps(study_id: str, more: TheStudy, service: TheService, caller: TheCaller) -> StudyDetail:
-    """Adds the points of the body's sweeps that the study does not have yet."""
-    submit.add_sweeps(service, caller, study_id, more)
+    """Adds the points that the study lacks. One that it has gains the measurements that it lacks."""
+    sweeps.add_sweeps(service, caller, study_id, more)
+    return views.get(service.database, caller, study_id)
+
+
+@router.post("/{study_id}/sweeps/preview", openapi_extra=STUDY_BODY)
+def preview_sweeps(
+    study_id: str, more: TheStudy, service: TheService, caller: TheCaller
+) -> preview.AdditionPreview:
+    """What adding them would run. Nothing is stored."""
+    return preview.preview_addition(service, caller, study_id, more)
+
+
+@router.get("/{study_id}/sweeps/{index}/removal")
+def preview_removal(study_id: str, index: int, service: TheService, caller: TheCaller) -> sweeps.Removal:
+    """What removing the sweep would delete. The first sweep is 0."""
+    return sweeps.removal(service, caller, study_id, index)
+
+
+@router.delete("/{study_id}/sweeps/{index}")
+def remove_sweep(
+    study_id: str,
+    index: int,
+    service: TheService,
+    caller: TheCaller,
+    of: Annotated[int | None, Query(description="Refuse unless the study has this many sweeps.")] = None,
+) -> StudyDetail:
+    """With the points that no other sweep has."""
+    sweeps.remove_sweep(service, caller, study_id, index, of)
     return views.get(service.database, caller, study_id)
 
 

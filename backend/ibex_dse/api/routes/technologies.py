@@ -12,7 +12,7 @@ from pydantic import Field, ValidationError
 from ibex_dse.api.context import TheCaller, TheService
 from ibex_dse.api.forms import form_body, form_of
 from ibex_dse.catalog.technologies.add import Addition
-from ibex_dse.domain.study_file import input_error
+from ibex_dse.domain.complaints import input_error
 from ibex_dse.service import technologies
 from ibex_dse.service.technologies import AddedTechnology, LabTechnology
 from ibex_dse.service.view import Form

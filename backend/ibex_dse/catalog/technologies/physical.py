@@ -9,9 +9,9 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from ibex_dse.cells.liberty import read_text
+from ibex_dse.domain.complaints import input_error
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.physical import Physical
-from ibex_dse.domain.study_file import input_error
 from ibex_dse.domain.text import decode_text
 
 

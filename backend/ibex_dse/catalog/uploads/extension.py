@@ -11,11 +11,11 @@ from pydantic import ValidationError
 from ibex_dse.catalog.built_in import Catalog
 from ibex_dse.catalog.uploads.clashes import clashes_between, own_clashes
 from ibex_dse.catalog.uploads.files import Files
+from ibex_dse.domain.complaints import input_error
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.extension import Extension
 from ibex_dse.domain.names import resolve
 from ibex_dse.domain.parameter import Requirement
-from ibex_dse.domain.study_file import input_error
 from ibex_dse.domain.text import decode_text
 from ibex_dse.domain.upload import Offer
 from ibex_dse.domain.values import Source, spell

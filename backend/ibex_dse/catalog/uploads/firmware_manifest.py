@@ -8,13 +8,12 @@ from pydantic import Field, ValidationError, field_validator
 
 from ibex_dse.catalog.uploads.files import Files
 from ibex_dse.domain.algorithm import Optimisation
+from ibex_dse.domain.complaints import input_error
 from ibex_dse.domain.errors import InputError
-from ibex_dse.domain.extension import Identifier
 from ibex_dse.domain.lenient import Request
 from ibex_dse.domain.parameter import Parameter, Requirement
-from ibex_dse.domain.study_file import input_error
 from ibex_dse.domain.text import decode_text
-from ibex_dse.domain.values import Scalar
+from ibex_dse.domain.values import Identifier, Scalar, matching
 
 MANIFEST = "implementation.toml"
 
@@ -33,6 +32,10 @@ _ALLOWED = re.compile(
 )
 _VALUE = re.compile(r"[\w.+-]{0,100}", re.ASCII)
 
+_ExtensionName = Annotated[
+    str, matching(r"[a-z][a-z0-9-]*", "write lower-case letters, digits and -, and start with a letter")
+]
+
 
 class Manifest(Request):
     name: str | None = None
@@ -40,7 +43,7 @@ class Manifest(Request):
     help: Annotated[str, Field(max_length=500)] = ""
     folder: str | None = None
     sources: tuple[str, ...] | None = None
-    extensions: tuple[Annotated[str, Field(pattern=r"^[a-z][a-z0-9-]*$")], ...] = ()
+    extensions: tuple[_ExtensionName, ...] = ()
     requires: tuple[Requirement, ...] = ()
     defines: dict[Identifier, Scalar] = {}
     options: dict[Identifier, Parameter] = {}

@@ -62,7 +62,8 @@ class Destinations:
         """Whether it is free for tables that people read."""
         return not self.as_json and STANDARD_OUTPUT not in self.files.values()
 
-    def write(self, study: str, points: Sequence[ComparedPoint]) -> None:
+    def write(self, study: str, points: Sequence[ComparedPoint], varied: Sequence[str] = ()) -> None:
+        """`varied` names the inputs that vary in the study, of which `points` may be only the winners."""
         rows = [(study, point) for point in points]
         if self.as_json:
             print(json.dumps([point.model_dump(mode="json") for point in points], indent=2))
@@ -71,7 +72,7 @@ class Destinations:
         if self.breakdowns:
             _write(breakdown_lines(rows), self.breakdowns, "--breakdowns")
         if self.latex:
-            _write([latex_table(study, rows, self.columns)], self.latex, "--latex")
+            _write([latex_table(study, rows, self.columns, varied)], self.latex, "--latex")
 
 
 def check_file(path: Path, flag: str) -> None:

@@ -67,7 +67,7 @@ def measure(
     if not sweeps:
         return study, reports
     whole = study.model_copy(update={"sweep": (*study.sweep, *sweeps)})
-    return whole, reports + _evaluate(catalog, expand(catalog, whole).points[len(reports) :], jobs)
+    return whole, _evaluate(catalog, expand(catalog, whole).points, jobs)
 
 
 def _evaluate(catalog: Catalog, points: Sequence[Point], jobs: int | None) -> list[PointReport]:

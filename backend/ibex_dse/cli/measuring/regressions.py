@@ -8,7 +8,7 @@ from ibex_dse.domain.errors import InputError
 from ibex_dse.reporting import inputs
 from ibex_dse.reporting.gate import Regression, Verdict, judge, read_earlier, read_tolerances
 from ibex_dse.reporting.quantities import number
-from ibex_dse.reporting.sheet import Sheet, why_missing
+from ibex_dse.reporting.sheet import Sheet, naming, why_missing
 
 
 class Gate:
@@ -35,17 +35,10 @@ class Gate:
 
     def _lines(self, verdict: Verdict, points: Sequence[ComparedPoint]) -> Iterator[str]:
         sheet = Sheet.of(points)
-        naming = {
-            "algorithm",
-            "core",
-            "extensions",
-            "implementation",
-            "workload",
-            *inputs.varying(sheet.values),
-        }
+        names = naming(sheet.values)
 
         def name(index: int) -> str:
-            return f"#{points[index].point} {inputs.label_of(sheet.values[index], inputs.in_order(naming))}"
+            return f"#{points[index].point} {inputs.label_of(sheet.values[index], names)}"
 
         for each in verdict.regressions:
             yield f"worse: {name(each.index)}: {_change(each, points[each.index])}"

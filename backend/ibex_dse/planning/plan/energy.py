@@ -14,6 +14,7 @@ from ibex_dse.planning.plan import sram
 from ibex_dse.planning.plan.builder import PlanBuilder
 from ibex_dse.planning.plan.sheet import Sheet
 from ibex_dse.planning.plan.synthesis import role_in_repeat
+from ibex_dse.planning.plan.titles import activity_title
 
 CLOCK_TREE = "clock tree (estimated)"
 ROUTED = "routed-energy"
@@ -26,20 +27,17 @@ def plan(builder: PlanBuilder, catalog: Catalog, point: Point, *, routed: bool =
     liberty = catalog.technologies[point.technology].power_liberty
     builder.add("gatesim", GatesimSpec(), "Build the gate-level engine")
     for repeat, (netlist, activity, energy) in enumerate(_roles(point, routed)):
-        call = f"{point.algorithm} ({point.workload}) on {point.ibex.label}, {point.technology}"
-        if repeat:
-            call += f" (repeat {repeat + 1})"
         builder.add(
             "activity",
             ActivitySpec(liberty=liberty, delays=point.delays, seed=repeat),
-            f"Routed activity of {call}" if routed else f"Activity of {call}",
+            activity_title(catalog, point, repeat, routed=routed, clocked=False),
             needs=("verilate", "compile", "simulate", netlist, "gatesim"),
             role=activity,
         )
         builder.add(
             "energy",
             EnergySpec(liberty=liberty, clock_mhz=point.clock_mhz),
-            f"Routed energy of {call}" if routed else f"Energy of {call}",
+            activity_title(catalog, point, repeat, routed=routed, clocked=True),
             needs=(netlist, activity),
             role=energy,
         )

@@ -10,10 +10,10 @@ from ibex_dse.domain.steps.fmax_search import SearchResult
 from ibex_dse.domain.steps.layout_stage import StageSpec
 from ibex_dse.domain.steps.signoff import LayoutResult
 from ibex_dse.domain.steps.synthesise import SynthesiseResult
-from ibex_dse.domain.values import spell
 from ibex_dse.planning.plan import derived, energy
 from ibex_dse.planning.plan.builder import PlanBuilder
 from ibex_dse.planning.plan.sheet import Sheet
+from ibex_dse.planning.plan.titles import layout_title
 
 # The fields of the shared spec that each stage is given.
 _READS = {
@@ -45,20 +45,23 @@ def plan(builder: PlanBuilder, catalog: Catalog, point: Point) -> None:
         "seed": point.layout_seed,
         "extraction": technology.extraction,
     }
-    design = f"{point.ibex.label} on {technology.name}"
-    title = f"{design} at {spell(point.clock_mhz)} MHz, {spell(point.utilisation or 0)}% full"
-    if point.layout_seed:
-        title += f", seed {point.layout_seed}"
+    read_so_far: set[str] = set()
     before: list[str] = []
     for kind in LAYOUT_KINDS:
         if kind == "fmax_search" or (kind in _ONLY_IN_DETAIL and point.effort != "detailed"):
             continue
         spec = StageSpec(physical=technology.physical, **{name: known[name] for name in _READS[kind]})
-        builder.add(kind, spec, title, ["synthesise", *before])
+        read_so_far |= _READS[kind]
+        builder.add(kind, spec, layout_title(catalog, point, read_so_far), ["synthesise", *before])
         before = [kind]
     if point.fmax_search:
         spec = StageSpec(physical=technology.physical, seed=point.layout_seed)
-        builder.add("fmax_search", spec, design, ["synthesise", "timing", "power_grid"])
+        builder.add(
+            "fmax_search",
+            spec,
+            layout_title(catalog, point, {"seed"}),
+            ["synthesise", "timing", "power_grid"],
+        )
     if "energy" in point.measure:
         energy.plan(builder, catalog, point, routed=True)
 

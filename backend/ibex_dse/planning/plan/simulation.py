@@ -17,6 +17,7 @@ from ibex_dse.domain.workload import Workload
 from ibex_dse.planning.cores import core_settings, hardware
 from ibex_dse.planning.plan.builder import PlanBuilder
 from ibex_dse.planning.plan.sheet import Sheet
+from ibex_dse.planning.plan.titles import build_title, call_title, core_title, firmware_title
 from ibex_dse.planning.plan.vetting import plan_lint, plan_operands
 
 _RV32B = {
@@ -29,12 +30,14 @@ _RV32B = {
 
 def plan(builder: PlanBuilder, catalog: Catalog, point: Point) -> None:
     lint = plan_lint(builder, catalog, point.ibex)
-    builder.add("verilate", verilate_spec(catalog, point.ibex), point.ibex.label, lint)
+    builder.add("verilate", verilate_spec(catalog, point.ibex), _simulator_title(catalog, point), lint)
     operands = plan_operands(builder, catalog, point.ibex)
-    builder.add("compile", compile_spec(catalog, point), _firmware_title(point))
+    _plan_build(builder, catalog, point)
     call = simulate_spec(catalog, point)
     checks = [*_plan_known_answers(builder, catalog, point, call), *_plan_reference(builder, catalog, point)]
-    builder.add("simulate", call, _title(point), needs=["verilate", "compile", *operands, *checks])
+    builder.add(
+        "simulate", call, _run_title(catalog, point), needs=["verilate", "compile", *operands, *checks]
+    )
 
 
 def _plan_known_answers(
@@ -44,7 +47,7 @@ def _plan_known_answers(
     if file is None:
         return []
     bare = call.model_copy(update={"workload": Workload(), "settings": {}, "timing_check": 0})
-    title = f"{_firmware_title(point)}, known answers, on {point.ibex.label}"
+    title = f"{firmware_title(catalog, point)}, known answers, on {_simulator_title(catalog, point)}"
     spec = KatSpec(call=bare, operation=point.operation, file=file)
     builder.add("kat", spec, title, needs=["verilate", "compile"])
     return ["kat"]
@@ -73,22 +76,31 @@ def plan_trace(
     """The waveform and the instruction trace. It needs no `simulate`, so a failed point can be traced."""
     model = verilate_spec(catalog, point.ibex).model_copy(update={"waveform": True})
     builder.add(
-        "verilate", model, f"{point.ibex.label}, with waveforms", plan_lint(builder, catalog, point.ibex)
+        "verilate",
+        model,
+        f"{_simulator_title(catalog, point)}, with waveforms",
+        plan_lint(builder, catalog, point.ibex),
     )
-    builder.add("compile", compile_spec(catalog, point), _firmware_title(point))
+    _plan_build(builder, catalog, point)
     call = simulate_spec(catalog, point).model_copy(update={"timing_check": 0})
     spec = TraceSpec(call=call, first_cycle=first_cycle, cycles=cycles)
+    title = f"{_run_title(catalog, point)}, cycles {first_cycle:,} to {first_cycle + cycles:,}"
     builder.add(
-        "trace", spec, _title(point), needs=["verilate", "compile", *_plan_reference(builder, catalog, point)]
+        "trace", spec, title, needs=["verilate", "compile", *_plan_reference(builder, catalog, point)]
     )
 
 
-def _firmware_title(point: Point) -> str:
-    return f"{point.algorithm}/{point.implementation} {point.operation}"
+def _plan_build(builder: PlanBuilder, catalog: Catalog, point: Point) -> None:
+    spec = compile_spec(catalog, point)
+    builder.add("compile", spec, build_title(catalog, point, spec.march))
 
 
-def _title(point: Point) -> str:
-    return f"{_firmware_title(point)}, {point.workload}, on {point.ibex.label}"
+def _simulator_title(catalog: Catalog, point: Point) -> str:
+    return core_title(catalog, point.ibex, simulated=True)
+
+
+def _run_title(catalog: Catalog, point: Point) -> str:
+    return f"{call_title(catalog, point)}, on {core_title(catalog, point.ibex, simulated=True, running=True)}"
 
 
 def verilate_spec(catalog: Catalog, core: Core) -> VerilateSpec:

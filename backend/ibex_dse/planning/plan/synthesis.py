@@ -13,6 +13,7 @@ from ibex_dse.domain.values import spell
 from ibex_dse.planning.cores import hardware
 from ibex_dse.planning.plan.builder import PlanBuilder
 from ibex_dse.planning.plan.sheet import Sheet
+from ibex_dse.planning.plan.titles import core_title, netlist_title
 from ibex_dse.planning.plan.vetting import plan_lint
 
 _AREAS = ("area_um2", "area_kge", "area_spread_kge")
@@ -29,8 +30,8 @@ def plan(builder: PlanBuilder, catalog: Catalog, point: Point) -> None:
         raise InputError(f"{point.technology} is not installed", "technology")
     core = hardware(catalog, point.ibex)
     lint = plan_lint(builder, catalog, point.ibex)
-    title = f"{point.ibex.label} on {technology.name}"
     if technology.library is None:
+        title = f"{core_title(catalog, point.ibex)} on {technology.name}"
         builder.add(
             "fpga", FpgaSpec.model_validate({"hardware": core, "family": technology.name}), title, lint
         )
@@ -43,12 +44,7 @@ def plan(builder: PlanBuilder, catalog: Catalog, point: Point) -> None:
             clock_gating=point.clock_gating,
             perturbation=repeat,
         )
-        notes = [f"at {spell(point.clock_mhz)} MHz" if spec.clock_mhz else "for speed"]
-        if point.clock_gating:
-            notes.append("with gated clocks")
-        if repeat:
-            notes.append(f"(repeat {repeat + 1})")
-        netlist, label = role_in_repeat("synthesise", repeat), " ".join([title, *notes])
+        netlist, label = role_in_repeat("synthesise", repeat), netlist_title(catalog, point, repeat)
         builder.add("synthesise", spec, label, lint, netlist)
         builder.add("timing", TimingSpec(), label, [netlist], role_in_repeat("timing", repeat))
 

@@ -8,6 +8,7 @@ from ibex_dse.domain.steps.operands import OperandsSpec
 from ibex_dse.planning.cores import core_settings, hardware
 from ibex_dse.planning.plan.builder import PlanBuilder
 from ibex_dse.planning.plan.sheet import Sheet
+from ibex_dse.planning.plan.titles import core_title
 
 
 def plan_lint(builder: PlanBuilder, catalog: Catalog, core: Core) -> list[str]:
@@ -16,7 +17,7 @@ def plan_lint(builder: PlanBuilder, catalog: Catalog, core: Core) -> list[str]:
     if not uploads:
         return []
     spec = LintSpec(hardware=hardware(catalog, core), uploads=uploads)
-    builder.add("lint", spec, f"{' and '.join(uploads)} in {core.label}")
+    builder.add("lint", spec, f"{' and '.join(uploads)} in {core_title(catalog, core)}")
     return ["lint"]
 
 
@@ -36,7 +37,7 @@ def plan_operands(builder: PlanBuilder, catalog: Catalog, core: Core) -> list[st
             registers=16 if settings["RV32E"] else 32,
         )
         roles.append(f"operands-{len(roles) + 1}" if roles else "operands")
-        title = f"{name} against its model, on {core.label}"
+        title = f"{name} against its model, on {core_title(catalog, core)}"
         builder.add("operands", spec, title, ["lint", "verilate"], roles[-1])
     return roles
 

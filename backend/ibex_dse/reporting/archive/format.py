@@ -13,6 +13,7 @@ from typing import IO, Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from ibex_dse.domain.complaints import input_error
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.report import PointReport
 from ibex_dse.domain.study import Study
@@ -101,7 +102,7 @@ def _read(zipped: zipfile.ZipFile, folder: str) -> Archive:
                     PointReport.model_validate({"measure": _measured(stored)} | stored, extra="ignore")
                 )
             except ValidationError as error:
-                raise InputError(f"{_POINTS}, line {number}: {error.errors()[0]['msg']}") from None
+                raise InputError(f"{_POINTS}, line {number}: {input_error(error.errors())}") from None
     uploads = {
         name.removeprefix(folder + _UPLOADS): zipped.read(name)
         for name in zipped.namelist()

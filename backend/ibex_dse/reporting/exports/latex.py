@@ -1,15 +1,17 @@
 """Points as a booktabs table, with flags, baselines and missing values explained."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
 from ibex_dse.domain.compared import ComparedPoint
 from ibex_dse.domain.errors import InputError
-from ibex_dse.domain.metrics import RATIOS
+from ibex_dse.domain.metric import Metric
+from ibex_dse.domain.metrics import METRICS, RATIOS
 from ibex_dse.reporting import inputs
+from ibex_dse.reporting.exports.booktabs import booktabs
+from ibex_dse.reporting.exports.fitting import Column, Panel, one_panel, several_panels
 from ibex_dse.reporting.exports.table import Rows
-from ibex_dse.reporting.exports.tex import tex
 from ibex_dse.reporting.quantities import QUANTITIES
 from ibex_dse.reporting.sheet import (
     BASELINE,
@@ -25,34 +27,66 @@ from ibex_dse.reporting.sheet import (
 
 MAX_ROWS = 10_000
 
-# More rows go into a longtable, since a float would run off the paper.
-_ROWS_PER_PAGE = 40
+_MOST_REASONS = 8
 _FLAG_MARK = "†"
 
 Spreads = Mapping[str, tuple[float, float]]
 
 
-def latex_table(title: str, points: Rows, columns: Iterable[str] = ()) -> str:
-    """`columns` names inputs, metrics and ratios. A ratio brings the column that names its baseline."""
+def latex_table(title: str, points: Rows, columns: Iterable[str] = (), varied: Collection[str] = ()) -> str:
+    """`columns` names inputs, metrics and ratios. `varied` names the inputs that vary in the whole study."""
     names = [column_named(name, "columns") for name in columns]
     rows = list(islice(points, MAX_ROWS + 1))
     if len(rows) > MAX_ROWS:
         raise InputError(f"a LaTeX table holds at most {MAX_ROWS:,} points: choose some, or take the CSV")
     sheet = Sheet.of([point for _, point in rows])
-    names = names or sheet.usual_columns()
+    names = _completed(sheet, names or sheet.usual_columns())
+    stated = {*names, *varied}
+    if any(_metric_behind(name).measure == "energy" for name in names if name in QUANTITIES):
+        stated.add("sram_kib")
+    caption = ": ".join(part for part in (title, sheet.shared(stated)) if part)
+    return booktabs(caption, _panels(sheet, names, [study for study, _ in rows]), list(_notes(sheet, names)))
+
+
+def _completed(sheet: Sheet, chosen: Sequence[str]) -> list[str]:
+    """With every input that sets the rows apart, and for a ratio the column that names its baseline."""
+    texts = [name for name in chosen if name not in QUANTITIES and name != BASELINE]
+    names = list(chosen)
+    place = names.index(texts[-1]) + 1 if texts else 0
+    names[place:place] = [name for name in inputs.varying(sheet.values) if name not in names]
     if RATIOS.keys() & names and BASELINE not in names:
         names.append(BASELINE)
     if BASELINE in names and POINT not in names:
         names.insert(0, POINT)
-    body = [
-        [study if name == STUDY else _cell(sheet, row, name) for name in names]
-        for row, (study, _) in enumerate(rows)
-    ]
-    for cells, point in zip(body, sheet.points, strict=True):
-        if _caveats(point):
-            cells[0] += _FLAG_MARK
-    caption = ": ".join(part for part in (title, sheet.shared()) if part)
-    return _booktabs(caption, names, body, list(dict.fromkeys(_notes(sheet, names))))
+    return names
+
+
+def _metric_behind(name: str) -> Metric:
+    return RATIOS[name][0] if name in RATIOS else METRICS[name]
+
+
+def _panels(sheet: Sheet, names: Sequence[str], studies: Sequence[str]) -> list[Panel]:
+    def column(name: str, *, is_first: bool = False) -> Column:
+        texts = studies if name == STUDY else [_cell(sheet, row, name) for row in range(len(studies))]
+        marks = (_FLAG_MARK if is_first and _caveats(point) else "" for point in sheet.points)
+        unit = unit_of(QUANTITIES[name]) if name in QUANTITIES else ""
+        heading = [title_of(name), f"({unit})"] if unit else [title_of(name)]
+        return Column(
+            heading, [[text + mark] for text, mark in zip(texts, marks, strict=True)], name in QUANTITIES
+        )
+
+    # The caption states an input that all rows share, so its column is the first to give way.
+    needed = [name for name in names if not _is_shared_input(sheet, name)] or names
+    for chosen in (names, needed):
+        if panel := one_panel([column(name, is_first=name == chosen[0]) for name in chosen]):
+            return [panel]
+    return several_panels(column(POINT, is_first=True), [column(name) for name in needed if name != POINT])
+
+
+def _is_shared_input(sheet: Sheet, name: str) -> bool:
+    if name in (POINT, BASELINE, STUDY) or name in QUANTITIES or inputs.describe(name).detail_of:
+        return False
+    return len({values.get(name) for values in sheet.values}) == 1
 
 
 def _cell(sheet: Sheet, row: int, name: str) -> str:
@@ -80,58 +114,23 @@ def _notes(sheet: Sheet, names: Sequence[str]) -> Iterator[str]:
     if BASELINE in names:
         yield "Each ratio is against the point under Baseline, given with all that differs in it."
     if any(_spread(point, name) for point in sheet.points for name in names):
-        yield "Ranges in brackets span the repeated syntheses."
-    for point in sheet.points:
-        for name in names:
-            if name in QUANTITIES and value_of(point, name) is None:
-                yield f"– {title_of(name)}: {why_missing(point, name).splitlines()[0]}"
+        yield "Ranges in brackets span the noise of synthesis."
+    yield from _reasons(sheet, names)
     varying = inputs.varying(sheet.values)
     for name in inputs.NEVER_CROSSED:
         if name in varying:
             found = dict.fromkeys(inputs.text_of(name, values.get(name, "")) for values in sheet.values)
-            yield f"Area, Fmax and energy compare only within one {name}; here are {', '.join(found)}."
+            noun = title_of(name).lower()
+            yield f"Area, Fmax and energy compare only within one {noun}; here are {', '.join(found)}."
 
 
-def _booktabs(caption: str, names: Sequence[str], rows: Sequence[Sequence[str]], notes: Sequence[str]) -> str:
-    units = [unit_of(QUANTITIES[name]) if name in QUANTITIES else "" for name in names]
-    alignment = "{@{}" + "".join("r" if name in QUANTITIES else "l" for name in names) + "@{}}"
-    head = [r"\toprule", _row(map(title_of, names))]
-    if any(units):
-        head.append(_row(f"({unit})" if unit else "" for unit in units))
-    head.append(r"\midrule")
-    body = [*map(_row, rows), r"\bottomrule"]
-    footnotes = [r"\par{\footnotesize\raggedright\noindent " + tex(note) + r"\par}" for note in notes]
-    if len(rows) > _ROWS_PER_PAGE:
-        lines = [
-            r"% Needs \usepackage{booktabs,longtable} and a one-column page.",
-            r"{\scriptsize\setlength{\tabcolsep}{3pt}",
-            r"\begin{longtable}" + alignment,
-            r"\caption{" + tex(caption) + r"} \\",
-            *head,
-            r"\endfirsthead",
-            *head,
-            r"\endhead",
-            *body,
-            r"\end{longtable}}",
-            *footnotes,
-        ]
-    else:
-        lines = [
-            r"% Needs \usepackage{booktabs,graphicx}. The table shrinks only if it is too wide.",
-            r"\begin{table}",
-            r"\centering",
-            r"\caption{" + tex(caption) + "}",
-            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-            r"\begin{tabular}" + alignment,
-            *head,
-            *body,
-            r"\end{tabular}}",
-            r"\par\smallskip",
-            *footnotes,
-            r"\end{table}",
-        ]
-    return "\n".join(lines) + "\n"
-
-
-def _row(cells: Iterable[str]) -> str:
-    return " & ".join(map(tex, cells)) + r" \\"
+def _reasons(sheet: Sheet, names: Sequence[str]) -> Iterator[str]:
+    titles: dict[str, dict[str, None]] = {}
+    for point in sheet.points:
+        for name in names:
+            if name in QUANTITIES and value_of(point, name) is None:
+                titles.setdefault(why_missing(point, name).splitlines()[0], {})[title_of(name)] = None
+    for reason, columns in islice(titles.items(), _MOST_REASONS):
+        yield f"– {', '.join(columns)}: {reason}"
+    if len(titles) > _MOST_REASONS:
+        yield f"– The CSV has {len(titles) - _MOST_REASONS} more reasons for missing values."

@@ -11,7 +11,7 @@ from ibex_dse.domain.flags import Severity
 from ibex_dse.domain.metrics import METRICS, RATIOS, REPLACED_BY_LAYOUT
 from ibex_dse.domain.report import PointReport
 from ibex_dse.domain.values import Cell, spell
-from ibex_dse.reporting.inputs import text_of
+from ibex_dse.reporting.inputs import describe
 from ibex_dse.reporting.rows import INPUT_COLUMNS, input_cells, pairs
 
 Flavour = Literal["rfc4180", "spreadsheet"]
@@ -66,7 +66,7 @@ def point_cells(study: str, point: ComparedPoint) -> dict[str, Cell]:
         **point.metrics,
         "baseline": point.baseline,
         "baseline_differs": " | ".join(
-            f"{name}={text_of(name, value)}" for name, value in point.baseline_differs.items()
+            f"{name}={value or describe(name).none}" for name, value in point.baseline_differs.items()
         ),
         **{name: getattr(point, name) for name in RATIOS},
         **{f"estimated_{name}": value for name, value in point.estimates.items()},

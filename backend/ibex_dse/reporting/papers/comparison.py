@@ -3,10 +3,14 @@
 from collections.abc import Iterable
 
 from ibex_dse.catalog import published
+from ibex_dse.catalog.catalog import Catalog
+from ibex_dse.domain.measure import Measure
+from ibex_dse.domain.method import METHOD_VERSION
 from ibex_dse.domain.report import PointReport
+from ibex_dse.domain.study import Study
 from ibex_dse.domain.values import Frozen
-from ibex_dse.reporting.papers.formula import Unavailable, evaluate
-from ibex_dse.reporting.rows import input_cells
+from ibex_dse.reporting.papers.formula import Unavailable, evaluate, measure_needed
+from ibex_dse.reporting.papers.matching import Matcher
 
 
 class Figure(Frozen):
@@ -40,10 +44,15 @@ class Comparison(Frozen):
 
 
 _CAVEATS = ("error", "warning")
+_CONCERNS = {"mixed-nodes": ("energy",), "timing-not-met": ("area", "energy"), "unsized-cells": ("area",)}
 
 
-def compare(paper: published.Paper, reports: Iterable[PointReport]) -> Comparison:
-    points = _Points(reports)
+def compare(
+    catalog: Catalog, paper: published.Paper, study: Study, reports: Iterable[PointReport]
+) -> Comparison:
+    """`study` is the paper's own, which says what its cells are about."""
+    listed = list(reports)
+    points = Matcher(catalog, study, paper.technology, listed)
     tables = tuple(
         ComparedTable(
             name=table.name,
@@ -54,23 +63,12 @@ def compare(paper: published.Paper, reports: Iterable[PointReport]) -> Compariso
         )
         for table in paper.tables
     )
-    return Comparison(citation=paper.citation, technologies=points.technologies, tables=tables)
+    named = {points.technology.name, *(name for sweep in study.sweep for name in sweep.technology or ())}
+    used = dict.fromkeys(each.technology for each in listed if each.method and each.technology in named)
+    return Comparison(citation=paper.citation, technologies=tuple(used), tables=tables)
 
 
-class _Points:
-    def __init__(self, reports: Iterable[PointReport]) -> None:
-        # A routed point that was added to the study would fit wherever its estimate does.
-        self._all = [(input_cells(report), report) for report in reports if report.effort is None]
-        self.technologies = tuple({report.technology: None for _, report in self._all if report.method})
-
-    def matching(self, selector: published.Selector) -> list[PointReport]:
-        found = [report for cells, report in self._all if selector.items() <= cells.items()]
-        if not found:
-            raise Unavailable("the study has no such point")
-        return found
-
-
-def _row(points: _Points, table: published.Table, row: published.Row) -> ComparedRow:
+def _row(points: Matcher, table: published.Table, row: published.Row) -> ComparedRow:
     figures = []
     for index, column in enumerate(table.columns):
         stated = row.published[index] if row.published else "-"
@@ -85,26 +83,36 @@ def _row(points: _Points, table: published.Table, row: published.Row) -> Compare
     return ComparedRow(name=row.name, figures=tuple(figures))
 
 
-def _measured(points: _Points, part: str, *recipes: published.Recipe) -> tuple[float, tuple[str, ...]]:
-    """Points that differ only in what the figure does not depend on give one value, and so may all match."""
+def _measured(points: Matcher, part: str, *recipes: published.Recipe) -> tuple[float, tuple[str, ...]]:
+    """Of several points that fit, one of today's method comes first, and then the first in the study."""
     if absent := next((recipe.absent for recipe in recipes if recipe.absent), None):
         raise Unavailable(absent)
     formula = next(recipe.value for recipe in reversed(recipes) if recipe.value).format(part=part)
     select = {name: value for recipe in recipes for name, value in recipe.select.items()}
     changes = {name: value for recipe in recipes for name, value in recipe.base.items()}
-    bases = points.matching(select | changes) if "base." in formula else None
-    found: dict[float, set[str]] = {}
-    reasons: list[Unavailable] = []
-    for point in points.matching(select):
+    measure = measure_needed(formula)
+    found = points.matching(select, measure)
+    bases = points.matching(select | changes, measure) if "base." in formula else None
+    reasons = []
+    for point in sorted(found, key=lambda each: each.method_version not in (None, METHOD_VERSION)):
         for base in bases or [point]:
+            if measure != "cycles" and _care(point) != _care(base):
+                continue
             try:
-                value = evaluate(formula, point, base)
+                return evaluate(formula, point, base), _caveats(measure, point, base)
             except Unavailable as reason:
                 reasons.append(reason)
-            else:
-                flags = {flag.message for flag in (*point.flags, *base.flags) if flag.severity in _CAVEATS}
-                found[value] = found.get(value, flags) & flags
-    if len(found) != 1:
-        raise Unavailable("several points of the study fit, and they differ") if found else reasons[0]
-    value, flags = found.popitem()
-    return value, tuple(sorted(flags))
+    raise reasons[0] if reasons else Unavailable("its two points differ in their repeats or their method")
+
+
+def _care(report: PointReport) -> tuple[int, int | None]:
+    return report.repeats, report.method_version
+
+
+def _caveats(measure: Measure, *reports: PointReport) -> tuple[str, ...]:
+    """A flag on the memory's energy, or on the clock, says nothing about a count of cycles."""
+    flags = (flag for report in reports for flag in report.flags if flag.severity in _CAVEATS)
+    messages = {flag.message for flag in flags if measure in _CONCERNS.get(flag.code, (measure,))}
+    if measure != "cycles" and any(report.method_version not in (None, METHOD_VERSION) for report in reports):
+        messages.add("An earlier method measured this, whose energy is too low")
+    return tuple(sorted(messages))

@@ -2,9 +2,13 @@
 
 import ast
 import operator
+import re
 from collections.abc import Callable
 from fnmatch import fnmatchcase
+from typing import get_args
 
+from ibex_dse.domain.measure import Measure
+from ibex_dse.domain.metrics import METRICS
 from ibex_dse.domain.report import PointReport
 
 _OPERATORS: dict[type[ast.operator], Callable[[float, float], float]] = {
@@ -44,6 +48,13 @@ def evaluate(formula: str, point: PointReport, base: PointReport) -> float:
         return value(ast.parse(formula, mode="eval").body)
     except ZeroDivisionError:
         raise Unavailable("the formula divides by zero") from None
+
+
+def measure_needed(formula: str) -> Measure:
+    """The furthest measurement that any of its metrics needs."""
+    names = (word.partition("_by_")[0] for word in re.findall(r"\w+", re.sub(r'".*?"', "", formula)))
+    needed = (METRICS[name].measure for name in names if name in METRICS)
+    return max(needed, key=get_args(Measure).index, default="cycles")
 
 
 def _metric(report: PointReport, name: str) -> float:

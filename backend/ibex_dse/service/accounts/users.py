@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from ibex_dse.db.accounts import CredentialRecord, LoginAttemptRecord, UserRecord
 from ibex_dse.db.engine import Database, now
+from ibex_dse.domain.values import matching
 from ibex_dse.service.accounts import quotas
 from ibex_dse.service.accounts.access import Caller, Role
 from ibex_dse.service.errors import ConflictError, NotFoundError
@@ -17,7 +18,14 @@ from ibex_dse.service.view import MAX_INTEGER, Form, View, moment
 
 PASSWORDS = PasswordHasher()
 
-UserName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9._@-]{0,63}$")]
+_NAME = r"^[A-Za-z0-9][A-Za-z0-9._@-]{0,63}$"
+UserName = Annotated[
+    str,
+    matching(
+        _NAME, "write up to 64 of A to Z, digits and . _ @ -, with no space, and start with a letter or digit"
+    ),
+    Field(json_schema_extra={"pattern": _NAME}),
+]
 Password = Annotated[str, StringConstraints(min_length=10, max_length=1024)]
 Limit = Annotated[int, Field(ge=0, le=MAX_INTEGER)]
 

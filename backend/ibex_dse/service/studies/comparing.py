@@ -120,11 +120,11 @@ def baselines_of(
     """For these points, or else for all, and among all the points of these studies."""
     with database.read() as session:
         studies = [records.visible(session, caller, each) for each in study_ids]
-        sizes = tuple((study.id, records.size(study)) for study in studies)
+        outlines = tuple((study.id, records.outline(session, study)) for study in studies)
         revisions = tuple(study.revision for study in studies)
-    kept = _kept_baselines(database, sizes, choice)
+    kept = _kept_baselines(database, outlines, choice)
     if kept.may_regroup:
-        kept = _kept_baselines(database, sizes, choice, revisions)
+        kept = _kept_baselines(database, outlines, choice, revisions)
     return choose_again(kept, kept.of if point_ids is None else point_ids, partial(_subjects_by_id, database))
 
 
@@ -148,10 +148,15 @@ def beside(database: Database, baselines: Baselines, found: Iterable[StoredPoint
 
 @lru_cache(maxsize=8)
 def _kept_baselines(
-    database: Database, sizes: tuple[tuple[str, int], ...], choice: Choice, revisions: tuple[int, ...] = ()
+    database: Database,
+    outlines: tuple[tuple[str, object], ...],
+    choice: Choice,
+    revisions: tuple[int, ...] = (),
 ) -> Baselines:
-    """A study is read whole only when it has gained points, or when `revisions` are given and have risen."""
-    return choose_baselines((each for study_id, _ in sizes for each in _subjects(database, study_id)), choice)
+    """A study is read whole only when its outline has changed, or when `revisions` are given and rise."""
+    return choose_baselines(
+        (each for study_id, _ in outlines for each in _subjects(database, study_id)), choice
+    )
 
 
 def _whole(

@@ -5,15 +5,17 @@ from pydantic import Field
 from ibex_dse.db.studies import PointRecord
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.point import Point
-from ibex_dse.domain.study import MAX_POINTS, Study
+from ibex_dse.domain.requests import MAX_POINTS
+from ibex_dse.domain.study import Study
 from ibex_dse.reporting.baselines import DEFAULT
 from ibex_dse.reporting.missing import baseline_sweeps
 from ibex_dse.service import visibility
 from ibex_dse.service.accounts.access import Caller
 from ibex_dse.service.errors import ConflictError
 from ibex_dse.service.service import Service
-from ibex_dse.service.studies import comparing, points, records, submit
+from ibex_dse.service.studies import comparing, points, records
 from ibex_dse.service.studies.reports import is_of_an_earlier_method
+from ibex_dse.service.studies.sweeps import add_sweeps
 from ibex_dse.service.view import Form, Id, View
 
 
@@ -50,5 +52,5 @@ def measure(service: Service, caller: Caller, study_id: str, wanted: BaselinesRe
         impossible.append("the point is of an earlier method version, so measure the whole study again")
     if impossible and not sweeps:
         raise ConflictError(f"The baseline cannot be measured: {impossible[0]}.")
-    added = submit.add_sweeps(service, caller, study_id, Study(sweep=tuple(sweeps))) if sweeps else 0
+    added = add_sweeps(service, caller, study_id, Study(sweep=tuple(sweeps))) if sweeps else 0
     return BaselinesAdded(added=added, impossible=impossible)

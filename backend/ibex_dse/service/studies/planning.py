@@ -1,12 +1,14 @@
 """Turning stored points into steps and demands, a batch at a time, and outside the write lock."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Mapping
 
 from sqlalchemy import ColumnElement, delete, exists, insert, select, update
 from sqlalchemy.orm import Session
 
 from ibex_dse.catalog.catalog import Catalog
+from ibex_dse.db.engine import Database
 from ibex_dse.db.queue import DemandRecord, NeedRecord, PointStepRecord, StepRecord
 from ibex_dse.db.studies import PointRecord, StudyRecord
 from ibex_dse.domain.errors import InputError
@@ -120,19 +122,59 @@ def plan_again(session: Session, study: StudyRecord, which: ColumnElement[bool])
     drop_unused(session, study.id)
 
 
+def redefine(session: Session, study: StudyRecord, points: Mapping[int, Point]) -> None:
+    """Changes how much of some points is measured."""
+    for batch in records.batches(list(points)):
+        session.execute(
+            update(PointRecord),
+            [{"id": each, "definition": points[each].model_dump_json()} for each in batch],
+        )
+        plan_again(session, study, PointRecord.id.in_(batch))
+
+
+def with_other_steps(database: Database, catalog: Catalog, points: Mapping[int, Point]) -> set[int]:
+    """The ids of the points that have a result from a step which they would not be given today."""
+    found = set()
+    with database.read() as session:
+        toolchain = workers.toolchain(workers.working(session) or workers.last_known(session))
+    for batch in records.batches(list(points)):
+        with database.read() as session:
+            finished = session.execute(
+                select(PointStepRecord.point_id, StepRecord.key)
+                .join(StepRecord)
+                .where(PointStepRecord.point_id.in_(batch), StepRecord.result.is_not(None))
+                .where(~demands.unindexed(PointStepRecord.role).startswith(reports.EXTRA))
+            ).all()
+        keys: dict[int, set[str]] = defaultdict(set)
+        for point_id, key in finished:
+            keys[point_id].add(key)
+        for point_id, stored in keys.items():
+            today = plan_or_cause(catalog, points[point_id], toolchain)
+            if isinstance(today, str) or not stored <= {step.key for step in today.values()}:
+                found.add(point_id)
+    return found
+
+
 def drop_unused(session: Session, study_id: str) -> None:
     """Drops the study's unmet demands for steps that none of its points uses any longer."""
+    unmet = DemandRecord.status.in_(("waiting", "queued", "failed", "skipped", "cancelled"))
+    # A running step goes on, since the new plan most likely has it too.
+    session.execute(delete(DemandRecord).where(_unused(study_id), unmet), execution_options=UNSYNCED)
+
+
+def drop_all_unused(session: Session, study_id: str) -> None:
+    """Also those that are done, and stops the steps that no other study waits for."""
+    session.execute(delete(DemandRecord).where(_unused(study_id)), execution_options=UNSYNCED)
+    demands.revoke_unwanted(session)
+
+
+def _unused(study_id: str) -> ColumnElement[bool]:
     used = exists().where(
         PointStepRecord.step_id == DemandRecord.step_id,
         PointRecord.id == PointStepRecord.point_id,
         demands.unindexed(PointRecord.study_id) == study_id,
     )
-    unmet = DemandRecord.status.in_(("waiting", "queued", "failed", "skipped", "cancelled"))
-    # A running step goes on, since the new plan most likely has it too.
-    session.execute(
-        delete(DemandRecord).where(DemandRecord.study_id == study_id, unmet, ~used),
-        execution_options=UNSYNCED,
-    )
+    return (DemandRecord.study_id == study_id) & ~used
 
 
 def _store_steps(session: Session, steps: Mapping[str, Step]) -> tuple[dict[str, int], dict[str, str]]:

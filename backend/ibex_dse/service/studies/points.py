@@ -62,6 +62,8 @@ class Table(View):
     """Pass it as `since` to get only what changes afterwards."""
     more: bool
     """Ask again at once."""
+    total: int
+    """The study's points. If you hold more, some were removed: start again from 0."""
     rows: list[PointRow]
 
 
@@ -128,7 +130,9 @@ def table_json(database: Database, caller: Caller, study_id: str, since: int, li
         for point_id, status, _, summary, point in found[:limit]
     )
     revision = found[limit - 1].revision if more else study.revision
-    return f'{{"revision":{revision},"more":{json.dumps(more)},"rows":[{rows}]}}'
+    return (
+        f'{{"revision":{revision},"more":{json.dumps(more)},"total":{records.size(study)},"rows":[{rows}]}}'
+    )
 
 
 def one(session: Session, caller: Caller, point_id: int) -> StoredPoint:

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
@@ -11,15 +11,18 @@ from ibex_dse.db.queue import DemandRecord, StepRecord
 from ibex_dse.db.studies import StudyRecord
 from ibex_dse.domain.cache_layout import CacheLayout
 from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.measure import Measure
+from ibex_dse.domain.point import Point
 from ibex_dse.domain.stages import flow_order
 from ibex_dse.domain.study import Study
 from ibex_dse.planning.expand import LeftOut, expand
+from ibex_dse.planning.targets import not_asked_for
 from ibex_dse.service import visibility
 from ibex_dse.service.accounts.access import Caller
 from ibex_dse.service.queue import workers
 from ibex_dse.service.queue.demands import unindexed
 from ibex_dse.service.service import Service
-from ibex_dse.service.studies import planning, progress
+from ibex_dse.service.studies import planning, progress, sweeps
 from ibex_dse.service.view import View
 
 _PLANNED_AT_MOST = 1000
@@ -31,6 +34,12 @@ class KindPreview(View):
     cached: int
 
 
+class Unmeasured(View):
+    measure: Measure
+    reason: str
+    points: int
+
+
 class Preview(View):
     points: int
     cached_points: int
@@ -39,19 +48,45 @@ class Preview(View):
     exact: bool
     """False above 1,000 points, where all but `points` and `left_out` come from a sample."""
     left_out: list[LeftOut]
+    unmeasured: list[Unmeasured]
+    """What some points will lack, although their sweep does not leave it out."""
     estimated_seconds: float | None
     """Null until every kind of step that is needed has run once on this server."""
     notice: str | None
     """Why the study could not run now, if it could not."""
 
 
+class AdditionPreview(Preview):
+    """`points` counts those that are new, and those that gain measurements."""
+
+    fuller_points: int
+    """The study has them, and they gain measurements."""
+    unchanged_points: int
+    """The study has them with all that the sweeps ask."""
+
+
 def preview(service: Service, caller: Caller, study: Study) -> Preview:
-    catalog = visibility.catalog_for(service, caller)
     with service.database.read() as session:
         workers.require_openroad(session, study)
-    expansion = expand(catalog, study)
-    sample = random.Random(0).sample(expansion.points, min(len(expansion.points), _PLANNED_AT_MOST))
-    scale = len(expansion.points) / len(sample)
+    expansion = expand(visibility.catalog_for(service, caller), study)
+    return _of_points(service, caller, expansion.points, expansion.left_out)
+
+
+def preview_addition(service: Service, caller: Caller, study_id: str, more: Study) -> AdditionPreview:
+    found = sweeps.addition(service, caller, study_id, more)
+    return AdditionPreview(
+        **dict(_of_points(service, caller, [*found.fuller.values(), *found.new], found.left_out)),
+        fuller_points=len(found.fuller),
+        unchanged_points=found.unchanged,
+    )
+
+
+def _of_points(
+    service: Service, caller: Caller, points: Sequence[Point], left_out: Sequence[LeftOut]
+) -> Preview:
+    catalog = visibility.catalog_for(service, caller)
+    sample = random.Random(0).sample(points, min(len(points), _PLANNED_AT_MOST))
+    scale = len(points) / len(sample) if sample else 1
     with service.database.read() as session:
         toolchain = workers.toolchain(workers.working(session) or workers.last_known(session))
         plans = []
@@ -65,7 +100,7 @@ def preview(service: Service, caller: Caller, study: Study) -> Preview:
         ready: Counter[str] = Counter()
         for key, users in Counter(key for plan in plans for key in plan).items():
             # Good-Turing: a step that the sample met once stands for others that it did not meet.
-            weight = len(expansion.points) if users == 1 else len(sample)
+            weight = len(points) if users == 1 else len(sample)
             totals[kinds[key]] += weight
             if key in cached:
                 ready[kinds[key]] += weight
@@ -75,14 +110,24 @@ def preview(service: Service, caller: Caller, study: Study) -> Preview:
         ]
         left = {each.kind: each.total - each.cached for each in counted if each.total > each.cached}
         return Preview(
-            points=len(expansion.points),
+            points=len(points),
             cached_points=round(scale * sum(cached.issuperset(plan) for plan in plans)),
             steps=counted,
             exact=scale == 1,
-            left_out=list(expansion.left_out),
+            left_out=list(left_out),
+            unmeasured=_unmeasured(points),
             estimated_seconds=progress.estimate(session, left),
             notice=progress.notice(session, left),
         )
+
+
+def _unmeasured(points: Sequence[Point]) -> list[Unmeasured]:
+    reasons = Counter(each for point in points for each in point.unmeasured.items())
+    return [
+        Unmeasured(measure=measure, reason=reason, points=count)
+        for (measure, reason), count in reasons.items()
+        if reason != not_asked_for(measure)
+    ]
 
 
 def _cached(service: Service, session: Session, caller: Caller, keys: Collection[str]) -> set[str]:

@@ -4,10 +4,12 @@ import zipfile
 from contextlib import suppress
 from io import BytesIO
 
+from ibex_dse.catalog.examples import load_examples
 from ibex_dse.catalog.published import load_papers
 from ibex_dse.catalog.uploads.local import unpack
 from ibex_dse.db.engine import Database
 from ibex_dse.db.studies import ArchiveRecord
+from ibex_dse.domain.names import find
 from ibex_dse.reporting.archive.differences import Differences, differences
 from ibex_dse.reporting.archive.format import Archive, read_archive, write_archive
 from ibex_dse.reporting.papers.comparison import Comparison, compare
@@ -22,11 +24,15 @@ MAX_ARCHIVE_BYTES = 64 * 2**20
 _MAX_UNPACKED_BYTES = 256 * 2**20
 
 
-def comparison(database: Database, caller: Caller, study_id: str) -> Comparison:
-    paper = load_papers().get(views.get(database, caller, study_id).definition.paper or "")
-    if paper is None:
+def comparison(service: Service, caller: Caller, study_id: str) -> Comparison:
+    name = find(views.get(service.database, caller, study_id).definition.paper or "", load_papers())
+    if name is None:
         raise NotFoundError("This study names no paper.", "paper")
-    return compare(paper, points.stream_study(database, study_id))
+    catalog, reports = (
+        visibility.catalog_for(service, caller),
+        points.stream_study(service.database, study_id),
+    )
+    return compare(catalog, load_papers()[name], load_examples()[name], reports)
 
 
 def archive(service: Service, caller: Caller, study_id: str) -> bytes:

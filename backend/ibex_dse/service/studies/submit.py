@@ -1,4 +1,4 @@
-"""Storing a new study, or more sweeps for one."""
+"""Storing a new study."""
 
 import secrets
 from collections.abc import Iterable, Sequence
@@ -7,14 +7,15 @@ from typing import Any
 from sqlalchemy import insert, select
 from sqlalchemy.orm import Session
 
+from ibex_dse.catalog.published import load_papers
 from ibex_dse.db.engine import now
 from ibex_dse.db.studies import ArchiveRecord, PointRecord, StudyRecord, StudyUploadRecord
-from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.names import find
 from ibex_dse.domain.point import Point
-from ibex_dse.domain.study import MAX_POINTS, Study
+from ibex_dse.domain.study import Study
 from ibex_dse.domain.study_file import validate_study
 from ibex_dse.domain.values import digest
-from ibex_dse.planning.expand import Expansion, expand
+from ibex_dse.planning.expand import expand
 from ibex_dse.service import uploads, visibility
 from ibex_dse.service.accounts import quotas
 from ibex_dse.service.accounts.access import Caller
@@ -37,7 +38,7 @@ def create(
             return earlier
         workers.require_openroad(session, study)
     expansion = expand(visibility.catalog_for(service, caller), study)
-    rows = _rows(expansion.points)
+    rows = point_rows(expansion.points)
     with service.database.write() as session:
         if earlier := _submitted_before(session, caller, idempotency_key, request_digest):
             return earlier
@@ -46,7 +47,10 @@ def create(
         record = StudyRecord(
             id=secrets.token_hex(6),
             owner_id=caller.user_id,
-            definition={"paper": study.paper, "sweep": _sweeps(service, study)},
+            definition={
+                "paper": study.paper and find(study.paper, load_papers()),
+                "sweep": stored_sweeps(service, study),
+            },
             left_out=[each.model_dump() for each in expansion.left_out],
             idempotency_key=idempotency_key,
             request_digest=request_digest,
@@ -56,8 +60,8 @@ def create(
         records.describe(record, study.name, study.notes)
         session.add(record)
         session.flush()
-        _insert(session, record, rows)
-        _note_uploads(service, session, caller, record.id, expansion)
+        insert_points(session, record, rows)
+        note_uploads(service, session, caller, record.id, expansion.points)
         if archive:
             session.add(ArchiveRecord(study_id=record.id, content=archive))
     begin(service, record.id)
@@ -80,38 +84,6 @@ def measure_again(service: Service, caller: Caller, study_id: str) -> str:
     return create(service, caller, study)
 
 
-def add_sweeps(service: Service, caller: Caller, study_id: str, more: Study) -> int:
-    """Adds the points that the study does not have yet, and says how many those were."""
-    with service.database.read() as session:
-        size = records.size(records.changeable(session, caller, study_id))
-        workers.require_openroad(session, more)
-        held = _identities(session, study_id)
-    expansion = expand(visibility.catalog_for(service, caller), more)
-    with service.database.write() as session:
-        study = records.changeable(session, caller, study_id)
-        held |= _identities(session, study_id, first_position=size)
-        new = _rows(point for point in expansion.points if point.identity() not in held)
-        if not new:
-            return 0
-        if (total := records.size(study) + len(new)) > MAX_POINTS:
-            raise InputError(
-                f"the study would have {total:,} points, and the limit is {MAX_POINTS:,}", "sweep"
-            )
-        quotas.require_room(session, study.owner_id, points=len(new))
-        before = study.definition["sweep"]
-        study.definition = study.definition | {"sweep": before + _sweeps(service, more)}
-        validate_study(study.definition)
-        shifted = [each.model_dump() | {"sweep": each.sweep + len(before)} for each in expansion.left_out]
-        study.left_out = study.left_out + shifted
-        study.updated_at = now(session)
-        _insert(session, study, new)
-        _note_uploads(service, session, caller, study.id, expansion)
-        if study.shared:
-            visibility.require_shareable(session, study.id)
-    begin(service, study_id)
-    return len(new)
-
-
 def begin(service: Service, study_id: str) -> None:
     """Does the first batch, so that a small cached study is done in the reply. Workers do the rest."""
     planning.plan_some(service, study_id)
@@ -119,18 +91,9 @@ def begin(service: Service, study_id: str) -> None:
     service.wake()
 
 
-def _sweeps(service: Service, study: Study) -> list[dict[str, Any]]:
+def stored_sweeps(service: Service, study: Study) -> list[dict[str, Any]]:
     """With the technology spelled out, since the server's default may change."""
     return study.on_technology(service.settings.default_technology).sweeps_to_store()
-
-
-def _identities(session: Session, study_id: str, first_position: int = 0) -> set[bytes]:
-    """From the points as they read today, so that an axis added since does not make an old point new."""
-    stored = select(PointRecord.definition).where(
-        PointRecord.study_id == study_id, PointRecord.position >= first_position
-    )
-    definitions = session.scalars(stored.execution_options(yield_per=_ROWS_AT_ONCE))
-    return {Point.model_validate_json(definition).identity() for definition in definitions}
 
 
 def _submitted_before(session: Session, caller: Caller, key: str | None, request_digest: str) -> str | None:
@@ -144,16 +107,16 @@ def _submitted_before(session: Session, caller: Caller, key: str | None, request
     return earlier.id if earlier else None
 
 
-def _note_uploads(
-    service: Service, session: Session, caller: Caller, study_id: str, expansion: Expansion
+def note_uploads(
+    service: Service, session: Session, caller: Caller, study_id: str, points: Iterable[Point]
 ) -> None:
-    for upload in {upload for point in expansion.points for upload in point.uploads}:
+    for upload in {upload for point in points for upload in point.uploads}:
         uploads.require_on(service, session, caller)
         name, _, version = upload.partition("@")
         session.merge(StudyUploadRecord(study_id=study_id, name=name, version=version))
 
 
-def _rows(points: Iterable[Point]) -> list[dict[str, Any]]:
+def point_rows(points: Iterable[Point]) -> list[dict[str, Any]]:
     return [
         {
             "definition": point.model_dump_json(),
@@ -168,8 +131,8 @@ def _rows(points: Iterable[Point]) -> list[dict[str, Any]]:
     ]
 
 
-def _insert(session: Session, study: StudyRecord, rows: Sequence[dict[str, Any]]) -> None:
-    first = records.size(study)
+def insert_points(session: Session, study: StudyRecord, rows: Sequence[dict[str, Any]]) -> None:
+    first = records.next_position(session, study)
     common = {"study_id": study.id, "status": "queued", "work": "plan", "calls": 0}
     for start in range(0, len(rows), _ROWS_AT_ONCE):
         session.connection().execute(

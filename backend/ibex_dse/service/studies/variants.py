@@ -18,7 +18,8 @@ from ibex_dse.planning.restate import as_sweep
 from ibex_dse.service import visibility
 from ibex_dse.service.accounts.access import Caller
 from ibex_dse.service.service import Service
-from ibex_dse.service.studies import points, records, reports, submit
+from ibex_dse.service.studies import points, records, reports
+from ibex_dse.service.studies.sweeps import add_sweeps
 from ibex_dse.service.view import MAX_INTEGER, View
 
 MAX_CHOSEN = 200
@@ -66,8 +67,6 @@ def add_variants(
         studies = {study_id: validate_study({"sweep": each}) for study_id, each in sweeps.items()}
         for study in studies.values():
             expand(catalog, study)
-        return Added(
-            added={key: submit.add_sweeps(service, caller, key, more) for key, more in studies.items()}
-        )
+        return Added(added={key: add_sweeps(service, caller, key, more) for key, more in studies.items()})
     except InputError as error:
         raise InputError(error.message, "point_ids") from None
