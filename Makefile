@@ -28,7 +28,7 @@ test: setup-test lint types
 
 quick: setup
 	$(BIN)/ruff check .
-	$(NPM) test
+	$(NPM) test -- --exclude '**/*.latex.test.ts'
 	$(BIN)/pytest -q -m "not slow"
 
 lint: setup-test

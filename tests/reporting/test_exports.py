@@ -106,7 +106,8 @@ def test_the_latex_table_compiles_names_its_baseline_and_runs_no_text(reports, c
         "zigbee",
         "osu018",
         "1.60",
-        "#1: no extension",
+        "#1",
+        "differs only in this: no extension",
         "not an FPGA",
     ):
         assert words in text

@@ -49,7 +49,12 @@ class Sheet:
             and not inputs.describe(name).detail_of
             and (name in also or value != inputs.describe(name).usual)
         )
-        return inputs.label_of(common, inputs.in_order(stated))
+        phrases = []
+        for name in inputs.in_order(stated):
+            phrase, measure = inputs.phrase_of(name, common[name]), inputs.describe(name).only_with
+            is_partial = any(name not in values for values in self.values)
+            phrases.append(f"{phrase} (for {measure})" if phrase and is_partial else phrase)
+        return " · ".join(dict.fromkeys(filter(None, phrases)))
 
     def cell(self, row: int, column: str) -> str:
         point = self.points[row]

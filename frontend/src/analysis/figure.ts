@@ -15,6 +15,8 @@ export interface Mark {
   /** Lowest and highest `y` over repeated syntheses. */
   spread?: readonly [number, number] | null;
   flagged?: boolean;
+  /** Beside a mark whose colour and shape do not tell it from others. */
+  label?: string;
 }
 
 interface Series {
@@ -26,6 +28,8 @@ interface Series {
 
 interface Common {
   title: string;
+  /** What all that is drawn has in common. */
+  context: string;
   /** What a reader must know: flags, spread, and what is not drawn. */
   notes: string[];
 }
@@ -38,6 +42,8 @@ export interface BarFigure extends Common {
   stacked: boolean;
   /** Where the baseline lies in a relative chart. */
   reference?: number;
+  /** The values that the axis must span, where the figure is a part of a larger one. */
+  reach?: number[];
 }
 
 export interface PlaneFigure extends Common {
@@ -70,6 +76,33 @@ export interface ParallelFigure extends Common {
 export type Figure = BarFigure | PlaneFigure | ParallelFigure;
 
 export const FLAG_MARK = "†";
+export const ALL_POINTS = "All points";
+
+/** Above this many marks, each series is drawn as one path, and told by its colour alone. */
+export const CROWD = 400;
+
+/** A style picks one of each by its remainder, so forty styles all differ. */
+export const [COLOURS, SHAPES] = [8, 5];
+
+export function styleWith(colour: number, shape: number): number {
+  let style = colour;
+  while (style % SHAPES !== shape % SHAPES) style += COLOURS;
+  return style;
+}
+
+/** One of five hatchings, of which 0 is none. They tell bars apart in grey, and once colours run out. */
+export function hatchOf(style: number, print: boolean): number {
+  return (Math.floor(style / COLOURS) + (print ? style % 2 : 0)) % SHAPES;
+}
+
+export const hasLegend = ({ series }: Figure) => series.some(({ name }) => name !== ALL_POINTS);
+
+export const headingOf = ({ title, context }: Figure) => (context ? `${title}: ${context}` : title);
+
+export function idsOf(figure: Figure): Set<number> {
+  const items = figure.series.map((series) => ("marks" in series ? series.marks : series.lines));
+  return new Set(items.flat().map(({ id }) => id));
+}
 
 export function extent(values: Iterable<number>): [number, number] {
   let [low, high] = [Infinity, -Infinity];
@@ -87,6 +120,15 @@ export function stackTotals(figure: BarFigure): Mark[] {
     totals.set(mark.x, { ...mark, y: mark.y + (totals.get(mark.x)?.y ?? 0) });
   }
   return [...totals.values()];
+}
+
+/** The lowest and highest value that a bar chart shows. */
+export function reachOf(figure: BarFigure): number[] {
+  const tops = figure.stacked ? stackTotals(figure) : figure.series.flatMap(({ marks }) => marks);
+  const ends = tops.flatMap(({ y, spread }) => [y, ...(spread ?? [])]);
+  return (
+    figure.reach ?? extent(figure.reference === undefined ? ends : [...ends, figure.reference])
+  );
 }
 
 export function isEmpty(figure: Figure): boolean {

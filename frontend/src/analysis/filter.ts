@@ -1,13 +1,15 @@
 import type { Column } from "./columns";
 import { naturalOrder } from "./format";
 import { distinct } from "./groups";
-import { type Input, textOf } from "./inputs";
+import { type Input, phraseOf, textOf } from "./inputs";
 import type { Point } from "./point";
 
 export interface Facet {
   key: string;
   title: string;
+  /** As the address holds them. */
   values: (point: Point) => string[];
+  text: (value: string) => string;
 }
 
 const flagTitles = ({ flags }: Point) => flags.map(({ title }) => title);
@@ -18,41 +20,70 @@ export function facetsOf(inputs: readonly Input[]): Facet[] {
     ...inputs.map((input) => ({
       key: input.name,
       title: input.title,
-      values: (point: Point) => [textOf(input, point.inputs)],
+      values: (point: Point) => [point.inputs[input.name] || input.none],
+      text: (value: string) => textOf(input, { [input.name]: value }),
     })),
-    { key: "status", title: "Status", values: (point) => [point.status] },
+    { key: "status", title: "Status", values: (point) => [point.status], text: String },
     {
       key: "flags",
       title: "Flags",
       values: (point) => (point.flags.length ? flagTitles(point) : ["none"]),
+      text: String,
     },
   ];
 }
 
-const haystacks = new WeakMap<Point, string>();
-
-function haystack(point: Point): string {
-  let text = haystacks.get(point);
-  if (text === undefined) {
-    const words = [...Object.values(point.inputs), point.status, ...flagTitles(point)];
-    text = words.join(" ").toLowerCase();
-    haystacks.set(point, text);
-  }
-  return text;
+/** Gives the words that the screen has for a point: in its labels, and under these columns. */
+export function wordsOnScreen(inputs: readonly Input[], columns: readonly Input[]) {
+  const known = new WeakMap<Point, string>();
+  return (point: Point): string => {
+    let text = known.get(point);
+    if (text === undefined) {
+      const words = [
+        ...inputs.map((input) => phraseOf(input, point.inputs)),
+        ...columns.map((input) => textOf(input, point.inputs)),
+        ...[...point.flags, ...point.assurances].map(({ title }) => title),
+        point.status,
+      ];
+      text = `\n${words.join("\n")}\n`.toLowerCase();
+      known.set(point, text);
+    }
+    return text;
+  };
 }
 
-/** Points with every word of `search`, and with one of the chosen values of every facet. */
-export function filterPoints(
+/** `#4` is that point alone. Several words are one phrase, such as `no extension`, if any point has it. */
+export function searchPoints(
   points: readonly Point[],
   search: string,
-  facets: ReadonlyMap<Facet, readonly string[]>,
-): Point[] {
-  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  const chosen = [...facets].map(([facet, values]) => ({ facet, values: new Set(values) }));
+  wordsOf: (point: Point) => string,
+): readonly Point[] {
+  const words = search
+    .toLowerCase()
+    .split(/[\s·]+/)
+    .filter(Boolean);
+  if (words.length === 0) return points;
+  const phrase = `\n${words.join(" ")}\n`;
+  const withPhrase =
+    words.length > 1 ? points.filter((point) => wordsOf(point).includes(phrase)) : [];
+  if (withPhrase.length > 0) return withPhrase;
+  const ids = words.filter((word) => /^#\d+$/.test(word));
+  const others = words.filter((word) => !ids.includes(word) && word !== "#");
   return points.filter(
     (point) =>
-      chosen.every(({ facet, values }) => facet.values(point).some((value) => values.has(value))) &&
-      words.every((word) => haystack(point).includes(word)),
+      (ids.length === 0 || ids.includes(`#${point.id}`)) &&
+      others.every((word) => wordsOf(point).includes(word)),
+  );
+}
+
+/** Points with one of the chosen values of every facet. */
+export function filterPoints(
+  points: readonly Point[],
+  facets: ReadonlyMap<Facet, readonly string[]>,
+): Point[] {
+  const chosen = [...facets].map(([facet, values]) => ({ facet, values: new Set(values) }));
+  return points.filter((point) =>
+    chosen.every(({ facet, values }) => facet.values(point).some((value) => values.has(value))),
   );
 }
 

@@ -20,6 +20,11 @@ export function formatNumber(value: number): string {
   return magnitude < -6 ? value.toExponential(2) : fixed(value, Math.max(0, 3 - magnitude));
 }
 
+/** In full, so that the ticks of one axis read alike. */
+export function tickLabel(value: number): string {
+  return value.toLocaleString("en-US", { maximumSignificantDigits: 10, signDisplay: "negative" });
+}
+
 export function signed(value: number, decimals: number): string {
   const text = fixed(value, decimals);
   return value > 0 && /[1-9]/.test(text) ? `+${text}` : text;

@@ -1,6 +1,7 @@
 /** The inputs of points as the catalog declares them: their roles, and how they read in a label. */
 import type { Catalog, Schemas } from "@/api/types";
 import { naturalOrder } from "./format";
+import { distinct } from "./groups";
 
 export const PARAMETER = "set.";
 export const OPTION = "option.";
@@ -30,6 +31,7 @@ export const STUDY: Input = {
   layer: null,
   phrase: "{}",
   phrases: {},
+  texts: {},
   none: "none",
   absent: "",
   usual: "",
@@ -82,7 +84,8 @@ export function differing(inputs: readonly Input[], first: Values, second: Value
 
 /** A value under its column's heading. */
 export function textOf(input: Input, values: Values): string {
-  return values[input.name] || input.none;
+  const value = values[input.name] ?? "";
+  return (Object.hasOwn(input.texts, value) && input.texts[value]) || value || input.none;
 }
 
 /** A value with no heading to explain it. It is empty where there is nothing to say. */
@@ -92,11 +95,9 @@ export function phraseOf({ name, phrase, phrases }: Input, values: Values): stri
   return value && phrase.replaceAll("{}", () => value);
 }
 
+/** Firmware is often named after its extension, or an upload after its algorithm: that is said once. */
 export function labelOf(values: Values, inputs: readonly Input[]): string {
-  return inputs
-    .map((input) => phraseOf(input, values))
-    .filter(Boolean)
-    .join(" · ");
+  return distinct(inputs.map((input) => phraseOf(input, values)).filter(Boolean)).join(" · ");
 }
 
 /** Like a label, but it says something for each input, since each is a difference. */

@@ -1,6 +1,6 @@
 /** Which inputs name a point: those that tell it from the others, and those that all share. */
 import { distinct } from "./groups";
-import { type Input, isSetting, type Values, withoutDetails } from "./inputs";
+import { type Input, phraseOf, type Values, withoutDetails } from "./inputs";
 
 /** A point, or a group of points. */
 interface Described {
@@ -29,7 +29,7 @@ export function varying(items: readonly Described[], inputs: readonly Input[]): 
 }
 
 /** The inputs that each split the items further, given those before them and `known`. */
-export function splitting(
+function splitting(
   items: readonly Described[],
   inputs: readonly Input[],
   known: readonly Input[],
@@ -55,52 +55,65 @@ export function splitting(
   return inputs.filter((input) => count < items.length && splits(input));
 }
 
+/** As `zbkb-xascon` is, or `rv32i` on a core without extensions. */
+function isNamedAfterCore({ inputs }: Described): boolean {
+  return inputs.implementation === (inputs.extensions?.replaceAll("+", "-") ?? "rv32i");
+}
+
 /**
- * What a label must tell, beside the `known` inputs that are shown elsewhere. Every problem,
- * condition, algorithm and piece of hardware that varies is told, even if it changes together with
- * another. Firmware that only follows from the rest of the design is left out.
+ * What a label must tell, beside the `known` inputs that are shown elsewhere: all that varies, even
+ * if it changes together with another. Firmware that only repeats the name of the core is left out.
+ * So are the versions of uploads and how much was measured, unless nothing else tells two items apart.
  */
 export function telling(
   items: readonly Described[],
   inputs: readonly Input[],
   known: readonly Input[] = [],
 ): Input[] {
-  const open = varying(items, distinct([...inputs, ...known])).filter(
-    (input) => !known.includes(input),
-  );
-  const told = open.filter(({ role, layer }) => role !== "extent" && layer !== "firmware");
-  const design = [...known, ...told].filter(({ role }) => role === "design");
-  const firmware = open.filter(({ layer }) => layer === "firmware");
-  told.push(...splitting(items, firmware, design));
-  const extents = open.filter(({ role }) => role === "extent");
-  told.push(...splitting(items, extents, [...known, ...told]));
+  const varied = varying(items, distinct([...inputs, ...known]));
+  const repeatsCore = (input: Input) => namesFirmware(input) && items.every(isNamedAfterCore);
+  const open = varied.filter((input) => !known.includes(input) && !repeatsCore(input));
+  const lastResorts = open.filter(({ name, role }) => role === "extent" || name === "uploads");
+  const told = open.filter((input) => !lastResorts.includes(input));
+  told.push(...splitting(items, lastResorts, [...known, ...told]));
   return open.filter((input) => told.includes(input));
 }
 
-/** The firmware's own name. Tables, filters and captions give it even where it tells nothing apart. */
-export const namesFirmware = ({ name }: Input) => name === "implementation";
+const namesFirmware = ({ name }: Input) => name === "implementation";
 
-/** Whether a value is more than a setting that was left alone. */
-function isWorthStating(input: Input, values: Values): boolean {
-  if (input.role === "extent" || input.detail_of.length > 0) return false;
-  if (input.only_with && !(input.usual && values[input.name])) return false;
-  if (input.layer === "firmware") return namesFirmware(input);
-  return !isSetting(input) || (values[input.name] ?? "") !== input.usual;
+/** The value that items have, where an input applies to only some of them. */
+function valueAmong(items: readonly Described[], { name, only_with }: Input): string {
+  return (only_with ? items.find(({ inputs }) => inputs[name]) : items[0])?.inputs[name] ?? "";
 }
 
-/** What a reader needs to know of items that all share it. `varied` is what varies in their study. */
+/** What a reader needs to know of items that all share it: `also`, and all that was not left alone. */
 export function shared(
   items: readonly Described[],
   inputs: readonly Input[],
-  varied: readonly Input[] = [],
+  also: readonly Input[] = [],
 ): Input[] {
-  const [first] = items;
-  if (!first) return [];
-  const stated = inputs.filter(
-    (input) => varied.includes(input) || isWorthStating(input, first.inputs),
-  );
-  const apart = unequal(items, stated);
-  return stated.filter((input) => !apart.includes(input));
+  if (items.length === 0) return [];
+  const isWorthStating = (input: Input) => {
+    if (input.role === "extent" || input.detail_of.length > 0) return false;
+    return input.name === "extensions" || valueAmong(items, input) !== input.usual;
+  };
+  const stated = inputs.filter((input) => also.includes(input) || isWorthStating(input));
+  return withoutDetails(stated.filter((input) => !varies(items, input)));
+}
+
+/** Those inputs in words. One that applies to only some of the items says for what it holds. */
+export function sharedText(
+  items: readonly Described[],
+  inputs: readonly Input[],
+  also: readonly Input[] = [],
+): string {
+  const phrases = shared(items, inputs, also).map((input) => {
+    const value = valueAmong(items, input);
+    const phrase = phraseOf(input, { [input.name]: value });
+    const isPartial = input.only_with && items.some((item) => !item.inputs[input.name]);
+    return phrase && isPartial ? `${phrase} (for ${input.only_with})` : phrase;
+  });
+  return distinct(phrases.filter(Boolean)).join(" · ");
 }
 
 export function keyOf(values: Values, inputs: readonly Input[]): string {

@@ -30,7 +30,7 @@ export function mixingWarnings(points: readonly Point[]): string[] {
   }
   const memories = values(withEnergy, "memory_energy");
   if (technologies.length === 1 && memories.length > 1) {
-    warnings.push(`These points mix models of memory energy (${memories.join(", ")}).`);
+    warnings.push("These points mix models of memory energy.");
   }
   return warnings;
 }

@@ -33,7 +33,6 @@ const hasGrown = ({ inputs }: Point) => inputs.sram_grown === "true";
 function joinGrownMemories(values: Record<string, string>, point: Point): void {
   if (!values.sram_kib || !(hasGrown(point) || values.sram_kib === DEFAULT_SRAM_KIB)) return;
   values.sram_kib = `${DEFAULT_SRAM_KIB}+`;
-  if (point.inputs.memory_energy === "given") return;
   delete values.memory_read_fj_per_bit;
   delete values.memory_write_fj_per_bit;
 }

@@ -40,6 +40,9 @@ function valuesOf(row: Row, declared: Declared): Values {
   for (const [name, value] of Object.entries(row.parameters))
     values[PARAMETER + name] = spell(value);
   for (const [name, value] of Object.entries(row.options)) values[OPTION + name] = spell(value);
+  if (values.memory_energy === "given") {
+    values.memory_energy = `${values.memory_read_fj_per_bit}/${values.memory_write_fj_per_bit} fJ/bit`;
+  }
   if (row.inputs.effort) values.method = layoutMethod(row);
   return values;
 }

@@ -14,6 +14,10 @@ export class ApiError extends Error {
   }
 }
 
+/** The server understood and said no, so asking again would not help. */
+export const isRefusal = (error: Error) =>
+  error instanceof ApiError && error.status >= 400 && error.status < 500;
+
 let csrfToken: string | null = null;
 
 export function setCsrfToken(token: string | null): void {

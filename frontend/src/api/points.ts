@@ -11,26 +11,32 @@ interface StudyRows {
   rows: PointRow[];
 }
 
+async function rowsSince(study_id: string, before: StudyRows, signal: AbortSignal) {
+  const changed: PointRow[][] = [];
+  let { revision } = before;
+  let total = 0;
+  for (let more = true; more;) {
+    const params = { path: { study_id }, query: { since: revision } };
+    const part = await unwrap(api.GET("/api/v1/studies/{study_id}/table", { params, signal }));
+    changed.push(part.rows as PointRow[]);
+    ({ revision, more, total } = part);
+  }
+  if (before.revision === revision) return { found: before, total };
+  const rows = new Map([...before.rows, ...changed.flat()].map((row) => [row.id, row]));
+  return { found: { revision, rows: [...rows.values()].sort((a, b) => a.id - b.id) }, total };
+}
+
 /** A study's rows. Each refresh fetches only what changed, and keeps the other row objects. */
 export function rowsQuery(study: StudySummary) {
   return queryOptions({
     queryKey: ["rows", study.id],
     structuralSharing: false,
     async queryFn({ client, queryKey, signal }): Promise<StudyRows> {
-      const before = client.getQueryData<StudyRows>(queryKey);
-      const changed: PointRow[][] = [];
-      let revision = before?.revision ?? 0;
-      for (let more = true; more;) {
-        const params = { path: { study_id: study.id }, query: { since: revision } };
-        const part = await unwrap(api.GET("/api/v1/studies/{study_id}/table", { params, signal }));
-        changed.push(part.rows as PointRow[]);
-        ({ revision, more } = part);
-      }
-      if (before?.revision === revision) return before;
-      const rows = new Map(
-        [...(before?.rows ?? []), ...changed.flat()].map((row) => [row.id, row]),
-      );
-      return { revision, rows: [...rows.values()].sort((a, b) => a.id - b.id) };
+      const none = { revision: 0, rows: [] };
+      const before = client.getQueryData<StudyRows>(queryKey) ?? none;
+      const { found, total } = await rowsSince(study.id, before, signal);
+      const someWereRemoved = found.rows.length > total;
+      return someWereRemoved ? (await rowsSince(study.id, none, signal)).found : found;
     },
     refetchInterval({ state }) {
       const behind = state.data !== undefined && state.data.revision < study.revision;

@@ -34,8 +34,9 @@ export function useProgress(study: StudySummary) {
   });
 }
 
-export function createStudy(body: StudyInput) {
-  return unwrap(api.POST("/api/v1/studies", { body }));
+export function createStudy(body: StudyInput, idempotencyKey?: string) {
+  const header = { "idempotency-key": idempotencyKey };
+  return unwrap(api.POST("/api/v1/studies", { body, params: { header } }));
 }
 
 export function measureBaselines(study: string, pointIds: number[]) {

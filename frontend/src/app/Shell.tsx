@@ -1,7 +1,6 @@
 import {
   ActionIcon,
   Anchor,
-  AppShell,
   Group,
   Text,
   useComputedColorScheme,
@@ -15,6 +14,7 @@ import { LoginPage } from "@/features/accounts/LoginPage";
 import { UserMenu } from "@/features/accounts/UserMenu";
 import classes from "@/ui/links.module.css";
 import { Loaded } from "@/ui/states";
+import layout from "./Shell.module.css";
 
 function ThemeSwitch() {
   const { setColorScheme } = useMantineColorScheme();
@@ -45,14 +45,7 @@ function Navigation() {
     ...(accounts && isAdmin && { "/users": "Users" }),
   };
   return (
-    <Group
-      component="nav"
-      aria-label="Main"
-      gap={2}
-      wrap="nowrap"
-      p={4}
-      style={{ overflowX: "auto" }}
-    >
+    <Group component="nav" aria-label="Main" gap={2} className={layout.navigation}>
       {Object.entries(links).map(([to, label]) => (
         <NavLink key={to} to={to} end className={classes.item}>
           {label}
@@ -67,40 +60,30 @@ export function Shell() {
   const admitted = session.data && (!session.data.accounts || session.data.user !== null);
   return (
     <ModalsProvider>
-      <AppShell header={{ height: 50 }} padding="md">
-        <AppShell.Header px="md" bg="var(--surface)">
-          <a className="skip-link" href="#content">
-            Skip to the content
-          </a>
-          <Group h="100%" gap="lg" wrap="nowrap">
-            <Anchor
-              component={Link}
-              to="/"
-              underline="never"
-              c="var(--mantine-color-text)"
-              flex="none"
-            >
-              <Group gap={8} wrap="nowrap">
-                <img src="/icon.svg" alt="" width={26} height={26} />
-                <Text fw={700}>ibex-dse</Text>
-              </Group>
-            </Anchor>
-            {admitted && <Navigation />}
-            <Group gap={4} ml="auto" wrap="nowrap">
-              <a className={classes.item} href="/api/v1/docs">
-                API
-              </a>
-              <ThemeSwitch />
-              <UserMenu />
-            </Group>
+      <header className={layout.header}>
+        <a className="skip-link" href="#content">
+          Skip to the content
+        </a>
+        <Anchor component={Link} to="/" underline="never" c="var(--mantine-color-text)">
+          <Group gap={8} wrap="nowrap">
+            <img src="/icon.svg" alt="" width={26} height={26} />
+            <Text fw={700}>ibex-dse</Text>
           </Group>
-        </AppShell.Header>
-        <AppShell.Main id="content">
-          <Loaded query={session} what="the dashboard">
-            {() => (admitted ? <Outlet /> : <LoginPage />)}
-          </Loaded>
-        </AppShell.Main>
-      </AppShell>
+        </Anchor>
+        {admitted && <Navigation />}
+        <Group gap={4} ml="auto">
+          <a className={classes.item} href="/api/v1/docs">
+            API
+          </a>
+          <ThemeSwitch />
+          <UserMenu />
+        </Group>
+      </header>
+      <main id="content" className={layout.main}>
+        <Loaded query={session} what="the dashboard">
+          {() => (admitted ? <Outlet /> : <LoginPage />)}
+        </Loaded>
+      </main>
       <ScrollRestoration />
     </ModalsProvider>
   );

@@ -1,15 +1,13 @@
 import { notifications } from "@mantine/notifications";
 import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query";
-import { ApiError } from "@/api/client";
+import { ApiError, isRefusal } from "@/api/client";
+import { refusalText } from "@/ui/states";
 
 function noticeEndedSession(error: Error): void {
   if (error instanceof ApiError && error.status === 401) {
     void queryClient.invalidateQueries({ queryKey: ["session"] });
   }
 }
-
-const isRefusal = (error: Error) =>
-  error instanceof ApiError && error.status >= 400 && error.status < 500;
 
 export const queryClient: QueryClient = new QueryClient({
   defaultOptions: {
@@ -30,7 +28,7 @@ export const queryClient: QueryClient = new QueryClient({
       notifications.show({
         color: "red",
         title: "That did not work",
-        message: error.message,
+        message: refusalText(error),
         autoClose: 12_000,
         closeButtonProps: { "aria-label": "Close" },
       });

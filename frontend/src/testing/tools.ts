@@ -10,9 +10,9 @@ export const HAS_LATEX = has("kpsewhich", "booktabs.sty", "pgfplots.sty") && has
 export const pdfText = (path) =>
   execFileSync("pdftotext", ["-layout", path, "-"], { encoding: "utf8" }).normalize();
 
-/** The text of the PDF that pdfLaTeX makes of `body`, with only the packages that exports name. */
-export function compileLatex(body, folder) {
-  const preamble = String.raw`\documentclass{article}\usepackage{booktabs,longtable,graphicx,pgfplots}
+/** The text of the PDF that pdfLaTeX makes of `body`, with only the packages that exports name. All must fit. */
+export function compileLatex(body, folder, options = "") {
+  const preamble = String.raw`\documentclass[${options}]{article}\usepackage{booktabs,longtable,graphicx,pgfplots}
     \pgfplotsset{compat=1.16}\usetikzlibrary{patterns}`;
   mkdirSync(folder, { recursive: true });
   writeFileSync(
@@ -25,5 +25,7 @@ export function compileLatex(body, folder) {
     encoding: "utf8",
   });
   if (status !== 0) throw new Error(stdout.slice(-2000));
+  const overflows = stdout.match(/Overfull.*|Float too large.*/g);
+  if (overflows) throw new Error(overflows.join("\n"));
   return pdfText(join(folder, "paper.pdf"));
 }

@@ -1,8 +1,6 @@
 import { Button, Group, Stack } from "@mantine/core";
 import type { UseMutationResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { humanise } from "@/analysis/format";
-import { ApiError } from "@/api/client";
 import { Problem } from "./states";
 
 export const text = (fields: FormData, name: string) => String(fields.get(name) ?? "");
@@ -20,8 +18,6 @@ interface Props<Result> {
 
 /** Named fields that go to an action. They keep what was typed when the server refuses it. */
 export function Form<Result>({ action, verb, children }: Props<Result>) {
-  const { error } = action;
-  const field = error instanceof ApiError ? error.problems[0]?.field : undefined;
   return (
     <form
       onSubmit={(event) => {
@@ -31,7 +27,7 @@ export function Form<Result>({ action, verb, children }: Props<Result>) {
     >
       <Stack gap="sm">
         {children}
-        <Problem title={field ? humanise(field) : "That did not work"} error={error} />
+        <Problem title="That did not work" error={action.error} />
         <Group>
           <Button type="submit" loading={action.isPending}>
             {verb}

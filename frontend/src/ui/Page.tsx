@@ -30,7 +30,9 @@ export function Page({ title, above, badges, lead, actions, narrow, children }: 
             </Text>
           )}
         </Box>
-        <Group gap="xs">{actions}</Group>
+        <Group gap="xs" maw="100%">
+          {actions}
+        </Group>
       </Group>
       {children}
     </Stack>
@@ -47,15 +49,15 @@ interface SectionProps {
 export function Section({ title, help, actions, children }: SectionProps) {
   return (
     <Card component="section" aria-label={title} miw={0}>
-      <Group justify="space-between" align="flex-start" mb="sm" wrap="nowrap">
-        <div>
+      <Group justify="space-between" align="flex-start" mb="sm">
+        <Box flex="1 1 12rem" miw={0}>
           <Title order={2}>{title}</Title>
           {help && (
             <Text size="xs" c="dimmed">
               {help}
             </Text>
           )}
-        </div>
+        </Box>
         {actions}
       </Group>
       {children}

@@ -1,5 +1,6 @@
 import { Table, Text } from "@mantine/core";
 import type { ReactNode } from "react";
+import { Scroller } from "./Scroller";
 
 interface Props<Row> {
   label: string;
@@ -21,27 +22,29 @@ export function SimpleTable<Row>({ label, rows, columns, right = [], empty }: Pr
   }
   const align = (heading: string) => (right.includes(heading) ? "right" : undefined);
   return (
-    <Table aria-label={label} fz={13} verticalSpacing={6}>
-      <Table.Thead>
-        <Table.Tr>
-          {Object.keys(columns).map((heading) => (
-            <Table.Th key={heading} ta={align(heading)}>
-              {heading}
-            </Table.Th>
-          ))}
-        </Table.Tr>
-      </Table.Thead>
-      <Table.Tbody>
-        {rows.map((row, index) => (
-          <Table.Tr key={index}>
-            {Object.entries(columns).map(([heading, cell]) => (
-              <Table.Td key={heading} ta={align(heading)}>
-                {cell(row)}
-              </Table.Td>
+    <Scroller>
+      <Table aria-label={label} fz={13} verticalSpacing={6}>
+        <Table.Thead>
+          <Table.Tr>
+            {Object.keys(columns).map((heading) => (
+              <Table.Th key={heading} ta={align(heading)}>
+                {heading}
+              </Table.Th>
             ))}
           </Table.Tr>
-        ))}
-      </Table.Tbody>
-    </Table>
+        </Table.Thead>
+        <Table.Tbody>
+          {rows.map((row, index) => (
+            <Table.Tr key={index}>
+              {Object.entries(columns).map(([heading, cell]) => (
+                <Table.Td key={heading} ta={align(heading)}>
+                  {cell(row)}
+                </Table.Td>
+              ))}
+            </Table.Tr>
+          ))}
+        </Table.Tbody>
+      </Table>
+    </Scroller>
   );
 }

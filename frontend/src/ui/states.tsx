@@ -2,6 +2,8 @@ import { Alert, Button, Skeleton, Stack, Text, ThemeIcon, Title } from "@mantine
 import { type Icon, IconAlertCircle } from "@tabler/icons-react";
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { humanise } from "@/analysis/format";
+import { ApiError } from "@/api/client";
 
 interface EmptyProps {
   icon: Icon;
@@ -35,6 +37,13 @@ export function Loading({ what }: { what: string }) {
   );
 }
 
+/** A short refusal, such as "it cannot be empty", needs the name of its field. */
+export function refusalText(error: Error): string {
+  const field = error instanceof ApiError ? error.problems[0]?.field : undefined;
+  const isSentence = /^\p{Lu}/u.test(error.message);
+  return field && !isSentence ? `${humanise(field)}: ${error.message}` : error.message;
+}
+
 interface ProblemProps {
   title: string;
   error: Error | string | null;
@@ -46,7 +55,7 @@ export function Problem({ title, error, retry }: ProblemProps) {
   return (
     <Alert color="red" icon={<IconAlertCircle />} title={title}>
       <Text size="sm" className="wrap-anywhere" style={{ whiteSpace: "pre-wrap" }}>
-        {typeof error === "string" ? error : error.message}
+        {typeof error === "string" ? error : refusalText(error)}
       </Text>
       {retry && (
         <Button mt="xs" size="xs" variant="default" onClick={retry}>

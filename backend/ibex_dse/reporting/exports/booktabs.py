@@ -11,6 +11,8 @@ _COLUMN_WIDTH = 225
 _PAGE_HEIGHT = 500
 """In points: a column of a two-column paper, and the room for a float, both with some to spare."""
 _NOTE_SIZE = 7
+# A caption of names has few places to break.
+_SLACK = r"\setlength{\emergencystretch}{4em}"
 
 
 def booktabs(caption: str, panels: Sequence[Panel], notes: Sequence[str]) -> str:
@@ -22,7 +24,7 @@ def booktabs(caption: str, panels: Sequence[Panel], notes: Sequence[str]) -> str
 def _longtables(caption: str, panels: Sequence[Panel], notes: Sequence[str]) -> Iterator[str]:
     yield r"% Needs \usepackage{booktabs,longtable} and a one-column page."
     for index, panel in enumerate(panels):
-        yield "{" + _settings(panel) + r"\setlength{\LTcapwidth}{\linewidth}"
+        yield "{" + _settings(panel) + r"\setlength{\LTcapwidth}{\linewidth}" + _SLACK
         yield r"\begin{longtable}" + _alignment(panel)
         yield r"\caption{" + tex(_caption(caption, index, len(panels))) + r"} \\"
         yield from (*_head(panel), r"\endfirsthead", *_head(panel), r"\endhead")
@@ -38,7 +40,7 @@ def _floats(caption: str, panels: Sequence[Panel], notes: Sequence[str]) -> Iter
     # The star spans both columns of a two-column paper.
     environment = "table" if all(panel.width <= _COLUMN_WIDTH for panel in panels) else "table*"
     for index, (panel, rows) in enumerate(parts):
-        yield from (rf"\begin{{{environment}}}", r"\centering")
+        yield from (rf"\begin{{{environment}}}", r"\centering", _SLACK)
         yield r"\caption{" + tex(_caption(caption, index, len(parts))) + "}"
         yield _settings(panel)
         yield r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"

@@ -1,7 +1,7 @@
 """Fits a table to the page without shrinking it: its text wraps, and then its columns are dealt out."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 TEXT_WIDTH = 340
@@ -52,22 +52,24 @@ def one_panel(columns: Sequence[Column]) -> Panel | None:
     return None
 
 
-def several_panels(key: Column, columns: Sequence[Column]) -> list[Panel]:
-    """Each begins with `key`, which names the row. One for the text and one for the numbers, if they fit."""
-    wrapped = [_wrapped(column, _WRAPPED_WHEN_DEALT) for column in columns]
-    texts = [column for column in columns if not column.is_number]
-    numbers = [column for column in columns if column.is_number]
-    first, second = one_panel([key, *texts]), one_panel([key, *numbers])
-    if texts and numbers and first and second:
-        size = min(first.font_size, second.font_size)
-        return [replace(first, font_size=size), replace(second, font_size=size)]
-    panels = [Panel([key], _SIZES[-1])]
-    for column in wrapped:
-        wider = replace(panels[-1], columns=[*panels[-1].columns, column])
-        if wider.width <= TEXT_WIDTH:
-            panels[-1] = wider
-        else:
-            panels.append(Panel([key, column], _SIZES[-1]))
+def several_panels(key: Column, inputs: Sequence[Column], groups: Sequence[Sequence[Column]]) -> list[Panel]:
+    """Each begins with `key`, which names the row, and with the `inputs` too if they leave room.
+
+    The columns of a group stay together where they can.
+    """
+    size = _SIZES[-1]
+    repeated = [_wrapped(column, _WRAPPED_WHEN_DEALT) for column in (key, *inputs)]
+    dealt = [[_wrapped(column, _WRAPPED_WHEN_DEALT) for column in group] for group in groups]
+    if any(Panel([*repeated, *group], size).width > TEXT_WIDTH for group in dealt):
+        repeated, dealt = repeated[:1], [*([column] for column in repeated[1:]), *dealt]
+    panels = [Panel(repeated, size)]
+    for group in dealt:
+        fits = Panel([*repeated, *group], size).width <= TEXT_WIDTH
+        for columns in [group] if fits else [[column] for column in group]:
+            if (wider := Panel([*panels[-1].columns, *columns], size)).width <= TEXT_WIDTH:
+                panels[-1] = wider
+            else:
+                panels.append(Panel([*repeated, *columns], size))
     return panels
 
 

@@ -69,6 +69,8 @@ def _panels(sheet: Sheet, names: Sequence[str], studies: Sequence[str]) -> list[
     def column(name: str, *, is_first: bool = False) -> Column:
         texts = studies if name == STUDY else [_cell(sheet, row, name) for row in range(len(studies))]
         marks = (_FLAG_MARK if is_first and _caveats(point) else "" for point in sheet.points)
+        if name == BASELINE and _common_baseline(sheet):
+            texts = [text.partition(":")[0] for text in texts]
         unit = unit_of(QUANTITIES[name]) if name in QUANTITIES else ""
         heading = [title_of(name), f"({unit})"] if unit else [title_of(name)]
         return Column(
@@ -80,7 +82,12 @@ def _panels(sheet: Sheet, names: Sequence[str], studies: Sequence[str]) -> list[
     for chosen in (names, needed):
         if panel := one_panel([column(name, is_first=name == chosen[0]) for name in chosen]):
             return [panel]
-    return several_panels(column(POINT, is_first=True), [column(name) for name in needed if name != POINT])
+    described = [name for name in needed if name not in (POINT, BASELINE, *QUANTITIES)]
+    groups: dict[str, list[Column]] = {BASELINE: [column(BASELINE)]} if BASELINE in needed else {}
+    for name in needed:
+        if name in QUANTITIES:
+            groups.setdefault(_metric_behind(name).name, []).append(column(name))
+    return several_panels(column(POINT, is_first=True), list(map(column, described)), list(groups.values()))
 
 
 def _is_shared_input(sheet: Sheet, name: str) -> bool:
@@ -89,12 +96,22 @@ def _is_shared_input(sheet: Sheet, name: str) -> bool:
     return len({values.get(name) for values in sheet.values}) == 1
 
 
+def _common_baseline(sheet: Sheet) -> str:
+    """What every baseline has in place of its point's own, if that is the same for all. It is said once."""
+    contrasts = {
+        inputs.contrast_of(point.baseline_differs, point.baseline_differs)
+        for point in sheet.points
+        if point.baseline not in (None, point.point)
+    }
+    return contrasts.pop() if len(contrasts) == 1 else ""
+
+
 def _cell(sheet: Sheet, row: int, name: str) -> str:
     text = sheet.cell(row, name)
     if name not in QUANTITIES:
         return text
     if spread := _spread(sheet.points[row], name):
-        low, high = map(QUANTITIES[name].text, spread)
+        low, high = (QUANTITIES[name].text(end).removesuffix("%") for end in spread)
         text += f" ({low} to {high})"
     return re.sub(r"-(?=\d)", "−", text)
 
@@ -111,7 +128,9 @@ def _caveats(point: ComparedPoint) -> list[str]:
 def _notes(sheet: Sheet, names: Sequence[str]) -> Iterator[str]:
     if titles := dict.fromkeys(title for point in sheet.points for title in _caveats(point)):
         yield f"{_FLAG_MARK} Flagged: {', '.join(titles).lower()}."
-    if BASELINE in names:
+    if BASELINE in names and (common := _common_baseline(sheet)):
+        yield f"Each ratio is against the point under Baseline, which differs only in this: {common}."
+    elif BASELINE in names:
         yield "Each ratio is against the point under Baseline, given with all that differs in it."
     if any(_spread(point, name) for point in sheet.points for name in names):
         yield "Ranges in brackets span the noise of synthesis."

@@ -1,19 +1,12 @@
 import { type Quantity, titleWithUnit } from "../columns";
-import type { BarFigure } from "../figure";
+import { type BarFigure, COLOURS } from "../figure";
 import { count, formatNumber } from "../format";
 import { groupBy } from "../groups";
-import { type Input, labelOf } from "../inputs";
-import { keyOf, shared, telling } from "../labels";
+import type { Input } from "../inputs";
+import { keyer, shared, telling } from "../labels";
 import type { Point } from "../point";
-import {
-  axisOf,
-  baselineNotes,
-  markOf,
-  MOST_SERIES,
-  plottable,
-  type Scene,
-  seriesBy,
-} from "./scene";
+import { axisOf, captionOf, markOf, plottable, type Scene } from "./scene";
+import { MOST_SERIES, namedApart, nameOf, seriesBy, usableColour, withoutTwins } from "./series";
 
 const MOST_BARS = 120;
 
@@ -32,17 +25,11 @@ const describesJob = ({ role, layer }: Input) => role === "problem" || layer ===
 function categorise(scene: Scene, points: readonly Point[], series: readonly Input[]) {
   const told = telling(points, scene.varied, series);
   const named = told.length ? told : shared(points, scene.inputs.filter(describesJob));
-  const seen = new Map<string, number>();
-  const groups = groupBy(points, ({ inputs }) => {
-    const cell = keyOf(inputs, [...told, ...series]);
-    seen.set(cell, (seen.get(cell) ?? 0) + 1);
-    return `${keyOf(inputs, told)}\n${seen.get(cell)}`;
-  });
-  const index = new Map<Point, number>();
-  const categories = [...groups.values()].map((members, position) => {
-    for (const point of members) index.set(point, position);
-    return labelOf(members[0].inputs, named) || (told.length ? "default" : "All points");
-  });
+  const groups = [...groupBy(points, keyer(told)).values()]
+    .flatMap((members) => withoutTwins(members, series))
+    .map((members) => ({ name: nameOf(members[0], named), members }));
+  const index = new Map(groups.flatMap(({ members }, x) => members.map((point) => [point, x])));
+  const categories = namedApart(groups).map(({ name }) => name);
   return { categories, place: (point: Point) => index.get(point) ?? 0 };
 }
 
@@ -51,8 +38,8 @@ function naturalSeries(scene: Scene, points: readonly Point[]): Input[] {
   const told = telling(points, scene.varied);
   const rest = told.filter((input) => !describesJob(input));
   const fill = (candidate: Input[]) => {
-    const series = groupBy(points, ({ inputs }) => keyOf(inputs, candidate)).size;
-    if (series < 2 || series > MOST_SERIES) return 0;
+    const series = groupBy(points, keyer(candidate)).size;
+    if (series < 2 || series > COLOURS) return 0;
     return points.length / (series * categorise(scene, points, candidate).categories.length);
   };
   const candidates = [rest, ...[...rest, ...told].map((input) => [input])];
@@ -65,9 +52,10 @@ export function groupedBars(
   log: boolean,
   colour: Input | null,
 ): BarFigure {
-  const { drawn, notes } = plottable(scene.points, [[column, log]]);
+  const { drawn, gaps } = plottable(scene.points, [[column, log]]);
   const [points, cut] = firstBars(drawn);
-  const coloured = colour ? [colour] : naturalSeries(scene, points);
+  const chosen = usableColour(points, colour, MOST_SERIES);
+  const coloured = chosen.colour ? [chosen.colour] : naturalSeries(scene, points);
   const { categories, place } = categorise(scene, points, coloured);
   const series = seriesBy(scene, points, coloured).map(({ name, style, members }) => ({
     name,
@@ -78,20 +66,18 @@ export function groupedBars(
     })),
   }));
   const whiskers = series.some(({ marks }) => marks.some((mark) => mark.spread));
+  const { context, notes } = captionOf(scene, points, [column]);
+  if (whiskers) notes.push("Whiskers span the noise of synthesis.");
   return {
     kind: "bars",
     title: titleWithUnit(column),
+    context,
     categories,
     series,
     value: axisOf(column, log),
     stacked: false,
     reference: column.neutral,
-    notes: [
-      ...baselineNotes(points, [column]),
-      ...(whiskers ? ["Whiskers span the noise of synthesis."] : []),
-      ...notes,
-      ...cut,
-    ],
+    notes: [...notes, ...chosen.notes, ...gaps, ...cut],
   };
 }
 
@@ -103,33 +89,53 @@ export interface Stack {
   parts: (point: Point) => Record<string, number>;
 }
 
+/** Each part's amount in each point. Beyond what a legend can hold, the smallest are summed. */
+function layersOf(points: readonly Point[], parts: Stack["parts"]) {
+  const pieces = points.flatMap((point) =>
+    Object.entries(parts(point)).map(([name, amount]) => ({ point, name, amount })),
+  );
+  const sum = (found: typeof pieces) => found.reduce((total, { amount }) => total + amount, 0);
+  const largest = [...groupBy(pieces, ({ name }) => name)]
+    .filter(([, found]) => found.some(({ amount }) => amount !== 0))
+    .sort((a, b) => sum(b[1]) - sum(a[1]))
+    .map(([name]) => name);
+  const small = new Set(largest.length > MOST_SERIES ? largest.slice(MOST_SERIES - 1) : []);
+  const layers = groupBy(
+    pieces.filter(({ name }) => largest.includes(name)),
+    ({ name }) => (small.has(name) ? `${small.size} smaller parts` : name),
+  );
+  return [...layers].map(([name, found]) => ({
+    name,
+    amounts: [...groupBy(found, ({ point }) => point)].map(
+      ([point, own]) => [point, sum(own)] as const,
+    ),
+  }));
+}
+
 export function stackedBars(scene: Scene, { title, total, parts }: Stack): BarFigure {
   const split: Quantity = {
     ...total,
     value: (point) => (Object.keys(parts(point)).length ? total.value(point) : null),
     why: (point) => (total.value(point) === null ? total.why(point) : "it has no such breakdown"),
   };
-  const { drawn, notes } = plottable(scene.points, [[split, false]]);
+  const { drawn, gaps } = plottable(scene.points, [[split, false]]);
   const [points, cut] = firstBars(drawn);
   const { categories, place } = categorise(scene, points, []);
-  const pieces = points.flatMap((point) =>
-    Object.entries(parts(point)).map(([name, y]) => ({
-      name,
-      mark: markOf(point, place(point), y),
-    })),
-  );
+  const { context, notes } = captionOf(scene, points, [total]);
   return {
     kind: "bars",
     title,
+    context,
     categories,
-    series: [...groupBy(pieces, ({ name }) => name)]
-      .map(([name, found]) => ({ name, marks: found.map(({ mark }) => mark) }))
-      .filter(({ marks }) => marks.some(({ y }) => y !== 0)),
+    series: layersOf(points, parts).map(({ name, amounts }) => ({
+      name,
+      marks: amounts.map(([point, y]) => markOf(point, place(point), y)),
+    })),
     value: {
       ...axisOf(total, false),
       format: (value) => formatNumber(Number(value.toPrecision(12))),
     },
     stacked: true,
-    notes: [...notes, ...cut],
+    notes: [...notes, ...gaps, ...cut],
   };
 }

@@ -4,7 +4,8 @@ import { CLOCK_NOT_MET, explore, metric, points, UNVERIFIED } from "@/testing/po
 import { sortPoints } from "../filter";
 import { mixingWarnings } from "../mixing";
 import { groupedBars } from "./bars";
-import { lengthCurves, paretoScatter } from "./planes";
+import { lengthCurves } from "./lines";
+import { paretoScatter } from "./scatter";
 
 const [cycles, area] = [metric("cycles"), metric("area_kge")];
 

@@ -1,11 +1,11 @@
-/** What every figure is built from, and the notes that keep it honest. */
+/** What every figure is built from, and the words that keep it honest. */
 import { baselineNote } from "../baselineNames";
 import { type Quantity, titleWithUnit } from "../columns";
 import { type Axis, FLAG_MARK, type Mark } from "../figure";
 import { count } from "../format";
-import { distinct, groupBy } from "../groups";
-import { contrastOf, type Input, labelOf } from "../inputs";
-import { keyer } from "../labels";
+import { distinct } from "../groups";
+import type { Input } from "../inputs";
+import { sharedText, varying } from "../labels";
 import type { Point } from "../point";
 
 export interface Scene {
@@ -18,7 +18,6 @@ export interface Scene {
   varied: readonly Input[];
 }
 
-export const MOST_SERIES = 8;
 const MOST_REASONS = 3;
 
 export function axisOf(column: Quantity, log: boolean): Axis {
@@ -29,9 +28,9 @@ export function markOf(point: Point, x: number, y: number): Mark {
   return { id: point.id, x, y, flagged: point.flags.length > 0 };
 }
 
-export function flagNotes(points: readonly Point[]): string[] {
+export function flagNotes(points: readonly Point[], lead = `${FLAG_MARK} Flagged`): string[] {
   const titles = distinct(points.flatMap(({ flags }) => flags.map(({ title }) => title)));
-  return titles.length ? [`${FLAG_MARK} Flagged: ${titles.join(", ").toLowerCase()}.`] : [];
+  return titles.length ? [`${lead}: ${titles.join(", ").toLowerCase()}.`] : [];
 }
 
 function glitchNotes(points: readonly Point[]): string[] {
@@ -41,10 +40,31 @@ function glitchNotes(points: readonly Point[]): string[] {
   return [`Glitches are not counted${where}.`];
 }
 
-/** Names the baselines, if any of these quantities is against one. */
-export function baselineNotes(points: readonly Point[], quantities: readonly Quantity[]): string[] {
+interface CaptionOptions {
+  /** Further inputs to state, if the points share them. */
+  also?: readonly Input[];
+  /** How the figure shows a flag, if not by a dagger. */
+  flagged?: string;
+}
+
+/** What a reader must know of `drawn`, which are the very points in the figure. */
+export function captionOf(
+  { all, inputs, varied }: Scene,
+  drawn: readonly Point[],
+  quantities: readonly Quantity[],
+  { also = [], flagged }: CaptionOptions = {},
+) {
+  const showsEnergy = quantities.some(({ measure }) => measure === "energy");
+  const memory = showsEnergy ? inputs.filter(({ name }) => name === "sram_kib") : [];
   const baselines = quantities.find((quantity) => quantity.baselines)?.baselines;
-  return baselines && points.length > 0 ? [baselineNote(baselines, points)] : [];
+  return {
+    context: sharedText(drawn, inputs, [...varying(all, varied), ...memory, ...also]),
+    notes: [
+      ...(baselines && drawn.length > 0 ? [baselineNote(baselines, drawn)] : []),
+      ...flagNotes(drawn, flagged),
+      ...(showsEnergy ? glitchNotes(drawn) : []),
+    ],
+  };
 }
 
 /** The points that have every value that a figure needs, and notes on the rest. */
@@ -68,28 +88,10 @@ export function plottable(
     reasons.set(reason, (reasons.get(reason) ?? 0) + 1);
   }
   const sorted = [...reasons].sort((a, b) => b[1] - a[1]);
-  const notes = sorted
+  const gaps = sorted
     .slice(0, MOST_REASONS)
     .map(([why, n]) => `${count(n, "point")} not drawn. ${why}.`);
   const others = sorted.slice(MOST_REASONS).reduce((sum, [, n]) => sum + n, 0);
-  if (others) notes.push(`${count(others, "more point")} not drawn, for other reasons.`);
-  const showsEnergy = needs.some(([{ measure }]) => measure === "energy");
-  const ofGlitches = showsEnergy ? glitchNotes(drawn) : [];
-  return { drawn, notes: [...flagNotes(drawn), ...ofGlitches, ...notes] };
-}
-
-/**
- * One named group for each combination of `inputs`, in the study's order. While there are colours
- * enough, each keeps its own however the table is sorted or filtered.
- */
-export function seriesBy({ all }: Scene, points: readonly Point[], inputs: readonly Input[]) {
-  const groups = groupBy(points, keyer(inputs));
-  const order = distinct(all.map(keyer(inputs)));
-  return order.flatMap((key, place) => {
-    const members = groups.get(key);
-    if (!members) return [];
-    const values = members[0].inputs;
-    const name = labelOf(values, inputs) || contrastOf(values, inputs) || "All points";
-    return [{ name, members, style: order.length <= MOST_SERIES ? place : undefined }];
-  });
+  if (others) gaps.push(`${count(others, "more point")} not drawn, for other reasons.`);
+  return { drawn, gaps };
 }

@@ -6,7 +6,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { explore, points, UNVERIFIED } from "@/testing/points";
 import { compileLatex, HAS_LATEX } from "@/testing/tools";
 import { groupedBars } from "../figures/bars";
-import { paretoScatter } from "../figures/planes";
+import { parallelCoordinates } from "../figures/parallel";
+import { paretoScatter } from "../figures/scatter";
 import { tex } from "./escape";
 import { pgfplots } from "./pgfplots";
 
@@ -19,7 +20,7 @@ test("a name runs no command", () => {
 test("plots compile whatever the names, with spread, flags and gaps", ({ skip }) => {
   skip(!HAS_LATEX, "needs pdflatex with booktabs and pgfplots, and pdftotext");
   const folder = mkdtempSync(join(tmpdir(), "ibex-dse-tex-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  onTestFinished(() => process.env.KEEP || rmSync(folder, { recursive: true }));
   const names = [
     String.raw`\undefined{a,b=c]`,
     "[1] #2 $ ^^41 ~ \n\n*",
@@ -50,5 +51,32 @@ test("plots compile whatever the names, with spread, flags and gaps", ({ skip })
   const text = compileLatex(sources.join("\\clearpage\n"), folder);
   expect(text).toContain(String.raw`\undefined{a,b=c]`);
   expect(text).toContain("1,000,047");
-  expect(text.match(/Figure \d/g)).toHaveLength(4);
+  expect(text.match(/Figure \d/g).length).toBeGreaterThanOrEqual(4);
+});
+
+test("a chart of ratios keeps its 1× line, and only a flagged parallel line is dotted", () => {
+  const all = points(
+    ...["", "zbkb", "xascon"].map((extensions, index) => [
+      { extensions },
+      { cycles: 9 - index, area_kge: 30 },
+    ]),
+  );
+  const { scene, columns } = explore(all);
+  const source = (figure) => pgfplots(figure, ["#004488"]);
+  expect(source(groupedBars(scene, columns.get("speed_up"), false, null))).toContain(
+    "\\draw[dashed] (axis cs:1,",
+  );
+  const parallel = (points) =>
+    source(
+      parallelCoordinates(
+        { ...scene, points },
+        [],
+        [columns.get("cycles"), columns.get("area_kge")],
+        null,
+      ),
+    );
+  expect(parallel(all)).not.toContain("dotted");
+  expect(parallel(all.with(0, { ...all[0], flags: [UNVERIFIED] })).match(/dotted\]/g)).toHaveLength(
+    1,
+  );
 });

@@ -5,18 +5,28 @@ import { humanise } from "@/analysis/format";
 import { api, unwrap } from "@/api/client";
 import { useRights } from "@/api/session";
 import { useAction } from "@/api/useAction";
+import { forgetDrafts } from "@/ui/keptDrafts";
 
 export function UserMenu() {
   const { user } = useRights();
   // Loading the page anew drops every private result from memory.
   const logOut = useAction(() => unwrap(api.DELETE("/api/v1/session")), [], {
-    then: () => location.assign("/"),
+    then() {
+      forgetDrafts(user?.name);
+      location.assign("/");
+    },
   });
   if (!user) return null;
   return (
     <Menu>
       <Menu.Target>
-        <Button variant="subtle" color="gray" px="xs" leftSection={<IconUserCircle size={18} />}>
+        <Button
+          variant="subtle"
+          color="gray"
+          px="xs"
+          maw="14rem"
+          leftSection={<IconUserCircle size={18} />}
+        >
           {user.name}
         </Button>
       </Menu.Target>

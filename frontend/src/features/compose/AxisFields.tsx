@@ -6,7 +6,8 @@ import type { DraftSweep } from "./draft";
 import { More } from "./More";
 import type { PartProps } from "./Part";
 
-const valueOf = (sweep: DraftSweep, { key }: Axis) => sweep[key as keyof DraftSweep] as AxisValue;
+export const valueOf = (sweep: DraftSweep, { key }: Axis) =>
+  sweep[key as keyof DraftSweep] as AxisValue;
 
 export function AxisFields({ axes, sweep, edit }: PartProps & { axes: Axis[] }) {
   return axes.map((axis) => (

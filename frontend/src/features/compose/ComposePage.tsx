@@ -1,5 +1,4 @@
 import { IconLock } from "@tabler/icons-react";
-import { useMemo } from "react";
 import { useLocation, useParams, useSearchParams } from "react-router";
 import { useCatalog, useExamples } from "@/api/catalog";
 import { useRights } from "@/api/session";
@@ -7,11 +6,10 @@ import { useStudy } from "@/api/studies";
 import type { StudyDetail } from "@/api/types";
 import { Empty, Loaded } from "@/ui/states";
 import { Composer } from "./Composer";
-import { BLANK, decodeDraft, type Draft, draftAbout } from "./draft";
+import { BLANK, type Draft, draftAbout } from "./draft";
 
 function Start({ from, extending }: { from: Draft; extending?: StudyDetail }) {
-  const { hash, key } = useLocation();
-  const saved = useMemo(() => decodeDraft(hash), [hash]);
+  const { key } = useLocation();
   const catalog = useCatalog();
   if (!useRights().canSubmit) {
     return (
@@ -22,9 +20,7 @@ function Start({ from, extending }: { from: Draft; extending?: StudyDetail }) {
   }
   return (
     <Loaded query={catalog} what="the catalog">
-      {(catalog) => (
-        <Composer key={key} catalog={catalog} initial={saved ?? from} extending={extending} />
-      )}
+      {(catalog) => <Composer key={key} catalog={catalog} initial={from} extending={extending} />}
     </Loaded>
   );
 }

@@ -1,40 +1,51 @@
-import {
-  Box,
-  Button,
-  Card,
-  Flex,
-  Group,
-  SimpleGrid,
-  Stack,
-  Textarea,
-  TextInput,
-  Title,
-} from "@mantine/core";
-import { useDebouncedValue } from "@mantine/hooks";
-import { IconCopy, IconPlayerPlay, IconPlus, IconTrash } from "@tabler/icons-react";
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { useEffect, useRef, useState } from "react";
+import { Alert, Box, Button, Card, Flex, Group, Stack } from "@mantine/core";
+import { randomId } from "@mantine/hooks";
+import { IconPlayerPlay, IconPlus } from "@tabler/icons-react";
+import { useRef, useState } from "react";
 import { useNavigate } from "react-router";
-import { api, unwrap } from "@/api/client";
+import { api, isRefusal, unwrap } from "@/api/client";
 import { createStudy, studyPath } from "@/api/studies";
 import type { Catalog, StudyDetail } from "@/api/types";
 import { useAction } from "@/api/useAction";
+import { findUnread } from "@/ui/fields/unread";
 import { Page } from "@/ui/Page";
 import { Problem } from "@/ui/states";
-import { CorePart } from "./CorePart";
-import {
-  type Draft,
-  type DraftSweep,
-  encodeDraft,
-  FIRST_SWEEP,
-  toStudy,
-  whatIsMissing,
-} from "./draft";
-import { FirmwarePart } from "./FirmwarePart";
+import { AboutCard } from "./AboutCard";
+import { type Draft, type DraftSweep, FIRST_SWEEP, toStudy, whatIsMissing } from "./draft";
 import { located, PreviewPanel } from "./PreviewPanel";
+import { respell } from "./respell";
 import { StudyFile } from "./StudyFile";
-import { TechnologyPart } from "./TechnologyPart";
-import { WorkloadPart } from "./WorkloadPart";
+import { SweepCard } from "./SweepCard";
+import { useDraft } from "./useDraft";
+import { usePreview } from "./usePreview";
+
+const UNNAMED = "Untitled study";
+
+/** Sent again after a lost answer, the same draft makes no second study. */
+const submissionKeys = new WeakMap<Draft, string>();
+
+function send(draft: Draft, extending: StudyDetail | undefined) {
+  const study = toStudy(draft);
+  if (extending) {
+    const request = { ...studyPath(extending.id), body: { sweep: study.sweep } };
+    return unwrap(api.POST("/api/v1/studies/{study_id}/sweeps", request));
+  }
+  if (!submissionKeys.has(draft)) submissionKeys.set(draft, randomId(`${Date.now()}-`));
+  return createStudy(study, submissionKeys.get(draft));
+}
+
+function Notice({ text, verb, onClick }: { text: string; verb: string; onClick: () => void }) {
+  return (
+    <Alert role="status" py="xs">
+      <Group justify="space-between" gap="xs" className="wrap-anywhere">
+        {text}
+        <Button size="compact-xs" variant="default" onClick={onClick}>
+          {verb}
+        </Button>
+      </Group>
+    </Alert>
+  );
+}
 
 interface Props {
   catalog: Catalog;
@@ -46,130 +57,84 @@ interface Props {
 export function Composer({ catalog, initial, extending }: Props) {
   const navigate = useNavigate();
   const form = useRef<HTMLFormElement>(null);
-  const [draft, setDraft] = useState(initial);
-  const untouched = useRef(initial);
-  const [loads, setLoads] = useState(0);
+  const { draft, settled, change, isResumed, startOver, forget } = useDraft(initial, catalog);
+  const [loaded, setLoaded] = useState<{ file: string; before: Draft; given: Draft }>();
   const [fileProblem, setFileProblem] = useState<string | null>(null);
-  const [settled] = useDebouncedValue(draft, 250);
-  const ownPath = useRef(location.pathname);
-  useEffect(() => {
-    // The form stays mounted for a moment after the address has moved on to the next page.
-    if (settled !== untouched.current && location.pathname === ownPath.current)
-      history.replaceState(history.state, "", encodeDraft(settled));
-  }, [settled]);
-
-  const missing = whatIsMissing(draft);
-  const { sweep } = toStudy(settled);
-  const preview = useQuery({
-    queryKey: ["preview", sweep],
-    queryFn: ({ signal }) =>
-      unwrap(api.POST("/api/v1/studies/preview", { body: { sweep }, signal })),
-    enabled: !whatIsMissing(settled),
-    placeholderData: keepPreviousData,
-    gcTime: 0,
-  });
-  const submit = useAction(
-    () => {
-      const study = toStudy(draft);
-      if (!extending) return createStudy(study);
-      return unwrap(
-        api.POST("/api/v1/studies/{study_id}/sweeps", {
-          ...studyPath(extending.id),
-          body: { sweep: study.sweep },
-        }),
-      );
+  // Counts the drafts that were put in whole, so that folded fields open for each.
+  const [edition, setEdition] = useState(0);
+  const preview = usePreview(settled, extending);
+  const submit = useAction(() => send(draft, extending), ["study", "studies", "rows"], {
+    inline: true,
+    then({ id }) {
+      forget();
+      return navigate(`/studies/${id}`);
     },
-    ["study", "studies"],
-    { inline: true, then: ({ id }) => navigate(`/studies/${id}`) },
-  );
-  const setSweeps = (sweep: DraftSweep[]) => setDraft({ ...draft, sweep });
-  const load = (loaded: Draft) => {
-    setDraft(loaded);
-    setLoads(loads + 1);
+  });
+
+  const replace = (next: Draft | undefined, load?: typeof loaded) => {
+    if (next) change(next);
+    else startOver();
+    setEdition(edition + 1);
+    setLoaded(load);
     setFileProblem(null);
   };
+  /** A name or notes that the user typed outlive the file's. */
+  const load = (file: string, study: Draft) => {
+    const given = { ...study, name: study.name === UNNAMED ? "" : study.name };
+    const typed = (key: "name" | "notes") =>
+      draft[key] !== (loaded?.given ?? initial)[key] && draft[key];
+    const about = { name: typed("name") || given.name, notes: typed("notes") || given.notes };
+    replace(respell({ ...given, ...about }, catalog), { file, before: draft, given });
+  };
+  const setSweeps = (sweep: DraftSweep[]) => change({ ...draft, sweep });
+  const missing = whatIsMissing(draft);
   const stale = settled !== draft || preview.isFetching;
+  const isRefused = preview.error !== null && isRefusal(preview.error);
+  const cannotRun = missing
+    ? !findUnread(draft)
+    : !stale && (isRefused || preview.data?.points === 0);
 
   return (
     <Page
       narrow
       title={extending ? `Add sweeps to ${extending.name}` : "New study"}
       lead="A sweep runs every combination of what you choose in it. Sweeps add up."
-      actions={<StudyFile draft={draft} onLoad={load} onProblem={setFileProblem} />}
+      actions={<StudyFile {...{ draft, catalog }} onLoad={load} onProblem={setFileProblem} />}
     >
       <Problem title="Could not load the file" error={fileProblem} />
+      {loaded && (
+        <Notice
+          text={`The sweeps are those of ${loaded.file}.`}
+          verb="Undo"
+          onClick={() => replace(loaded.before)}
+        />
+      )}
+      {isResumed && !loaded && (
+        <Notice
+          text="This is the draft that you left unfinished."
+          verb="Start over"
+          onClick={() => replace(undefined)}
+        />
+      )}
       <Flex gap="sm" align={{ md: "flex-start" }} direction={{ base: "column", md: "row" }}>
         <form
           ref={form}
           style={{ flex: 1, minWidth: 0 }}
           onSubmit={(event) => event.preventDefault()}
         >
-          <Stack gap="sm">
-            {!extending && (
-              <Card>
-                <SimpleGrid cols={{ base: 1, sm: 2 }}>
-                  <TextInput
-                    label="Name"
-                    maxLength={200}
-                    placeholder={toStudy(draft).name}
-                    value={draft.name}
-                    onChange={(event) => setDraft({ ...draft, name: event.currentTarget.value })}
-                  />
-                  <Textarea
-                    label="Notes"
-                    autosize
-                    placeholder="The question that it answers"
-                    value={draft.notes}
-                    onChange={(event) => setDraft({ ...draft, notes: event.currentTarget.value })}
-                  />
-                </SimpleGrid>
-              </Card>
-            )}
-            {draft.sweep.map((each, index) => {
-              const part = {
-                catalog,
-                sweep: each,
-                edit: (change: Partial<DraftSweep>) =>
-                  setSweeps(draft.sweep.with(index, { ...each, ...change })),
-              };
-              return (
-                <Card
-                  key={`${loads} ${index} of ${draft.sweep.length}`}
-                  component="section"
-                  aria-label={`Sweep ${index + 1}`}
-                  pb={0}
-                >
-                  <Group justify="space-between" mb="sm">
-                    <Title order={2}>Sweep {index + 1}</Title>
-                    <Group gap={4}>
-                      <Button
-                        size="compact-xs"
-                        variant="subtle"
-                        leftSection={<IconCopy size={14} />}
-                        onClick={() => setSweeps(draft.sweep.toSpliced(index + 1, 0, each))}
-                      >
-                        Copy
-                      </Button>
-                      {draft.sweep.length > 1 && (
-                        <Button
-                          size="compact-xs"
-                          variant="subtle"
-                          color="red"
-                          leftSection={<IconTrash size={14} />}
-                          onClick={() => setSweeps(draft.sweep.toSpliced(index, 1))}
-                        >
-                          Remove
-                        </Button>
-                      )}
-                    </Group>
-                  </Group>
-                  <CorePart {...part} />
-                  <FirmwarePart {...part} />
-                  <WorkloadPart {...part} />
-                  <TechnologyPart {...part} />
-                </Card>
-              );
-            })}
+          <Stack key={edition} gap="sm">
+            {!extending && <AboutCard draft={draft} onChange={change} />}
+            {draft.sweep.map((sweep, index, all) => (
+              <SweepCard
+                key={`${index} of ${all.length}`}
+                title={`Sweep ${index + 1}`}
+                catalog={catalog}
+                sweep={sweep}
+                edit={(edited) => setSweeps(all.with(index, { ...sweep, ...edited }))}
+                onCopy={() => setSweeps(all.toSpliced(index + 1, 0, sweep))}
+                onRemove={all.length > 1 ? () => setSweeps(all.toSpliced(index, 1)) : undefined}
+              />
+            ))}
             <Button
               variant="default"
               leftSection={<IconPlus size={16} />}
@@ -185,14 +150,14 @@ export function Composer({ catalog, initial, extending }: Props) {
               {/* First, so that a preview that arrives cannot move it from under the pointer. */}
               <Button
                 leftSection={<IconPlayerPlay size={16} />}
-                disabled={Boolean(missing) || (preview.isError && !stale)}
+                disabled={cannotRun}
                 loading={submit.isPending}
-                onClick={() => form.current?.reportValidity() && submit.mutate()}
+                onClick={() => form.current?.reportValidity() && !missing && submit.mutate()}
               >
                 {extending ? "Add and run" : "Run the study"}
               </Button>
-              <Problem title="The study was not queued" error={located(submit.error)} />
-              <PreviewPanel query={preview} missing={missing} stale={stale} />
+              <Problem title="The study was not queued" error={located(submit.error, catalog)} />
+              <PreviewPanel query={preview} {...{ catalog, missing, stale }} />
             </Stack>
           </Card>
         </Box>

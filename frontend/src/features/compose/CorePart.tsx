@@ -1,10 +1,11 @@
 import { Button, Center, Checkbox, CloseButton, Group, Table, Text } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
 import { distinct } from "@/analysis/groups";
-import { Ticks } from "@/ui/fields/fields";
+import { Ticks, UNKNOWN } from "@/ui/fields/fields";
 import { MoreAxes } from "./AxisFields";
 import { ParameterAxes } from "./ParameterAxes";
 import { Part, type PartProps } from "./Part";
+import { parametersOf } from "./respell";
 
 const MOST_TO_COMBINE = 4;
 
@@ -30,11 +31,11 @@ function ExtensionMatrix({ catalog, sweep, edit }: PartProps) {
   };
   return (
     <>
-      <Table.ScrollContainer minWidth={420} type="native">
+      <Table.ScrollContainer minWidth={0} type="native">
         <Table verticalSpacing={4} horizontalSpacing={4}>
           <Table.Thead>
             <Table.Tr>
-              <Table.Th miw={280}>Extension</Table.Th>
+              <Table.Th miw="9rem">Extension</Table.Th>
               {sets.map((_, index) => (
                 <Table.Th key={index} w={sets.length > 1 ? 54 : 80} ta="center">
                   <Group gap={0} wrap="nowrap" justify="center">
@@ -57,7 +58,7 @@ function ExtensionMatrix({ catalog, sweep, edit }: PartProps) {
                 <Table.Td>
                   {name}
                   <Text size="xs" c="dimmed">
-                    {catalog.extensions[name]?.help}
+                    {catalog.extensions[name.split("@")[0] ?? ""]?.help ?? UNKNOWN}
                   </Text>
                 </Table.Td>
                 {sets.map((set, index) => (
@@ -100,11 +101,6 @@ function ExtensionMatrix({ catalog, sweep, edit }: PartProps) {
 
 export function CorePart(props: PartProps) {
   const { catalog, sweep, edit } = props;
-  const ofExtensions = distinct(sweep.extensions?.flat() ?? []).flatMap((extension) =>
-    Object.entries(catalog.extensions[extension]?.parameters ?? {}).map(
-      ([name, parameter]) => [`${extension}.${name}`, parameter] as const,
-    ),
-  );
   return (
     <>
       <Part title="Cores" help="Ibex's presets, and any parameter to vary on top of them.">
@@ -115,7 +111,7 @@ export function CorePart(props: PartProps) {
         />
         <ParameterAxes
           prompt="Sweep a core parameter"
-          offered={{ ...Object.fromEntries(ofExtensions), ...catalog.parameters }}
+          offered={parametersOf(catalog, distinct(sweep.extensions?.flat() ?? []))}
           value={sweep.set ?? {}}
           onChange={(set) => edit({ set })}
         />

@@ -1,6 +1,15 @@
 import { Numbers, Picks } from "@/ui/fields/fields";
-import { parseNumbers } from "@/ui/fields/sizes";
+import { parseDecimals, type Size, writtenOut } from "@/ui/fields/sizes";
+import { isUnread, type Unread } from "@/ui/fields/unread";
 import { type PartProps } from "./Part";
+
+function parsePairs(text: string) {
+  const numbers = writtenOut(parseDecimals(text));
+  if (numbers.length % 2) throw new Error("Give a read and a write figure.");
+  return numbers.flatMap((read, index) =>
+    index % 2 ? [] : [{ read_fj_per_bit: read, write_fj_per_bit: numbers[index + 1] ?? read }],
+  );
+}
 
 export function MemoryEnergyField({ catalog, sweep, edit }: PartProps) {
   const all = sweep.memory_energy ?? [];
@@ -9,15 +18,6 @@ export function MemoryEnergyField({ catalog, sweep, edit }: PartProps) {
   const choices = (sweep.technology ?? [catalog.default_technology]).flatMap((name) =>
     Object.entries(catalog.technologies[name]?.memory_energy_choices ?? {}),
   );
-  const parsePairs = (text: string) => {
-    const numbers = parseNumbers(text);
-    if (numbers.length % 2) throw new Error("Give a read and a write figure.");
-    return numbers;
-  };
-  const pairs = (numbers: number[]) =>
-    numbers.flatMap((read, index) =>
-      index % 2 ? [] : [{ read_fj_per_bit: read, write_fj_per_bit: numbers[index + 1] ?? read }],
-    );
   return (
     <>
       <Picks
@@ -32,9 +32,11 @@ export function MemoryEnergyField({ catalog, sweep, edit }: PartProps) {
         label="Your own memory energy"
         help="Read, then write, in fJ/bit."
         otherwise="Such as 63.4, 41.4"
-        value={own.flatMap((each) => [each.read_fj_per_bit, each.write_fj_per_bit])}
+        value={own.flatMap((each): (Size | Unread)[] =>
+          isUnread(each) ? [each] : [each.read_fj_per_bit, each.write_fj_per_bit],
+        )}
         parse={parsePairs}
-        onChange={(numbers) => edit({ memory_energy: [...named, ...pairs(numbers)] })}
+        onChange={(pairs) => edit({ memory_energy: [...named, ...pairs] })}
       />
     </>
   );

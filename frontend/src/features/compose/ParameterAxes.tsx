@@ -1,15 +1,14 @@
 import { Box, CloseButton, Group, Select } from "@mantine/core";
 import type { Parameter, Scalar } from "@/api/types";
 import { Numbers, Picks, withHelp } from "@/ui/fields/fields";
-import { parseNumbers } from "@/ui/fields/sizes";
-
-type Axes = Record<string, Scalar[]>;
+import { parseIntegers } from "@/ui/fields/sizes";
+import type { Assignments } from "./draft";
 
 interface Props {
   prompt: string;
   offered: Record<string, Parameter>;
-  value: Axes;
-  onChange: (value: Axes) => void;
+  value: Assignments;
+  onChange: (value: Assignments) => void;
 }
 
 function choicesOf(parameter: Parameter): Scalar[] {
@@ -31,16 +30,16 @@ export function ParameterAxes({ prompt, offered, value, onChange }: Props) {
     <>
       {Object.entries(value).map(([name, values]) => {
         const parameter = offered[name];
-        const choices = parameter ? choicesOf(parameter) : values;
+        const choices = parameter ? choicesOf(parameter) : (values as Scalar[]);
         const field = { label: name, help: parameter?.help, otherwise: "Left as it is" };
-        const set = (chosen: Scalar[]) => onChange({ ...value, [name]: chosen });
+        const set = (chosen: Assignments[string]) => onChange({ ...value, [name]: chosen });
         const others = Object.fromEntries(
           Object.entries(value).filter(([other]) => other !== name),
         );
         return (
           <Group key={name} gap="xs" wrap="nowrap" align="flex-start">
-            <Box flex={1}>
-              {choices.length ? (
+            <Box flex={1} miw={0}>
+              {choices.length || !parameter ? (
                 <Picks
                   {...field}
                   options={choices.map((choice) => ({ value: String(choice) }))}
@@ -54,12 +53,7 @@ export function ParameterAxes({ prompt, offered, value, onChange }: Props) {
                   }
                 />
               ) : (
-                <Numbers
-                  {...field}
-                  value={values.map(Number)}
-                  parse={parseNumbers}
-                  onChange={set}
-                />
+                <Numbers {...field} value={values} parse={parseIntegers} onChange={set} />
               )}
             </Box>
             <CloseButton

@@ -1,21 +1,27 @@
 import { Alert, Divider, Group, Loader, Stack, Table, Text, Title } from "@mantine/core";
 import type { UseQueryResult } from "@tanstack/react-query";
-import { count, fixed, formatDuration } from "@/analysis/format";
-import { ApiError } from "@/api/client";
-import type { Preview } from "@/api/types";
+import { count, fixed, formatDuration, humanise } from "@/analysis/format";
+import { ApiError, isRefusal } from "@/api/client";
+import type { Catalog } from "@/api/types";
 import { LeftOutList } from "@/ui/LeftOutList";
 import { Problem } from "@/ui/states";
+import type { AnyPreview } from "./usePreview";
 
-/** "sweep.0.clock_mhz" as "Sweep 1, clock_mhz". */
-export function located(error: Error | null): string | null {
+/** "sweep.0.clock_mhz.1" as the form has it: "Sweep 1, Clock (MHz)". */
+function placeOf(field: string, { axes }: Catalog): string {
+  const [, sweep, rest = field] = /^sweep(?:\.(\d+))?\.?(.*)$/.exec(field) ?? [];
+  const titles = rest
+    .split(".")
+    .filter((part) => !/^\d*$/.test(part))
+    .map((part) => Object.values(axes).find(({ key }) => key === part)?.title ?? humanise(part));
+  return [...(sweep ? [`Sweep ${Number(sweep) + 1}`] : []), ...titles].join(", ");
+}
+
+export function located(error: Error | null, catalog: Catalog): string | null {
   if (!(error instanceof ApiError) || error.problems.length === 0) return error?.message ?? null;
-  const place = (field: string) =>
-    field
-      .replace(/^sweep\.(\d+)\.?/, (_, index) => `Sweep ${Number(index) + 1}, `)
-      .replace(/, $/, "");
   return error.problems
     .map(({ field, message }) =>
-      field && field !== "sweep" ? `${place(field)}: ${message}` : message,
+      [placeOf(field ?? "", catalog), message].filter(Boolean).join(": "),
     )
     .join("\n");
 }
@@ -33,7 +39,17 @@ function Figure({ label, value }: { label: string; value: string }) {
   );
 }
 
-function Summary({ preview }: { preview: Preview }) {
+/** What the count of points holds and leaves out, where sweeps are added to a study. */
+function additionText(preview: AnyPreview): string {
+  if (!("fuller_points" in preview)) return "";
+  const { points, fuller_points: fuller, unchanged_points: unchanged } = preview;
+  const parts = [`${fixed(points - fuller, 0)} new`];
+  if (fuller) parts.push(`${fixed(fuller, 0)} that the study has, and that gain measurements`);
+  const rest = unchanged ? ` Not counted: ${count(unchanged, "point")} that it has already.` : "";
+  return `${parts.join("; ")}.${rest}`;
+}
+
+function Summary({ preview }: { preview: AnyPreview }) {
   const {
     points,
     cached_points,
@@ -48,11 +64,17 @@ function Summary({ preview }: { preview: Preview }) {
   const ready = cached_points === points;
   return (
     <>
-      <Group justify="space-between" wrap="nowrap">
+      <Group justify="space-between">
         <Figure label="Points" value={fixed(points, 0)} />
         <Figure label="Cached" value={about + fixed(cached_points, 0)} />
         <Figure label="Time" value={ready ? "at once" : estimate} />
       </Group>
+      {"fuller_points" in preview && <Text size="xs">{additionText(preview)}</Text>}
+      {preview.unmeasured.map(({ measure, reason, points }) => (
+        <Text key={reason} size="xs">
+          No {measure} for {count(points, "point")}: {reason}.
+        </Text>
+      ))}
       {!ready && seconds === null && (
         <Text size="xs" c="dimmed">
           The time is estimated from past steps, and some of these kinds have not run here yet.
@@ -90,10 +112,12 @@ function Summary({ preview }: { preview: Preview }) {
 
 export function PreviewPanel({
   query,
+  catalog,
   missing,
   stale,
 }: {
-  query: UseQueryResult<Preview>;
+  query: UseQueryResult<AnyPreview>;
+  catalog: Catalog;
   missing?: string;
   stale: boolean;
 }) {
@@ -104,9 +128,14 @@ export function PreviewPanel({
         {stale && !missing && <Loader size={14} />}
       </Group>
       {missing ? (
-        <Text size="sm">{missing}</Text>
+        <Text size="sm" className="wrap-anywhere">
+          {missing}
+        </Text>
       ) : query.error ? (
-        <Problem title="This study cannot run" error={located(query.error)} />
+        <Problem
+          title={isRefusal(query.error) ? "This study cannot run" : "No preview"}
+          error={located(query.error, catalog)}
+        />
       ) : (
         query.data && <Summary preview={query.data} />
       )}

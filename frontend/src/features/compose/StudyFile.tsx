@@ -3,32 +3,39 @@ import { IconDownload, IconUpload } from "@tabler/icons-react";
 import { useRef } from "react";
 import { api, unwrap } from "@/api/client";
 import { parseStudyFile } from "@/api/studies";
+import type { Catalog } from "@/api/types";
 import { useAction } from "@/api/useAction";
 import { download, fileStem } from "@/ui/download";
-import { type Draft, toStudy } from "./draft";
+import { type Draft, nameOf, toStudy, whatIsMissing } from "./draft";
 import { located } from "./PreviewPanel";
 
 interface Props {
   draft: Draft;
-  onLoad: (draft: Draft) => void;
+  catalog: Catalog;
+  onLoad: (file: string, draft: Draft) => void;
   onProblem: (problem: string | null) => void;
 }
 
-export function StudyFile({ draft, onLoad, onProblem }: Props) {
+export function StudyFile({ draft, catalog, onLoad, onProblem }: Props) {
   const forget = useRef<() => void>(null);
   const load = async (file: File | null) => {
     if (!file) return;
     forget.current?.();
     try {
-      onLoad(await parseStudyFile(file));
+      onLoad(file.name, await parseStudyFile(file));
     } catch (error) {
-      onProblem(`${file.name}: ${located(error as Error)}`);
+      onProblem(`${file.name}: ${located(error as Error, catalog)}`);
     }
   };
   const save = useAction(async () => {
-    const body = toStudy(draft);
-    const { text } = await unwrap(api.POST("/api/v1/studies/format", { body }));
-    download(`${fileStem(body.name)}.toml`, text);
+    const missing = whatIsMissing(draft);
+    if (missing) throw new Error(`Nothing was saved. ${missing}`);
+    const { text } = await unwrap(
+      api.POST("/api/v1/studies/format", { body: toStudy(draft) }),
+    ).catch((error: Error) =>
+      Promise.reject(new Error(`Nothing was saved. ${located(error, catalog)}`)),
+    );
+    download(`${fileStem(nameOf(draft))}.toml`, text);
   }, []);
 
   return (

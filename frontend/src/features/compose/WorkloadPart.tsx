@@ -1,7 +1,7 @@
 import { Button, CloseButton, Group, Paper, SimpleGrid, Stack, Text } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
 import { Numbers, Picks, Ticks } from "@/ui/fields/fields";
-import { parseNumbers, parseSizes } from "@/ui/fields/sizes";
+import { parseSizes } from "@/ui/fields/sizes";
 import { MoreAxes } from "./AxisFields";
 import type { DraftWorkload } from "./draft";
 import { HexField } from "./HexField";
@@ -30,7 +30,13 @@ const FILLS = [
 ];
 
 const keysOf = <T extends object>(record: T) => Object.keys(record) as (keyof T)[];
-const orNothing = <T,>(items: T[]) => (items.length ? items : undefined);
+const orNothing = <T extends unknown[]>(items: T) => (items.length ? items : undefined);
+
+/** A study file can give a text of no bytes, which is not the same as giving none. */
+function unsetText(key: keyof typeof GIVEN, value: string | null | undefined): string {
+  if (value === "") return "Given, with no bytes";
+  return key === "expected" ? "Not compared" : "Generated";
+}
 
 function Sizes({
   workload,
@@ -56,12 +62,23 @@ function Sizes({
   );
   const inUse =
     !workload.message_bytes ||
-    [...keysOf(OTHER_SIZES), ...keysOf(GIVEN)].some((key) => workload[key]) ||
+    [...keysOf(OTHER_SIZES), ...keysOf(GIVEN)].some((key) => (workload[key] ?? null) !== null) ||
     Boolean(workload.fill?.includes("zero") || workload.seed?.some(Boolean));
-  const basis = [workload.preset, workload.operation].filter(Boolean).join(", ");
+  const basis = (["preset", "operation"] as const).filter((key) => workload[key]);
   return (
-    <Stack gap={6} flex={1}>
-      {basis && <Text size="sm">Based on {basis}</Text>}
+    <Stack gap={6} flex={1} miw={0}>
+      {basis.map((key) => (
+        <Group key={key} gap={4}>
+          <Text size="sm">
+            Based on the {key} {workload[key]}
+          </Text>
+          <CloseButton
+            size="sm"
+            aria-label={`Drop the ${key} ${workload[key]}`}
+            onClick={() => onChange({ ...workload, [key]: undefined })}
+          />
+        </Group>
+      ))}
       <SimpleGrid cols={{ base: 1, md: 2 }}>
         {size(
           "message_bytes",
@@ -76,7 +93,7 @@ function Sizes({
           <HexField
             key={key}
             label={GIVEN[key]}
-            otherwise={key === "expected" ? "Not compared" : "Generated"}
+            otherwise={unsetText(key, workload[key])}
             value={workload[key] ?? ""}
             onChange={(hex) => onChange({ ...workload, [key]: hex || undefined })}
           />
@@ -92,9 +109,10 @@ function Sizes({
         />
         <Numbers
           label="Seeds"
+          help="Such as 1, 2 or 1 to 100."
           otherwise="0"
           value={workload.seed ?? []}
-          parse={parseNumbers}
+          parse={parseSizes}
           onChange={(seed) => onChange({ ...workload, seed: orNothing(seed) })}
         />
       </More>

@@ -1,11 +1,22 @@
-/** The study being composed. It lives in the fragment of the address, which has no length limit. */
-import type { Sweep, WorkloadRequest } from "@/api/types";
+/** The study being composed. The fragment of the address holds it, since that has no length limit. */
+import type { Scalar, StudyInput, Sweep, WorkloadRequest } from "@/api/types";
+import { findUnread, type Unread } from "@/ui/fields/unread";
 
-export type DraftWorkload = Partial<WorkloadRequest>;
-export type DraftSweep = Partial<Omit<Sweep, "workload">> & {
-  algorithm: string[];
-  workload?: (string | DraftWorkload)[] | null;
+/** Any list in it may hold text that was not understood. */
+type Typed<T> = {
+  [Key in keyof T]?: NonNullable<T[Key]> extends (infer Item)[] ? (Item | Unread)[] | null : T[Key];
 };
+
+export type Assignments = Record<string, (Scalar | Unread)[]>;
+export type DraftWorkload = Typed<Omit<WorkloadRequest, "fill">> &
+  Partial<Pick<WorkloadRequest, "fill">>;
+export type DraftSweep = Partial<Omit<Sweep, "workload" | "set" | "options" | "memory_energy">> &
+  Typed<Pick<Sweep, "memory_energy">> & {
+    algorithm: string[];
+    set?: Assignments;
+    options?: Assignments;
+    workload?: (string | DraftWorkload)[] | null;
+  };
 
 export interface Draft {
   name: string;
@@ -40,11 +51,18 @@ export function draftAbout(link: URLSearchParams): Draft {
 
 export const encodeDraft = (draft: Draft) => `#${encodeURIComponent(JSON.stringify(draft))}`;
 
+export function asDraft(value: unknown): Draft | undefined {
+  const { name, notes, paper, sweep } = (value ?? {}) as Draft;
+  const sound =
+    Array.isArray(sweep) &&
+    sweep.length > 0 &&
+    sweep.every((each) => Array.isArray(each?.algorithm));
+  return sound ? { name: String(name), notes: String(notes), paper, sweep } : undefined;
+}
+
 export function decodeDraft(hash: string): Draft | undefined {
   try {
-    const { name, notes, paper, sweep } = JSON.parse(decodeURIComponent(hash.slice(1))) as Draft;
-    const sound = sweep.length > 0 && sweep.every(({ algorithm }) => Array.isArray(algorithm));
-    return sound ? { name: String(name), notes: String(notes), paper, sweep } : undefined;
+    return asDraft(JSON.parse(decodeURIComponent(hash.slice(1))));
   } catch {
     return undefined;
   }
@@ -56,26 +74,28 @@ function withoutBlanks<T extends object>(record: T): T {
   return Object.fromEntries(Object.entries(record).filter(([, value]) => !isBlank(value))) as T;
 }
 
-/** The study as the server takes it: an axis with nothing chosen is left to its default. */
-export function toStudy({ name, notes, paper, sweep }: Draft) {
-  return {
-    name:
-      name.trim() ||
-      `Study of ${[...new Set(sweep.flatMap(({ algorithm }) => algorithm))].slice(0, 4).join(", ")}`,
-    notes,
-    paper,
-    sweep: sweep.map((each) => ({
-      ...withoutBlanks(each),
-      set: withoutBlanks(each.set ?? {}),
-      options: withoutBlanks(each.options ?? {}),
-    })),
-  };
+export function nameOf({ name, sweep }: Draft): string {
+  const algorithms = [...new Set(sweep.flatMap(({ algorithm }) => algorithm))];
+  const more = algorithms.length > 4 ? " and others" : "";
+  return name.trim() || `Study of ${algorithms.slice(0, 4).join(", ")}${more}`;
 }
 
-/** What must still be chosen before the server can be asked. */
+/** For a draft in which nothing is missing. An axis with nothing chosen is left to its default. */
+export function toStudy(draft: Draft): StudyInput {
+  const sweep = draft.sweep.map((each) => ({
+    ...withoutBlanks(each),
+    set: withoutBlanks(each.set ?? {}),
+    options: withoutBlanks(each.options ?? {}),
+  }));
+  return { name: nameOf(draft), notes: draft.notes, paper: draft.paper, sweep } as StudyInput;
+}
+
+/** What must still be chosen or corrected before the server can be asked. */
 export function whatIsMissing({ sweep }: Draft): string | undefined {
   for (const [index, each] of sweep.entries()) {
     const where = sweep.length > 1 ? ` in sweep ${index + 1}` : "";
+    const unread = findUnread(each);
+    if (unread) return `Correct ${unread.field}${where}. ${unread.problem}`;
     if (each.core?.length === 0) return `Choose a core${where}.`;
     if (each.algorithm.length === 0) return `Choose an algorithm${where}.`;
     if (each.technology?.length === 0) return `Choose a technology${where}.`;

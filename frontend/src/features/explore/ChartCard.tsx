@@ -5,11 +5,12 @@ import { useMemo } from "react";
 import { useNavigate } from "react-router";
 import { baselineText } from "@/analysis/baselineNames";
 import { valueText } from "@/analysis/columns";
-import { isEmpty } from "@/analysis/figure";
+import { type Figure, idsOf, isEmpty } from "@/analysis/figure";
 import { formatNumber } from "@/analysis/format";
 import { distinct } from "@/analysis/groups";
 import { mixingWarnings } from "@/analysis/mixing";
-import { isPending } from "@/analysis/point";
+import { isPending, type Point } from "@/analysis/point";
+import { fileStem } from "@/ui/download";
 import { FigureExport } from "@/ui/figure/FigureExport";
 import { FigureView } from "@/ui/figure/FigureView";
 import type { Tip } from "@/ui/figure/pointer";
@@ -28,6 +29,13 @@ const DRAG = {
   bars: "",
   stack: "",
 };
+
+/** The page has these above the chart, and a file must carry them. */
+function withWarnings(figure: Figure, points: readonly Point[]): Figure {
+  const ids = idsOf(figure);
+  const warnings = mixingWarnings(points.filter(({ id }) => ids.has(id)));
+  return { ...figure, notes: [...figure.notes, ...warnings] };
+}
 
 export function ChartCard({ view, title }: { view: Exploration; title: string }) {
   const {
@@ -89,8 +97,8 @@ export function ChartCard({ view, title }: { view: Exploration; title: string })
           value={choice.chart}
           onChange={(chart) => change({ chart }, "push")}
         />
-        <Text size="xs" c="dimmed" flex={1}>
-          {view.context}
+        <Text size="xs" c="dimmed" flex="1 1 12rem">
+          {drawable?.context}
         </Text>
         <RouteButton ids={front} label="Route the front" />
         <Button
@@ -134,12 +142,8 @@ export function ChartCard({ view, title }: { view: Exploration; title: string })
       </Flex>
       {exporting && drawable && (
         <FigureExport
-          figure={{
-            ...drawable,
-            title: [drawable.title, view.context].filter(Boolean).join(": "),
-            notes: [...drawable.notes, ...mixingWarnings(scene.points)],
-          }}
-          name={`${title} ${choice.chart}`}
+          figure={withWarnings(drawable, scene.points)}
+          name={`${fileStem(title)}-${choice.chart}`}
           onClose={exportDialog.close}
         />
       )}

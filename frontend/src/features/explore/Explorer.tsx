@@ -35,8 +35,8 @@ export function Explorer({ studies, points, catalog }: Props) {
 
   return (
     <Stack gap="sm">
-      <Group justify="space-between" align="flex-start" gap="xs" wrap="nowrap">
-        <Group gap={6}>
+      <Group justify="space-between" align="flex-start" gap="xs">
+        <Group gap={6} flex="1 1 18rem">
           <SearchField
             size="xs"
             w={170}
@@ -46,11 +46,11 @@ export function Explorer({ studies, points, catalog }: Props) {
           />
           <Facets view={view} />
         </Group>
-        <Group gap={6} wrap="nowrap" flex="none">
+        <Group gap={6}>
           {points.length > 1 && (
             <Button
               size="xs"
-              maw={340}
+              maw="min(24rem, 100%)"
               variant="default"
               leftSection={<IconRulerMeasure size={15} />}
               onClick={baselineDialog.open}

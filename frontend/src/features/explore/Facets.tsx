@@ -10,21 +10,24 @@ const MOST_LISTED = 60;
 interface FacetProps {
   title: string;
   values: string[];
+  text: (value: string) => string;
   chosen: string[];
   onChange: (values: string[]) => void;
 }
 
-function Facet({ title, values, chosen, onChange }: FacetProps) {
+function Facet({ title, values, text, chosen, onChange }: FacetProps) {
   const [search, setSearch] = useState("");
-  const matching = values.filter((value) => value.toLowerCase().includes(search.toLowerCase()));
-  const summary = chosen.length > 2 ? `${chosen.length} chosen` : chosen.join(", ");
+  const matching = values.filter((value) =>
+    text(value).toLowerCase().includes(search.toLowerCase()),
+  );
+  const summary = chosen.length > 2 ? `${chosen.length} chosen` : chosen.map(text).join(", ");
   return (
     <Popover position="bottom-start" trapFocus returnFocus>
       <Popover.Target>
         <Button
           size="xs"
           px={9}
-          maw={300}
+          maw="min(19rem, 100%)"
           variant={chosen.length ? "light" : "default"}
           rightSection={<IconChevronDown size={13} />}
         >
@@ -45,7 +48,7 @@ function Facet({ title, values, chosen, onChange }: FacetProps) {
           <Checkbox.Group value={chosen} onChange={onChange}>
             <Stack gap={8} mah={320} p={3} style={{ overflowY: "auto" }}>
               {distinct([...matching.slice(0, MOST_LISTED), ...chosen]).map((value) => (
-                <Checkbox key={value} size="xs" value={value} label={value} />
+                <Checkbox key={value} size="xs" value={value} label={text(value)} />
               ))}
             </Stack>
           </Checkbox.Group>
@@ -77,6 +80,7 @@ export function Facets({ view }: { view: Exploration }) {
         key={facet.key}
         title={facet.title}
         values={values}
+        text={facet.text}
         chosen={facets.get(facet) ?? []}
         onChange={(chosen) => change({ [FACET + facet.key]: chosen })}
       />

@@ -115,9 +115,9 @@ function Limits({ view, goal }: { view: Exploration; goal: Quantity }) {
         onChange={(key) => change({ goal: key })}
       />
       {limits.map((limit, index) => (
-        <Group key={index} gap="xs" wrap="nowrap" role="group" aria-label={`Limit ${index + 1}`}>
+        <Group key={index} gap="xs" role="group" aria-label={`Limit ${index + 1}`}>
           <Select
-            flex={1}
+            flex="1 1 10rem"
             size="xs"
             aria-label="Limited metric"
             placeholder={limit.key}

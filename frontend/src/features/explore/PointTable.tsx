@@ -17,7 +17,8 @@ import classes from "./PointTable.module.css";
 import { selecting, toggled } from "./selection";
 import type { Exploration } from "./useExploration";
 
-const ROW_HEIGHT = 34;
+/** In rem, as the style sheet has it. */
+const ROW_HEIGHT = 2.125;
 const SORTED = { asc: "ascending", desc: "descending" } as const;
 
 function Heading({ header, column }: { header: Header<Point, unknown>; column: Column }) {
@@ -120,10 +121,14 @@ function PointRow({
 export function PointTable({ view }: { view: Exploration }) {
   const { shown, shownColumns, selected, sort, change } = view;
   const scroller = useRef<HTMLDivElement>(null);
+  const rowHeight = useMemo(
+    () => ROW_HEIGHT * parseFloat(getComputedStyle(document.documentElement).fontSize),
+    [],
+  );
   const virtual = useVirtualizer({
     count: shown.length,
     getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
+    estimateSize: () => rowHeight,
     overscan: 6,
   });
   const items = virtual.getVirtualItems();
@@ -158,7 +163,7 @@ export function PointTable({ view }: { view: Exploration }) {
   });
   const all = shown.every(({ id }) => selected.has(id));
   const spacer = (rows: number) =>
-    rows > 0 && <tr aria-hidden style={{ height: rows * ROW_HEIGHT }} />;
+    rows > 0 && <tr aria-hidden style={{ height: rows * rowHeight }} />;
 
   return (
     <div ref={scroller} className={classes.scroller}>

@@ -2,7 +2,9 @@
 import { type Quantity, relativeTo } from "@/analysis/columns";
 import type { Figure } from "@/analysis/figure";
 import { groupedBars, type Stack, stackedBars } from "@/analysis/figures/bars";
-import { lengthCurves, parallelCoordinates, paretoScatter } from "@/analysis/figures/planes";
+import { lengthCurves } from "@/analysis/figures/lines";
+import { parallelCoordinates } from "@/analysis/figures/parallel";
+import { paretoScatter } from "@/analysis/figures/scatter";
 import { stacksOf } from "@/analysis/figures/stacks";
 import { list } from "@/ui/useUrl";
 import type { Exploration } from "./useExploration";
@@ -36,7 +38,7 @@ export function readChoice(
   const y = pick("y", "energy_nj", "cycles");
   const stacks = stacksOf(points, quantities);
   const axes = list(params.get("axes")) ?? [
-    ...naming.slice(0, 4).map(({ name }) => name),
+    ...naming.map(({ name }) => name),
     "cycles",
     "area_kge",
     "energy_nj",

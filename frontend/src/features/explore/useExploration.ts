@@ -2,10 +2,10 @@
 import { useMemo } from "react";
 import { decodeLimit, shortfall } from "@/analysis/best";
 import { baselineColumn, type Column, inputColumn } from "@/analysis/columns";
-import { facetsOf, filterPoints, sortPoints } from "@/analysis/filter";
+import { facetsOf, filterPoints, searchPoints, sortPoints, wordsOnScreen } from "@/analysis/filter";
 import { decodeIds } from "@/analysis/idRanges";
-import { type Declared, inputsOf, labelOf, STUDY } from "@/analysis/inputs";
-import { namesFirmware, shared, telling, unequal } from "@/analysis/labels";
+import { type Declared, inputsOf, labelOf } from "@/analysis/inputs";
+import { telling, unequal, varying } from "@/analysis/labels";
 import type { Metric, Point } from "@/analysis/point";
 import { rivalryOf } from "@/analysis/rivals";
 import type { Catalog } from "@/api/types";
@@ -30,16 +30,17 @@ function useInputs(points: readonly Point[], declared: Declared) {
     const varied = unequal(points, inputs);
     const told = telling(points, varied);
     const whatRuns = inputs.filter(({ layer }) => layer === "algorithm" || layer === "hardware");
+    const naming = told.length ? told : whatRuns;
+    const usualInputs = varying(points, varied);
     return {
       inputs,
       varied,
       /** The inputs in a point's label. */
-      naming: told.length ? told : whatRuns,
+      naming,
       /** Those that have a filter, and a column until the user chooses others. */
-      usualInputs: varied.filter(
-        (input) => told.includes(input) || namesFirmware(input) || input === STUDY,
-      ),
+      usualInputs,
       allFacets: facetsOf(inputs),
+      wordsOf: wordsOnScreen(inputs, [...usualInputs, ...naming]),
     };
   }, [points, declared]);
 }
@@ -47,7 +48,7 @@ function useInputs(points: readonly Point[], declared: Declared) {
 export function useExploration(points: readonly Point[], catalog: Catalog) {
   const [params, change] = useUrl();
   const described = useInputs(points, catalog.inputs);
-  const { inputs, varied, naming, usualInputs, allFacets } = described;
+  const { inputs, varied, naming, usualInputs, allFacets, wordsOf } = described;
   const compared = useComparison(points, inputs, catalog.metrics);
   const { quantities, metrics, baselines } = compared;
 
@@ -82,8 +83,11 @@ export function useExploration(points: readonly Point[], catalog: Catalog) {
     return new Map(used.map((facet) => [facet, chosen.getAll(FACET + facet.key)]));
   }, [allFacets, facetText]);
   const candidates = useMemo(
-    () => filterPoints(points, search, facets).filter(({ id }) => only?.has(id) ?? true),
-    [points, search, facets, only],
+    () =>
+      filterPoints(searchPoints(points, search, wordsOf), facets).filter(
+        ({ id }) => only?.has(id) ?? true,
+      ),
+    [points, search, wordsOf, facets, only],
   );
 
   const limitText = params.get("where");
@@ -104,10 +108,6 @@ export function useExploration(points: readonly Point[], catalog: Catalog) {
   const scene = useMemo(
     () => ({ all: points, points: shown, inputs, varied }),
     [points, shown, inputs, varied],
-  );
-  const context = useMemo(
-    () => labelOf(shown[0]?.inputs ?? {}, shared(shown, inputs, usualInputs)),
-    [shown, inputs, usualInputs],
   );
   const byId = useMemo(() => new Map(points.map((point) => [point.id, point])), [points]);
   return {
@@ -130,7 +130,6 @@ export function useExploration(points: readonly Point[], catalog: Catalog) {
     shown,
     rivalry,
     scene,
-    context,
   };
 }
 

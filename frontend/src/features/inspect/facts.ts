@@ -1,6 +1,6 @@
 import { humanise } from "@/analysis/format";
-import { type Input, inputsOf, isSetting, labelOf, textOf } from "@/analysis/inputs";
-import { shared } from "@/analysis/labels";
+import { type Input, inputsOf, isSetting, textOf } from "@/analysis/inputs";
+import { sharedText } from "@/analysis/labels";
 import { toPoint } from "@/analysis/point";
 import type { Catalog, PointDetail } from "@/api/types";
 
@@ -20,7 +20,7 @@ export const titleOf = ({ algorithm, implementation, label }: PointDetail) =>
 export function settingOf(detail: PointDetail, catalog: Catalog): string {
   const point = toPoint(detail, catalog.inputs);
   const settings = inputsOf([point], catalog.inputs).filter(isSetting);
-  return labelOf(point.inputs, shared([point], settings));
+  return sharedText([point], settings);
 }
 
 /** The cells that spell out a workload, less the sizes that its operation does not take. */
@@ -39,11 +39,7 @@ export function factsOf(
 ): Map<string, string> {
   const point = toPoint(detail, catalog.inputs);
   const facts = new Map<string, string>();
-  for (const input of inputs) {
-    const cell = detail.inputs[input.name];
-    if (typeof cell === "boolean") facts.set(input.title, cell ? "on" : "off");
-    else facts.set(input.title, textOf(input, point.inputs));
-  }
+  for (const input of inputs) facts.set(input.title, textOf(input, point.inputs));
   for (const [title, value] of workloadFacts(detail, catalog)) facts.set(title, value);
   if (detail.method === "synthesis-estimate" && !point.inputs.method) {
     facts.set("Method", "synthesis estimate, before layout");

@@ -6,6 +6,8 @@ import { useMemo } from "react";
 import type { PlaneFigure } from "@/analysis/figure";
 import { flagNotes } from "@/analysis/figures/scene";
 import { count, fixed, formatNumber } from "@/analysis/format";
+import { inputsOf } from "@/analysis/inputs";
+import { sharedText } from "@/analysis/labels";
 import { toPoint } from "@/analysis/point";
 import type { Catalog, PointDetail } from "@/api/types";
 import { FigureExport } from "@/ui/figure/FigureExport";
@@ -59,10 +61,12 @@ function traceFigure(point: PointDetail, catalog: Catalog): PlaneFigure | undefi
     name,
     marks: values.map((y, bin) => ({ id: bin, x: bin * trace.bin_cycles, y })),
   });
+  const described = toPoint(point, catalog.inputs);
   const lines = [line("Core power", trace.power_mw), line("Of that, glitches", trace.glitch_mw)];
   return {
     kind: "trace",
     title: "Core power through the call",
+    context: sharedText([described], inputsOf([described], catalog.inputs)),
     x: { title: "Cycle", log: false, format: formatNumber },
     y: { title: "Core power (mW)", log: false, format: formatNumber },
     series: lines.filter(({ marks }) => marks.length > 0),
@@ -73,7 +77,7 @@ function traceFigure(point: PointDetail, catalog: Catalog): PlaneFigure | undefi
       ...(point.delays === "zero" ? ["Glitches are not counted."] : []),
       ...(point.metrics.energy_error_nj ? ["Glitches are from a sample of the cycles."] : []),
       ...(point.repeats > 1 && point.method !== "routed" ? ["It is of the first synthesis."] : []),
-      ...flagNotes([toPoint(point, catalog.inputs)]),
+      ...flagNotes([described]),
     ],
   };
 }
@@ -104,7 +108,7 @@ export function PowerTrace({ point, catalog }: { point: PointDetail; catalog: Ca
     <Section title="Power trace" actions={button}>
       <FigureView figure={figure} describe={describe} />
       {exporting && (
-        <FigureExport figure={figure} name={`point ${point.id} power`} onClose={dialog.close} />
+        <FigureExport figure={figure} name={`point-${point.id}-power`} onClose={dialog.close} />
       )}
     </Section>
   );

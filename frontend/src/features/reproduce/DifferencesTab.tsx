@@ -28,11 +28,13 @@ export function DifferencesTab() {
   });
   return (
     <Loaded query={differences} what="the differences">
-      {({ points, identical, pending, results, tools }) => (
+      {({ points, identical, pending, unmeasured, results, tools }) => (
         <Stack gap="sm">
-          <Alert color={colourOf(results.length, pending)} py="xs">
+          <Alert color={colourOf(results.length, pending + unmeasured)} py="xs">
             Identical to the archive: {fixed(identical, 0)} of {count(points, "point")}.
             {pending > 0 && ` Still to be measured: ${fixed(pending, 0)}.`}
+            {unmeasured > 0 &&
+              ` Not compared, for lack of a result on one side: ${fixed(unmeasured, 0)}.`}
           </Alert>
           <Section
             title="Results that differ"

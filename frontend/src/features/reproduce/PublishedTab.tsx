@@ -10,6 +10,7 @@ import { distinct } from "@/analysis/groups";
 import { api, unwrap } from "@/api/client";
 import { studyPath } from "@/api/studies";
 import type { Schemas, StudyDetail } from "@/api/types";
+import { fileStem } from "@/ui/download";
 import { FigureExport } from "@/ui/figure/FigureExport";
 import { FigureView } from "@/ui/figure/FigureView";
 import { Section } from "@/ui/Page";
@@ -24,7 +25,8 @@ function flagNotes(cells: readonly Cell[]): string[] {
 }
 
 function rowFigure(
-  { title, columns }: Compared,
+  context: string,
+  { name: table, title, columns }: Compared,
   { name, figures }: Compared["rows"][number],
   log: boolean,
 ): BarFigure {
@@ -43,7 +45,8 @@ function rowFigure(
     log && figures.some(({ ours, published }) => (ours ?? 1) <= 0 || (published ?? 1) <= 0);
   return {
     kind: "bars",
-    title: `${title}: ${name}`,
+    title: `${table}, ${title}: ${name}`,
+    context,
     categories: columns,
     value: { title: name, log, format: formatNumber },
     series: [
@@ -59,13 +62,18 @@ function rowFigure(
   };
 }
 
-function Chart({ tables }: { tables: Compared[] }) {
+function Chart({ citation, technologies, tables }: Schemas["Comparison"]) {
+  const library = technologies.length ? `our area and energy on ${technologies.join(", ")}; ` : "";
+  const context = `${library}published figures from ${citation}`;
   const [params, change] = useUrl();
   const [exporting, dialog] = useDisclosure();
   const table = tables.find(({ name }) => name === params.get("table")) ?? tables[0];
   const row = table?.rows.find(({ name }) => name === params.get("row")) ?? table?.rows[0];
   const log = params.has("log");
-  const figure = useMemo(() => table && row && rowFigure(table, row, log), [table, row, log]);
+  const figure = useMemo(
+    () => table && row && rowFigure(context, table, row, log),
+    [context, table, row, log],
+  );
   if (!table || !row || !figure) return null;
   const button = (
     <Button
@@ -110,7 +118,13 @@ function Chart({ tables }: { tables: Compared[] }) {
       ) : (
         <FigureView figure={figure} />
       )}
-      {exporting && <FigureExport figure={figure} name={figure.title} onClose={dialog.close} />}
+      {exporting && (
+        <FigureExport
+          figure={figure}
+          name={fileStem(`${table.name} ${row.name}`)}
+          onClose={dialog.close}
+        />
+      )}
     </Section>
   );
 }
@@ -205,7 +219,7 @@ export function PublishedTab() {
               Each ratio is ours over the published.
             </Text>
           </Text>
-          <Chart tables={tables} />
+          <Chart {...{ citation, technologies, tables }} />
           {tables.map((table) => (
             <ComparedTable key={table.name} table={table} />
           ))}

@@ -4,14 +4,14 @@ import { Link, useNavigate } from "react-router";
 import { useExamples } from "@/api/catalog";
 import { useRights } from "@/api/session";
 import { createStudy } from "@/api/studies";
-import type { Schemas } from "@/api/types";
+import type { Schemas, StudyInput } from "@/api/types";
 import { useAction } from "@/api/useAction";
 import { Page } from "@/ui/Page";
 import { Loaded } from "@/ui/states";
 
 export function useRunStudy() {
   const navigate = useNavigate();
-  return useAction(createStudy, [], {
+  return useAction((study: StudyInput) => createStudy(study), [], {
     then: ({ id, definition }) => navigate(`/studies/${id}${definition.paper ? "/published" : ""}`),
   });
 }

@@ -1,4 +1,4 @@
-import { Anchor, Button, Card, Checkbox, Group, Pagination, Table, Text } from "@mantine/core";
+import { Anchor, Button, Card, Checkbox, Group, Table, Text } from "@mantine/core";
 import { IconArrowsDiff, IconPlus, IconSearch } from "@tabler/icons-react";
 import { Link } from "react-router";
 import { formatDate } from "@/analysis/format";
@@ -7,6 +7,7 @@ import { useStudies } from "@/api/studies";
 import type { StudySummary } from "@/api/types";
 import { CountsBar, countsText } from "@/ui/CountsBar";
 import { Page } from "@/ui/Page";
+import { Pager, usePage } from "@/ui/Pager";
 import { SearchField } from "@/ui/SearchField";
 import { Empty, Loaded } from "@/ui/states";
 import { useUrl } from "@/ui/useUrl";
@@ -86,7 +87,7 @@ export function StudiesPage() {
   const { canSubmit } = useRights();
   const [params, change] = useUrl();
   const q = params.get("q") ?? "";
-  const page = Math.max(1, Math.floor(Number(params.get("page"))) || 1);
+  const page = usePage();
   const query = useStudies({
     q: q.slice(0, 200),
     limit: PAGE_SIZE,
@@ -147,13 +148,7 @@ export function StudiesPage() {
                   action={<Button onClick={() => change({ q: null, page: null })}>Show all</Button>}
                 />
               )}
-              <Pagination
-                hideWithOnePage
-                total={Math.ceil(total / PAGE_SIZE)}
-                value={page}
-                getControlProps={(control) => ({ "aria-label": `${control} page` })}
-                onChange={(next) => change({ page: String(next) }, "push")}
-              />
+              <Pager pages={Math.ceil(total / PAGE_SIZE)} isStale={query.isPlaceholderData} />
             </>
           )
         }

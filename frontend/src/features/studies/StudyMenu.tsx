@@ -24,6 +24,7 @@ import { useAction } from "@/api/useAction";
 import { confirmThen } from "@/ui/confirm";
 import { download, fileStem } from "@/ui/download";
 import { Problem } from "@/ui/states";
+import { useUrl } from "@/ui/useUrl";
 
 const update = (id: string) => (body: Schemas["StudyChange"]) =>
   unwrap(api.PATCH("/api/v1/studies/{study_id}", { ...studyPath(id), body }));
@@ -75,6 +76,7 @@ export function StudyMenu({ study }: { study: StudySummary }) {
   const { id, name, can_edit, shared } = study;
   const { accounts, canSubmit } = useRights();
   const navigate = useNavigate();
+  const [, change] = useUrl();
   const client = useQueryClient();
   const onItsPage = useMatch("/studies/:id/*") !== null;
   const share = useAction(update(id), ["study", "studies"]);
@@ -84,6 +86,12 @@ export function StudyMenu({ study }: { study: StudySummary }) {
     {
       async then() {
         if (onItsPage) await navigate("/");
+        else
+          change({
+            study: new URLSearchParams(location.search)
+              .getAll("study")
+              .filter((each) => each !== id),
+          });
         for (const key of ["study", "rows"]) client.removeQueries({ queryKey: [key, id] });
       },
     },

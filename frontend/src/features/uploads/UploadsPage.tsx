@@ -79,9 +79,9 @@ function UploadCard({ upload }: { upload: Upload }) {
     </Group>
   );
   return (
-    <Card component="section" aria-label={name} className="wrap-anywhere">
+    <Card component="section" aria-label={name}>
       <Stack gap="xs">
-        <Group gap="xs">
+        <Group gap="xs" className="wrap-anywhere">
           <Title order={2}>{name}</Title>
           <Badge color="gray">{humanise(kind)}</Badge>
           {accounts && <SharingBadge shared={shared} />}
@@ -89,7 +89,9 @@ function UploadCard({ upload }: { upload: Upload }) {
             {owner}
           </Text>
         </Group>
-        <Text size="sm">{latest?.summary}</Text>
+        <Text size="sm" className="wrap-anywhere">
+          {latest?.summary}
+        </Text>
         <SimpleTable
           label={`Versions of ${name}`}
           rows={versions}
@@ -155,7 +157,7 @@ export function UploadsPage() {
                 {off ? <Alert color="yellow">{off}</Alert> : <UploadForm />}
               </Grid.Col>
             )}
-            <Grid.Col span="auto">
+            <Grid.Col span={{ base: 12, md: canSubmit ? 8 : 12 }}>
               <Stack gap="sm">
                 {items.map((upload) => (
                   <UploadCard key={upload.name} upload={upload} />

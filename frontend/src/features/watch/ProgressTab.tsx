@@ -1,11 +1,4 @@
-import {
-  Pagination,
-  SegmentedControl,
-  SimpleGrid,
-  Stack,
-  Text,
-  UnstyledButton,
-} from "@mantine/core";
+import { SegmentedControl, SimpleGrid, Stack, Text, UnstyledButton } from "@mantine/core";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useOutletContext } from "react-router";
 import { count, fixed, humanise } from "@/analysis/format";
@@ -16,13 +9,22 @@ import type { Schemas, StudyDetail } from "@/api/types";
 import { CountsBar, countsText } from "@/ui/CountsBar";
 import { LogDrawer } from "@/ui/LogDrawer";
 import { Section } from "@/ui/Page";
+import { Pager, usePage } from "@/ui/Pager";
 import { Loaded } from "@/ui/states";
 import { StepTable } from "@/ui/StepTable";
 import { useUrl } from "@/ui/useUrl";
 import classes from "./ProgressTab.module.css";
 
 const PAGE_SIZE = 50;
-const STATUSES = ["running", "queued", "waiting", "done", "failed"] as const;
+const STATUSES = [
+  "running",
+  "queued",
+  "waiting",
+  "done",
+  "failed",
+  "skipped",
+  "cancelled",
+] as const;
 
 function Kind({ progress }: { progress: Schemas["KindProgress"] }) {
   const [params, change] = useUrl();
@@ -57,7 +59,7 @@ export function ProgressTab() {
   const study = useOutletContext<StudyDetail>();
   const [params, change] = useUrl();
   const progress = useProgress(study);
-  const page = Math.max(1, Math.floor(Number(params.get("page"))) || 1);
+  const page = usePage();
   const query = {
     status: STATUSES.find((status) => status === params.get("status")),
     kind: params.get("kind"),
@@ -79,6 +81,7 @@ export function ProgressTab() {
   const filter = (
     <SegmentedControl
       size="xs"
+      withItemsBorders={false}
       aria-label="Status of steps"
       data={["all", ...STATUSES].map((value) => ({ value, label: humanise(value) }))}
       value={query.status ?? "all"}
@@ -129,14 +132,11 @@ export function ProgressTab() {
               ) : (
                 <Text size="sm">No such step.</Text>
               )}
-              <Pagination
+              <Pager
                 mt="sm"
                 size="sm"
-                hideWithOnePage
-                total={Math.ceil(total / PAGE_SIZE)}
-                value={page}
-                getControlProps={(control) => ({ "aria-label": `${control} page` })}
-                onChange={(next) => change({ page: String(next) })}
+                pages={Math.ceil(total / PAGE_SIZE)}
+                isStale={steps.isPlaceholderData}
               />
             </>
           )}

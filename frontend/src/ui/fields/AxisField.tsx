@@ -1,10 +1,13 @@
-import { Checkbox, NumberInput, Select, TagsInput, TextInput } from "@mantine/core";
+import { Checkbox, Select, TagsInput, TextInput } from "@mantine/core";
 import type { Axis, Scalar } from "@/api/types";
 import { HELP_BELOW, Numbers, Picks, Switches, withHelp } from "./fields";
-import { parseNumbers } from "./sizes";
+import { parseDecimals, parseSizes, type Size } from "./sizes";
+import type { Unread } from "./unread";
+
+type Item = Scalar | Size | Unread;
 
 /** What a sweep holds under an axis's key. Nothing leaves the axis to its default. */
-export type AxisValue = Scalar | Scalar[] | null | undefined;
+export type AxisValue = Item | Item[] | null | undefined;
 
 interface Props<Value> {
   axis: Axis;
@@ -17,6 +20,13 @@ export function isInUse(axis: Axis, value: unknown): boolean {
   return [value ?? []].flat().some((each) => each !== axis.default);
 }
 
+const parserOf = ({ kind }: Axis) => (kind === "integer" ? parseSizes : parseDecimals);
+
+function oneNumber(sizes: Size[]): Size[] {
+  if (sizes.length > 1 || typeof sizes[0] === "object") throw new Error("Give one number.");
+  return sizes;
+}
+
 function optionsOf({ choices }: Axis) {
   return choices.map(({ value, help }) => ({ value: String(value), help }));
 }
@@ -26,7 +36,7 @@ function choiceNamed({ choices }: Axis, text: string): Scalar {
   return choices.find(({ value }) => String(value) === text)?.value ?? text;
 }
 
-function ManyValues({ axis, value, onChange }: Props<Scalar[]>) {
+function ManyValues({ axis, value, onChange }: Props<Item[]>) {
   const field = { label: axis.title, help: axis.help, otherwise: axis.otherwise };
   switch (axis.kind) {
     case "choice":
@@ -42,9 +52,7 @@ function ManyValues({ axis, value, onChange }: Props<Scalar[]>) {
       return <Switches {...field} value={value.map(Boolean)} onChange={onChange} />;
     case "integer":
     case "number":
-      return (
-        <Numbers {...field} value={value.map(Number)} parse={parseNumbers} onChange={onChange} />
-      );
+      return <Numbers {...field} value={value} parse={parserOf(axis)} onChange={onChange} />;
     default:
       return (
         <TagsInput
@@ -60,7 +68,7 @@ function ManyValues({ axis, value, onChange }: Props<Scalar[]>) {
   }
 }
 
-function OneValue({ axis, value, onChange }: Props<Scalar | undefined>) {
+function OneValue({ axis, value, onChange }: Props<Item | undefined>) {
   const field = {
     label: axis.title,
     description: axis.help,
@@ -89,12 +97,13 @@ function OneValue({ axis, value, onChange }: Props<Scalar | undefined>) {
     case "integer":
     case "number":
       return (
-        <NumberInput
-          {...field}
-          allowDecimal={axis.kind === "number"}
-          allowNegative={axis.min === null || axis.min < 0}
-          value={typeof value === "boolean" ? "" : (value ?? "")}
-          onChange={(typed) => onChange(typed === "" ? undefined : typed)}
+        <Numbers
+          label={axis.title}
+          help={axis.help}
+          otherwise={axis.otherwise}
+          value={value === undefined ? [] : [value]}
+          parse={(text) => oneNumber(parserOf(axis)(text))}
+          onChange={([number]) => onChange(number)}
         />
       );
     default:

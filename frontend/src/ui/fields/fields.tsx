@@ -11,13 +11,16 @@ import {
 } from "@mantine/core";
 import { useEffect, useRef, useState } from "react";
 import { groupBy } from "@/analysis/groups";
+import type { Scalar } from "@/api/types";
 import { formatSizes, type Size } from "./sizes";
+import { isUnread, type Unread } from "./unread";
 
 export interface Option {
   value: string;
   help?: string;
   group?: string;
   disabled?: boolean;
+  indeterminate?: boolean;
 }
 
 interface ChoicesProps {
@@ -26,19 +29,19 @@ interface ChoicesProps {
   onChange: (value: string[]) => void;
 }
 
-/** A few choices, each with its help in view. */
+export const UNKNOWN = "Not known here. Untick it.";
+
+/** A few choices, each with its help in view. A chosen name that is not among them shows too. */
 export function Ticks({ options, value, onChange }: ChoicesProps) {
+  const unknown = value.filter((name) => !options.some((option) => option.value === name));
   return (
     <Checkbox.Group value={[...value]} onChange={onChange}>
       <SimpleGrid cols={{ base: 1, md: 3 }} verticalSpacing="xs">
-        {options.map(({ value, help, disabled }) => (
-          <Checkbox
-            key={value}
-            value={value}
-            label={value}
-            description={help}
-            disabled={disabled}
-          />
+        {options.map(({ help, ...option }) => (
+          <Checkbox key={option.value} {...option} label={option.value} description={help} />
+        ))}
+        {unknown.map((name) => (
+          <Checkbox key={name} value={name} label={name} error={UNKNOWN} />
         ))}
       </SimpleGrid>
     </Checkbox.Group>
@@ -108,29 +111,21 @@ export function Picks({
 }
 
 interface NumbersProps<T> extends Labelled {
-  value: readonly T[];
+  value: readonly (Size | Scalar | Unread)[];
   parse: (text: string) => T[];
-  onChange: (value: T[]) => void;
+  onChange: (value: T[] | [Unread]) => void;
 }
 
-/** Text that does not parse makes the form invalid, so an older value is never submitted for it. */
-export function Numbers<T extends Size>({
-  label,
-  help,
-  otherwise,
-  value,
-  parse,
-  onChange,
-}: NumbersProps<T>) {
+export function Numbers<T>({ label, help, otherwise, value, parse, onChange }: NumbersProps<T>) {
   const input = useRef<HTMLInputElement>(null);
-  const [typed, setTyped] = useState<{ text: string; error?: string }>();
-  useEffect(() => input.current?.setCustomValidity(typed?.error ?? ""), [typed]);
-  const type = (text: string) => {
+  const [typed, setTyped] = useState<string>();
+  const unread = value.find(isUnread);
+  useEffect(() => input.current?.setCustomValidity(unread?.problem ?? ""), [unread]);
+  const read = (text: string): T[] | [Unread] => {
     try {
-      onChange(parse(text));
-      setTyped({ text });
+      return parse(text);
     } catch (problem) {
-      setTyped({ text, error: (problem as Error).message });
+      return [{ unread: text, field: label, problem: (problem as Error).message }];
     }
   };
   return (
@@ -140,10 +135,13 @@ export function Numbers<T extends Size>({
       description={help}
       inputWrapperOrder={HELP_BELOW}
       placeholder={otherwise}
-      value={typed?.text ?? formatSizes(value)}
-      error={typed?.error}
-      onChange={(event) => type(event.currentTarget.value)}
-      onBlur={() => !typed?.error && setTyped(undefined)}
+      value={typed ?? unread?.unread ?? formatSizes(value as Size[])}
+      error={unread?.problem}
+      onChange={({ currentTarget }) => {
+        setTyped(currentTarget.value);
+        onChange(read(currentTarget.value));
+      }}
+      onBlur={() => setTyped(undefined)}
     />
   );
 }

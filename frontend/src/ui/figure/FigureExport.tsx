@@ -1,11 +1,11 @@
-import { Box, Button, Center, Group, Modal, Select, Stack, Text } from "@mantine/core";
+import { Box, Button, Group, Modal, Select, Stack, Text } from "@mantine/core";
 import { IconDownload } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import type { Figure } from "@/analysis/figure";
 import { pgfplots } from "@/analysis/tex/pgfplots";
-import { download, fileStem } from "../download";
-import { figureImage, type ImageFormat } from "./image";
+import { download, downloadZip } from "../download";
+import { figureImages, type ImageFormat } from "./image";
 import { PRINT } from "./look";
 
 const WIDTHS = [
@@ -18,6 +18,7 @@ const FORMATS: ImageFormat[] = ["pdf", "svg", "png"];
 
 interface Props {
   figure: Figure;
+  /** Of the file, without its ending. */
   name: string;
   onClose: () => void;
 }
@@ -26,16 +27,24 @@ export function FigureExport({ figure: live, name, onClose }: Props) {
   // What the preview shows is what is saved, even while results keep landing.
   const [figure] = useState(live);
   const [width, setWidth] = useState(252);
-  const [preview, setPreview] = useState<string>();
+  const [previews, setPreviews] = useState<string[]>([]);
   const save = useMutation({
-    mutationFn: async (format: ImageFormat) =>
-      download(`${fileStem(name)}.${format}`, await figureImage(figure, format, width)),
+    async mutationFn(format: ImageFormat) {
+      const images = await figureImages(figure, format, width);
+      if (images.length === 1 && images[0]) return download(`${name}.${format}`, images[0]);
+      const files = images.map(
+        (image, index) => [`${name}-${index + 1}.${format}`, image] as const,
+      );
+      return downloadZip(`${name}-${format}.zip`, files);
+    },
   });
 
   useEffect(() => {
-    const made = figureImage(figure, "svg", width).then((blob) => URL.createObjectURL(blob));
-    void made.then(setPreview);
-    return () => void made.then((url) => URL.revokeObjectURL(url));
+    const made = figureImages(figure, "svg", width).then((images) =>
+      images.map((image) => URL.createObjectURL(image)),
+    );
+    void made.then(setPreviews);
+    return () => void made.then((urls) => urls.forEach((url) => URL.revokeObjectURL(url)));
   }, [figure, width]);
 
   return (
@@ -64,7 +73,7 @@ export function FigureExport({ figure: live, name, onClose }: Props) {
             <Button
               variant="default"
               leftSection={<IconDownload size={16} />}
-              onClick={() => download(`${fileStem(name)}.tex`, pgfplots(figure, PRINT.palette))}
+              onClick={() => download(`${name}.tex`, pgfplots(figure, PRINT.palette))}
             >
               pgfplots
             </Button>
@@ -80,19 +89,22 @@ export function FigureExport({ figure: live, name, onClose }: Props) {
           aria-label="Preview"
           style={{ overflow: "auto" }}
         >
-          <Center>
-            {preview && (
+          <Stack align="center">
+            {previews.map((url) => (
               <img
-                src={preview}
+                key={url}
+                src={url}
                 alt={figure.title}
                 style={{ width: width * 2, maxWidth: "100%" }}
               />
-            )}
-          </Center>
+            ))}
+          </Stack>
         </Box>
         <Text size="xs" c="dimmed">
           Text is 7 pt at this width. The PDF embeds its font, the PNG is 600 dpi, and pgfplots
           takes the width and font of your document.
+          {previews.length > 1 &&
+            ` To fit a page, this figure is in ${previews.length} parts, which are saved in one zip.`}
         </Text>
       </Stack>
     </Modal>

@@ -1,12 +1,25 @@
 import type { BarSeriesOption, EChartsOption, LineSeriesOption } from "echarts";
-import { type BarFigure, logRange, type Mark, stackTotals, valueLabel } from "@/analysis/figure";
+import {
+  type BarFigure,
+  hatchOf,
+  logRange,
+  type Mark,
+  reachOf,
+  stackTotals,
+  valueLabel,
+} from "@/analysis/figure";
 import { type Canvas, type Drawing, FADED, frame, textWidth } from "./frame";
 import { usualHeight, valueAxis, wrap } from "./frame";
-import { cycle, seriesStyle } from "./look";
+import { seriesStyle } from "./look";
 import { BAR_SPACING, whiskers } from "./whiskers";
 
-const hatch = (rotation: number) => ({ dashArrayX: [1, 0], dashArrayY: [2, 5], rotation });
-const HATCH_ANGLES = [-Math.PI / 4, Math.PI / 4, 0];
+const HATCH_ANGLES = [undefined, Math.PI / 4, -Math.PI / 4, 0, Math.PI / 2];
+const hatch = (rotation: number) => ({
+  dashArrayX: [1, 0],
+  dashArrayY: [2, 5],
+  rotation,
+  color: "rgba(0, 0, 0, 0.45)",
+});
 
 /** Upright while every label has room; on its side, and as tall as it needs, when not. */
 function layout(figure: BarFigure, canvas: Canvas) {
@@ -15,8 +28,13 @@ function layout(figure: BarFigure, canvas: Canvas) {
   const tops = figure.stacked ? stackTotals(figure) : figure.series.flatMap(({ marks }) => marks);
   const widestValue = Math.max(...tops.map((mark) => textWidth(valueLabel(figure, mark), look)));
   const slot = (width - look.fontSize * 6) / figure.categories.length;
-  const below = figure.categories.map((name) => wrap(name, slot - 12, look));
+  const longestWord = (name: string) =>
+    Math.max(...name.split(" ").map((word) => textWidth(word, look)));
+  const below = figure.categories.map((name) =>
+    wrap(name, Math.max(slot - 12, longestWord(name)), look),
+  );
   const upright =
+    !figure.reach &&
     (slot * 0.78) / lanes > widestValue + 2 &&
     below.every((lines) => lines.length <= 3 && lines.every((l) => textWidth(l, look) < slot - 6));
   if (upright) return { upright, tops, widestValue, names: below, height: usualHeight(canvas) };
@@ -27,13 +45,18 @@ function layout(figure: BarFigure, canvas: Canvas) {
   return { upright, tops, widestValue, names, height: Math.max(height, look.print ? 0 : 280) };
 }
 
+function sharedRange([low = 0, high = 0]: number[]) {
+  const step = 10 ** Math.floor(Math.log10(Math.max(-low, high) || 1)) / 2;
+  return {
+    min: Math.min(0, step * Math.floor((1.2 * low) / step)),
+    max: Math.max(0, step * Math.ceil(high / step)),
+  };
+}
+
 export function drawBars(figure: BarFigure, canvas: Canvas): Drawing {
   const { look, selected } = canvas;
   const { upright, tops, widestValue, names, height } = layout(figure, canvas);
-  const { base, grid, top } = frame(
-    figure.series.map(({ name }) => name),
-    canvas,
-  );
+  const { base, grid, top } = frame(figure, canvas);
   const at = (category: number, value: number) => (upright ? [category, value] : [value, category]);
   const side = (value: number) => {
     if (upright) return value < 0 ? "bottom" : "top";
@@ -51,9 +74,7 @@ export function drawBars(figure: BarFigure, canvas: Canvas): Drawing {
 
   const bars = figure.series.map((series, index): BarSeriesOption => {
     const style = series.style ?? index;
-    // Once the colours run out, hatching is all that tells two series apart.
-    const hatched = style >= look.palette.length || (look.print && style % 2 === 1);
-    const pattern = hatched ? hatch(cycle(HATCH_ANGLES, style)) : null;
+    const angle = HATCH_ANGLES[hatchOf(style, look.print)];
     return {
       type: "bar",
       name: series.name,
@@ -64,7 +85,7 @@ export function drawBars(figure: BarFigure, canvas: Canvas): Drawing {
         borderColor: look.print ? look.text : look.background,
         borderWidth: look.print || figure.stacked ? 0.6 : 0,
         borderRadius: look.print || figure.stacked ? 0 : 2,
-        decal: pattern ? { ...pattern, color: "rgba(0, 0, 0, 0.45)" } : undefined,
+        decal: angle === undefined ? undefined : hatch(angle),
       },
       data: series.marks.map((mark) => ({
         value: [...at(mark.x, mark.y), mark.id],
@@ -83,8 +104,9 @@ export function drawBars(figure: BarFigure, canvas: Canvas): Drawing {
     showAllSymbol: true,
     data: tops.map((mark) => ({ value: at(mark.x, mark.y), label: label(mark) })),
   };
-  if (figure.reference !== undefined && bars[0]) {
-    bars[0].markLine = {
+  const carrier = bars.find(({ data }) => data?.length);
+  if (figure.reference !== undefined && carrier) {
+    carrier.markLine = {
       silent: true,
       symbol: "none",
       z: 1,
@@ -94,11 +116,13 @@ export function drawBars(figure: BarFigure, canvas: Canvas): Drawing {
     };
   }
 
-  const reach = tops.flatMap((mark) => [mark.y, ...(mark.spread ?? [])]);
+  const reach = reachOf(figure);
   const range = figure.value.log ? logRange(reach) : undefined;
   const value = {
     ...valueAxis(figure.value, look),
     ...(range && { ...range, startValue: range.min }),
+    // The parts of one figure share a scale.
+    ...(figure.reach && !range && sharedRange(figure.reach)),
     boundaryGap: [reach.some((end) => end < 0) ? "16%" : 0, "4%"],
   } as EChartsOption["xAxis"] & EChartsOption["yAxis"];
   const category = {

@@ -1,7 +1,8 @@
 /** What all kinds of chart share: legend, axes and margins. */
 import type { EChartsOption } from "echarts";
-import type { Axis } from "@/analysis/figure";
-import { formatNumber } from "@/analysis/format";
+import { type Axis, type Figure, hasLegend } from "@/analysis/figure";
+import { tickLabel } from "@/analysis/format";
+import { wrapText } from "@/analysis/wrap";
 import { format } from "./echarts";
 import type { Look } from "./look";
 
@@ -17,22 +18,15 @@ export interface Drawing {
 }
 
 export const FADED = 0.22;
-const LEGEND_GAP = 14;
+const LEGEND_GAP = 10;
 
 export function textWidth(text: string, look: Look): number {
   return format.getTextRect(text, `${look.fontSize}px ${look.font}`).width;
 }
 
-/** Break at spaces so that no line passes `width`; ECharts itself would cut or overlap. */
+/** ECharts itself would cut text, or let it overlap. */
 export function wrap(text: string, width: number, look: Look): string[] {
-  const lines: string[] = [];
-  for (const word of text.split(" ")) {
-    const line = lines.at(-1);
-    if (line !== undefined && textWidth(`${line} ${word}`, look) <= width) {
-      lines[lines.length - 1] = `${line} ${word}`;
-    } else lines.push(word);
-  }
-  return lines;
+  return wrapText(text, width, (line) => textWidth(line, look));
 }
 
 export function usualHeight({ look, width }: Canvas): number {
@@ -40,26 +34,29 @@ export function usualHeight({ look, width }: Canvas): number {
 }
 
 /** The legend, and the height that its wrapped rows take above the plot. */
-export function frame(names: string[], { look, width }: Canvas, iconWidth = 22) {
-  const shown = names.length > 1;
-  let rows = shown ? 1 : 0;
-  let used = 0;
-  for (const name of shown ? names : []) {
-    const entry = iconWidth + 5 + textWidth(name, look) + LEGEND_GAP;
-    if (used > 0 && used + entry > width - 8) {
-      rows++;
-      used = 0;
-    }
-    used += entry;
+export function frame(figure: Figure, { look, width }: Canvas, more: string[] = []) {
+  const names = [...(hasLegend(figure) ? figure.series.map(({ name }) => name) : []), ...more];
+  const iconWidth = figure.kind === "scatter" ? 12 : 22;
+  const linesOf = (name: string) => wrap(name, width - iconWidth - 20, look);
+  const rows: { used: number; lines: number }[] = [];
+  for (const lines of names.map(linesOf)) {
+    const entry = iconWidth + 5 + Math.max(...lines.map((line) => textWidth(line, look)));
+    const row = rows.at(-1);
+    if (row && row.used + entry <= width - 8) {
+      row.used += entry + LEGEND_GAP;
+      row.lines = Math.max(row.lines, lines.length);
+    } else rows.push({ used: entry + LEGEND_GAP, lines: lines.length });
   }
-  const top = 12 + rows * (look.fontSize + LEGEND_GAP);
+  const top = rows.reduce((sum, { lines }) => sum + lines * look.fontSize + LEGEND_GAP + 1, 12);
   const base: EChartsOption = {
     animation: false,
     backgroundColor: look.print ? look.background : "transparent",
     textStyle: { fontFamily: look.font, fontSize: look.fontSize, color: look.text },
     legend: {
-      show: shown,
+      show: names.length > 0,
       data: names,
+      formatter: (name) => linesOf(name).join("\n"),
+      width: width - 8,
       top: 2,
       left: 4,
       padding: 0,
@@ -83,14 +80,6 @@ export function frame(names: string[], { look, width }: Canvas, iconWidth = 22) 
   return { base, grid, top };
 }
 
-function tick(value: number): string {
-  const size = Math.abs(value);
-  const short = (scaled: number) => String(Number(scaled.toPrecision(6)));
-  if (size >= 1e6) return `${short(value / 1e6)}M`;
-  if (size >= 1e4) return `${short(value / 1e3)}k`;
-  return size >= 1e3 ? formatNumber(value) : short(value);
-}
-
 export function valueAxis(axis: Axis, look: Look) {
   return {
     type: axis.log ? "log" : "value",
@@ -99,7 +88,12 @@ export function valueAxis(axis: Axis, look: Look) {
     nameGap: look.fontSize * 2.2,
     nameTextStyle: { color: look.text, fontSize: look.fontSize },
     axisLine: { show: look.print, onZero: false, lineStyle: { color: look.faint } },
-    axisLabel: { color: look.faint, fontSize: look.fontSize, formatter: tick, hideOverlap: true },
+    axisLabel: {
+      color: look.faint,
+      fontSize: look.fontSize,
+      formatter: tickLabel,
+      hideOverlap: true,
+    },
     splitLine: { lineStyle: { color: look.grid } },
     minorSplitLine: { show: axis.log, lineStyle: { color: look.grid, opacity: 0.5 } },
   } as const;

@@ -1,6 +1,7 @@
 /** A figure as a file for a paper: black on white, at the width it will be printed. */
 import fontUrl from "@expo-google-fonts/arimo/400Regular/Arimo_400Regular.ttf?url";
-import type { Figure } from "@/analysis/figure";
+import { type Figure, headingOf } from "@/analysis/figure";
+import { partsOf } from "@/analysis/figures/parts";
 import { draw } from "./draw";
 import { init } from "./echarts";
 import { wrap } from "./frame";
@@ -10,6 +11,8 @@ import { withResolution } from "./png";
 export type ImageFormat = "svg" | "pdf" | "png";
 
 const UNITS_PER_POINT = 2;
+/** In points. With a caption, this fits the shortest of the usual pages. */
+const PAGE_HEIGHT = 490;
 const PNG_DPI = 600;
 const TALLEST_CANVAS = 16_000;
 const NOTE_LOOK = { ...PRINT, fontSize: 12 };
@@ -28,6 +31,18 @@ async function loadFont(): Promise<ArrayBuffer> {
     font = undefined;
     throw error;
   });
+}
+
+function noteLines(figure: Figure, width: number): string[] {
+  return [`${headingOf(figure)}.`, ...figure.notes].flatMap((note) =>
+    wrap(note, width - 8, NOTE_LOOK),
+  );
+}
+
+function heightOf(figure: Figure, points: number): number {
+  const width = points * UNITS_PER_POINT;
+  const { height } = draw(figure, { look: PRINT, width, selected: new Set() });
+  return (height + noteLines(figure, width).length * NOTE_LINE) / UNITS_PER_POINT;
 }
 
 function renderSvg(figure: Figure, points: number) {
@@ -49,7 +64,7 @@ function renderSvg(figure: Figure, points: number) {
     text.removeAttribute("dominant-baseline");
     text.setAttribute("dy", "0.35em");
   }
-  const notes = figure.notes.flatMap((note) => wrap(note, width - 8, NOTE_LOOK));
+  const notes = noteLines(figure, width);
   notes.forEach((note, line) => {
     const text = document.createElementNS(svg.namespaceURI, "text");
     text.setAttribute("x", "4");
@@ -99,11 +114,18 @@ async function toPng({ svg, width, height }: Rendered): Promise<Blob> {
   return new Blob([withResolution(bytes, dpi)], { type: "image/png" });
 }
 
-/** `points` is the printed width, at 72 to the inch. */
-export async function figureImage(figure: Figure, format: ImageFormat, points: number) {
+/** One file, or one for each part of a figure that is taller than a page. `points` is the printed width. */
+export async function figureImages(figure: Figure, format: ImageFormat, points: number) {
   const fontBytes = await loadFont();
-  const rendered = renderSvg(figure, points);
-  if (format === "pdf") return toPdf(rendered, fontBytes);
-  if (format === "png") return toPng(rendered);
-  return new Blob([new XMLSerializer().serializeToString(rendered.svg)], { type: "image/svg+xml" });
+  const images = [];
+  for (const part of partsOf(figure, (each) => heightOf(each, points), PAGE_HEIGHT)) {
+    const rendered = renderSvg(part, points);
+    if (format === "pdf") images.push(await toPdf(rendered, fontBytes));
+    else if (format === "png") images.push(await toPng(rendered));
+    else
+      images.push(
+        new Blob([new XMLSerializer().serializeToString(rendered.svg)], { type: "image/svg+xml" }),
+      );
+  }
+  return images;
 }

@@ -7,6 +7,7 @@ import { seriesStyle } from "./look";
 
 /** More lines than this are drawn over several frames, so that the page keeps answering. */
 const LINES_A_FRAME = 300;
+const MOST_CATEGORIES = 40;
 
 function opacityAmong(lines: number): number {
   if (lines > 1000) return 0.12;
@@ -15,17 +16,17 @@ function opacityAmong(lines: number): number {
 
 export function drawParallel(figure: ParallelFigure, canvas: Canvas): Drawing {
   const { look, width, selected } = canvas;
-  const { base, top } = frame(
-    figure.series.map(({ name }) => name),
-    canvas,
-  );
+  const { base, top } = frame(figure, canvas);
   const lines = figure.series.reduce((sum, series) => sum + series.lines.length, 0);
   const slot = width / figure.axes.length;
-  const titles = figure.axes.map(({ title }) => wrap(title, slot * 0.85, look));
+  const titles = figure.axes.map(({ title }) =>
+    wrap(title, Math.max(slot * 0.85, 3 * look.fontSize), look),
+  );
   const titleHeight = Math.max(...titles.map((title) => title.length)) * (look.fontSize + 2);
   const halfTitle = (index: number) =>
     Math.max(...(titles.at(index) ?? []).map((line) => textWidth(line, look))) / 2 + 6;
-  const lastLabels = figure.axes.at(-1)?.categories ?? ["00,000,000"];
+  const fitted = (text: string) => wrap(text, Math.max(slot - 12, 4 * look.fontSize), look);
+  const lastLabels = figure.axes.at(-1)?.categories?.flatMap(fitted) ?? ["00,000,000"];
   const mostCategories = Math.max(...figure.axes.map((axis) => axis.categories?.length ?? 0));
   const opacity = opacityAmong(lines);
 
@@ -38,7 +39,6 @@ export function drawParallel(figure: ParallelFigure, canvas: Canvas): Drawing {
     activeOpacity: 1,
     lineStyle: {
       color: seriesStyle(look, group.style ?? index).color,
-      type: look.print ? seriesStyle(look, group.style ?? index).dash : "solid",
       width: lines > 1000 ? 1 : 1.6,
       opacity: selected.size ? 0.06 : opacity,
     },
@@ -61,7 +61,10 @@ export function drawParallel(figure: ParallelFigure, canvas: Canvas): Drawing {
     padding: [1, 2],
   };
   return {
-    height: Math.max(usualHeight(canvas), Math.min(mostCategories, 40) * 18) + top + titleHeight,
+    height:
+      Math.max(usualHeight(canvas), Math.min(mostCategories, MOST_CATEGORIES) * 18) +
+      top +
+      titleHeight,
     option: {
       ...base,
       parallel: {
@@ -81,7 +84,15 @@ export function drawParallel(figure: ParallelFigure, canvas: Canvas): Drawing {
         realtime: false,
         areaSelectStyle: { color: look.faint, borderColor: look.faint },
         ...(categories
-          ? { type: "category", data: categories, axisLabel }
+          ? {
+              type: "category",
+              data: categories,
+              axisLabel: {
+                ...axisLabel,
+                interval: categories.length > MOST_CATEGORIES ? "auto" : 0,
+                formatter: (text: string) => fitted(text).join("\n"),
+              },
+            }
           : { type: "value", scale: true, axisLabel: { ...axisLabel, formatter: formatNumber } }),
       })),
       series,

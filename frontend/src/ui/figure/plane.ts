@@ -1,10 +1,15 @@
 import type { LineSeriesOption, ScatterSeriesOption } from "echarts";
-import { frontPath, logRange, type Mark, type PlaneFigure } from "@/analysis/figure";
+import {
+  COLOURS,
+  CROWD,
+  frontPath,
+  logRange,
+  type Mark,
+  type PlaneFigure,
+} from "@/analysis/figure";
 import { type Canvas, type Drawing, FADED, frame, usualHeight, valueAxis } from "./frame";
 import { seriesStyle } from "./look";
 
-/** Above this many marks, each series is drawn as one path instead of a shape per mark. */
-const CROWD = 400;
 const FLAGGED = "† Flagged";
 const DAGGER = "path://M4 0h2v4h4v2H6v10H4V6H0V4h4z";
 const FRONT = "Pareto front";
@@ -45,13 +50,10 @@ export function drawPlane(figure: PlaneFigure, canvas: Canvas): Drawing {
   const usualOpacity = crowded ? 0.75 : 1;
   const opacity = selected.size ? FADED : usualOpacity;
   const flagged = all.filter((mark) => mark.flagged);
-  const names = figure.series.map(({ name }) => name);
-  if (flagged.length > CROWD) names.push(FLAGGED);
-  const { base, grid, top } = frame(
-    figure.fronts.length ? [...names, FRONT] : names,
-    canvas,
-    figure.kind === "scatter" ? 12 : undefined,
-  );
+  const { base, grid, top } = frame(figure, canvas, [
+    ...(flagged.length > CROWD ? [FLAGGED] : []),
+    ...(figure.fronts.length ? [FRONT] : []),
+  ]);
   const dots = { type: "scatter", large: crowded, largeThreshold: 0, progressive: 0 } as const;
 
   const series = figure.series.flatMap(({ name, style, marks }, index) => {
@@ -59,10 +61,19 @@ export function drawPlane(figure: PlaneFigure, canvas: Canvas): Drawing {
     const itemStyle = { color, opacity, borderColor: look.text, borderWidth: look.print ? 0.6 : 0 };
     // A symbol given as a path takes minutes to repeat in a crowd.
     const shape = swarm || (crowded && symbol.startsWith("path:")) ? "rect" : symbol;
+    const numbers = {
+      label: {
+        show: marks.some(({ label }) => label),
+        position: "top",
+        color: look.text,
+        fontSize: look.fontSize - 2,
+        formatter: ({ dataIndex }: { dataIndex: number }) => marks[dataIndex]?.label ?? "",
+      },
+    } as const;
     const common = { name, symbol: shape, symbolSize: size, itemStyle };
     const main: ScatterSeriesOption | LineSeriesOption =
       figure.kind === "scatter"
-        ? { ...common, ...dots, ...dataOf(marks) }
+        ? { ...common, ...dots, ...numbers, ...dataOf(marks) }
         : {
             ...common,
             ...dataOf(marks),
@@ -72,7 +83,7 @@ export function drawPlane(figure: PlaneFigure, canvas: Canvas): Drawing {
             lineStyle: {
               color,
               opacity,
-              type: crowded ? "solid" : dash,
+              type: crowded && figure.series.length <= COLOURS ? "solid" : dash,
               width: lineWidth(figure, swarm),
             },
           };
