@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from ibex_dse.reporting.exports.tex import tex
+
 TEXT_WIDTH = 340
 """In points. LNCS and the standard classes have 345 or more, as does a float across two columns."""
 COLUMN_GAP = 6
@@ -83,8 +85,8 @@ def _character_ems(character: str) -> float:
         return 0.42
     if character in _WIDE:
         return 0.98
-    if ord(character) > 0x2FF and character not in "†–":
-        return 5.2  # written as its code point
+    if (written := tex(character)).startswith("(U+"):
+        return ems_of(written)
     return 0.84 if character.isupper() else 0.58
 
 

@@ -20,7 +20,7 @@ test("a name runs no command", () => {
 test("plots compile whatever the names, with spread, flags and gaps", ({ skip }) => {
   skip(!HAS_LATEX, "needs pdflatex with booktabs and pgfplots, and pdftotext");
   const folder = mkdtempSync(join(tmpdir(), "ibex-dse-tex-"));
-  onTestFinished(() => process.env.KEEP || rmSync(folder, { recursive: true }));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
   const names = [
     String.raw`\undefined{a,b=c]`,
     "[1] #2 $ ^^41 ~ \n\n*",

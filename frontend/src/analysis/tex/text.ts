@@ -12,8 +12,8 @@ export const font = (size: number) => `\\fontsize{${size}}{${size + 1}}\\selectf
 function emsOf(character: string): number {
   if (" .,:;!|'()[]/-iljtfr·".includes(character)) return 0.42;
   if ("mwMW%@#&+−×=<>…".includes(character)) return 0.98;
-  // Written as its code point.
-  if (character > "\u02ff" && !"†–".includes(character)) return 5.2;
+  const written = tex(character);
+  if (written.startsWith("(U+")) return widthOf(written, 1);
   return /\p{Lu}/u.test(character) ? 0.84 : 0.58;
 }
 
