@@ -8,11 +8,16 @@ import {
   saved,
   test,
 } from "./support/fixtures";
-
-const previewed = (page, what) =>
-  page.getByRole("region", { name: "Preview" }).getByRole("group", { name: what });
-const tick = (page, name) => page.getByRole("checkbox", { name, exact: true });
-const studyId = (page) => /studies\/(\w+)/.exec(page.url())[1];
+import {
+  expectPoints,
+  field,
+  fromMenu,
+  loadFile,
+  onlyCycles,
+  previewed,
+  studyId,
+  tick,
+} from "./support/form";
 
 test("the form previews a matrix, survives a reload, and runs", async ({ page, api, ascon }) => {
   await page.goto("/new");
@@ -20,27 +25,26 @@ test("the form previews a matrix, survives a reload, and runs", async ({ page, a
   await expect(page.getByText(catalog.extensions.xascon.help)).toBeVisible();
   await expect(page.getByRole("note")).toContainText("nangate45");
 
-  await page.getByRole("textbox", { name: "Name", exact: true }).fill("Composed");
+  await field(page, "Name").fill("Composed");
   await tick(page, "zbkb in variant 1").check();
   await tick(page, "xascon in variant 1").check();
   await button(page, "With and without each ticked one").click();
   await tick(page, "ipv6").check();
-  await expect(previewed(page, "Points")).toHaveText(`Points${ascon.points.length}`);
+  await expectPoints(page, ascon.points.length);
   await expect(previewed(page, "Cached")).toHaveText(`Cached${ascon.points.length}`);
 
   await choose(page, "Implementation", /^rv32i(?!-)/, /^xascon(?![p-])/);
-  await tick(page, "energy").uncheck();
-  await tick(page, "area").uncheck();
+  await onlyCycles(page);
   await button(page, "Add a range").click();
-  const sizes = page.getByLabel("Message bytes");
+  const sizes = field(page, "Message bytes");
   await sizes.fill("lots");
-  await expect(page.getByText('"lots" is neither a whole number nor a range')).toBeVisible();
+  await expect(sizes).toHaveAccessibleDescription(/"lots" is neither a whole number nor a range/);
   await button(page, "Run the study").click();
   await expect(sizes).toBeFocused();
   await sizes.fill("7, 9 to 13 by 4");
 
   // rv32i on four cores and xascon on two, each with two packets and three sizes.
-  await expect(previewed(page, "Points")).toHaveText("Points30");
+  await expectPoints(page, 30);
   await expect(previewed(page, "Time")).toContainText(/≈ \d|at once|unknown/);
   const leftOut = page.getByRole("region", { name: "Left out" });
   await expect(leftOut).toContainText("ascon-128/xascon on small+zbkb");
@@ -66,13 +70,13 @@ test("the form previews a matrix, survives a reload, and runs", async ({ page, a
 
 test("a last edit does not follow the user to the next page's address", async ({ page }) => {
   await page.goto("/new");
-  await expect(previewed(page, "Points")).toHaveText("Points1");
+  await expectPoints(page, 1);
   // The moment between a change of address and the next page's arrival, made to last.
   await tick(page, "ipv6").evaluate((box) => {
     box.click();
     history.pushState(null, "", "/examples");
   });
-  await expect(previewed(page, "Points")).toHaveText("Points2");
+  await expectPoints(page, 2);
   await expect(page).toHaveURL("/examples");
 });
 
@@ -83,16 +87,10 @@ test("a study file loads, saves, and says what is wrong with it", async ({
 }) => {
   refusals.push(422);
   await page.goto("/new");
-  const load = (text, encoding = "utf8") =>
-    page.locator("input[type=file]").setInputFiles({
-      name: "mine.toml",
-      mimeType: "text/plain",
-      buffer: Buffer.from(text, encoding),
-    });
 
-  await load('[[sweep]]\nalgoritm = "ascon-128"');
+  await loadFile(page, '[[sweep]]\nalgoritm = "ascon-128"');
   await expect(page.getByRole("alert")).toContainText(/mine\.toml.*algoritm.*algorithm/s);
-  await load('[[sweep]]\nalgorithm = "ascon-182"');
+  await loadFile(page, '[[sweep]]\nalgorithm = "ascon-182"');
   await expect(page.getByRole("alert")).toContainText(/ascon-182.*ascon-128/s);
   await expect(button(page, "Run the study")).toBeDisabled();
 
@@ -104,8 +102,8 @@ test("a study file loads, saves, and says what is wrong with it", async ({
     "clock_gating = [false, true]",
     'workload = { ad_bytes = 8, message_bytes = [16, 32], fill = "zero" }',
   ].join("\r\n");
-  await load(text, "utf16le");
-  await expect(previewed(page, "Points")).toHaveText("Points8");
+  await loadFile(page, text, "utf16le");
+  await expectPoints(page, 8);
   await expect(page.getByLabel("WaitStates", { exact: true })).toHaveValue("0, 2");
   const file = await saved(page, button(page, "Save TOML"));
   const parse = (text) => api.call("POST", "/studies/parse", { text });
@@ -118,25 +116,21 @@ test("a study is duplicated, extended, renamed, found and deleted", async ({ pag
     workload: "zigbee",
     measure: "cycles",
   });
-  const act = async (name) => {
-    await button(page, /^Actions for/).click();
-    await page.getByRole("menuitem", { name }).click();
-  };
   await page.goto(`/studies/${original.id}`);
-  await act("Duplicate");
+  await fromMenu(page, "Duplicate");
   await button(page, "Run the study").click();
   await expect(page.getByRole("heading", { name: "Original (copy)" })).toBeVisible();
   const copy = studyId(page);
   expect(copy).not.toBe(original.id);
 
-  await act("Add sweeps");
+  await fromMenu(page, "Add sweeps");
   await tick(page, "ipv6").check();
   await button(page, "Add and run").click();
   await expect(page.getByText("2 of 2 done")).toBeVisible();
   await expect(page.locator("tr[data-point]")).toHaveCount(2);
 
-  await act("Rename or annotate");
-  await page.getByRole("textbox", { name: "Name", exact: true }).fill("Chapter <i>four</i>");
+  await fromMenu(page, "Rename or annotate");
+  await field(page, "Name").fill("Chapter <i>four</i>");
   await page.getByLabel("Notes").fill("For the zebra section");
   await button(page, "Save").click();
   await expect(page.getByRole("heading", { name: "Chapter <i>four</i>" })).toBeVisible();
@@ -146,7 +140,7 @@ test("a study is duplicated, extended, renamed, found and deleted", async ({ pag
   await expectAccessible(page);
   await page.getByRole("searchbox").pressSequentially("ZEBRA");
   await expect(page.getByRole("table").getByRole("link")).toHaveText(["Chapter <i>four</i>"]);
-  await act("Delete");
+  await fromMenu(page, "Delete");
   await button(page.getByRole("dialog"), "Delete").click();
   await expect(page.getByText("No study matches")).toBeVisible();
   await expect(api.get(`/studies/${copy}`)).rejects.toThrow("404");

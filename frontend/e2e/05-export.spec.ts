@@ -88,6 +88,20 @@ test("LibreOffice reads the numbers as numbers, and runs no formula", async ({ p
   }
 });
 
+test("each flavour of CSV has its own file name, and the ratios on screen", async ({
+  page,
+  ascon,
+}) => {
+  const points = await openView(page, ascon);
+  const csv = await saved(page, await menuItem(page, /^CSV/));
+  const spreadsheet = await saved(page, await menuItem(page, /^Spreadsheet/));
+  expect(spreadsheet.name).not.toBe(csv.name);
+  const plain = ascon.find("small", "ipv6").metrics.cycles;
+  expect(csvRows(csv).map((row) => Number(row.speed_up))).toEqual(
+    points.map(({ metrics }) => expect.closeTo(plain / metrics.cycles, 5)),
+  );
+});
+
 test("JSON and the methods paragraph describe what is on screen", async ({ page, ascon }) => {
   const points = await openView(page, ascon);
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(AWKWARD_NAME);

@@ -33,6 +33,12 @@ test("a drained worker holds a study, which is cancelled and retried", async ({ 
   await expect(page.getByRole("alert")).toContainText(/worker/i);
   await button(page, "Cancel").click();
   await expect(page.getByText("0 of 2 done, 2 cancelled").first()).toBeVisible();
+  const steps = page.getByRole("table", { name: "Steps" });
+  await page.getByRole("radiogroup", { name: "Status of steps" }).getByText("Cancelled").click();
+  await expect(steps.locator("tbody tr")).toHaveText([
+    /simulate.*Cancelled/is,
+    /simulate.*Cancelled/is,
+  ]);
   await page.getByRole("link", { name: "Queue" }).click();
   await button(page, /^Resume/).click();
   await expect(button(page, /^Drain/)).toBeVisible();

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { LIBRARIES, logIn, PASSWORD, withAccounts } from "./support/accounts";
 import {
   button,
   client,
@@ -8,31 +8,9 @@ import {
   test as base,
   UNTIL_MEASURED,
 } from "./support/fixtures";
-import { ROOT, startServer } from "./support/server";
+import { field, fromMenu, tick } from "./support/form";
 
-const PASSWORD = "correct horse battery";
-const LIBRARIES = join(ROOT, "../shared/pdk");
-
-const test = base.extend({
-  server: [
-    async ({}, use) => {
-      const server = await startServer({
-        IBEX_DSE_ACCOUNTS: "true",
-        IBEX_DSE_TECHNOLOGY_MIRROR: LIBRARIES,
-      });
-      server.cli(["user", "add", "ada", "--role", "admin"], `${PASSWORD}\n`);
-      await use(server);
-      await server.stop();
-    },
-    { scope: "worker", timeout: 360_000 },
-  ],
-});
-
-async function logIn(page, name, password = PASSWORD) {
-  await page.getByRole("textbox", { name: "Name", exact: true }).fill(name);
-  await page.getByRole("textbox", { name: "Password", exact: true }).fill(password);
-  await page.keyboard.press("Enter");
-}
+const test = withAccounts(base);
 
 async function logOut(page, name) {
   await button(page.getByRole("banner"), name).click();
@@ -58,8 +36,8 @@ test("an admin, a member and a viewer each get what their role allows", async ({
     ["vi", "viewer"],
   ]) {
     await button(page, "Add a user").click();
-    await page.getByRole("textbox", { name: "Name", exact: true }).fill(name);
-    await page.getByRole("textbox", { name: "Password", exact: true }).fill(PASSWORD);
+    await field(page, "Name").fill(name);
+    await field(page, "Password").fill(PASSWORD);
     await page.getByRole("radio", { name: role }).check();
     await button(page, "Add").click();
     await expect(page.getByRole("dialog")).toBeHidden();
@@ -76,12 +54,11 @@ test("an admin, a member and a viewer each get what their role allows", async ({
   await page.goto("/new");
   await logIn(page, "mem");
   await expect(page.getByRole("heading", { name: "New study" })).toBeVisible();
-  await page.getByRole("textbox", { name: "Name", exact: true }).fill("Unpublished");
-  const tick = (name) => page.getByRole("checkbox", { name, exact: true });
-  for (const name of ["energy", "area", "ipv6"]) await tick(name).click();
+  await field(page, "Name").fill("Unpublished");
+  for (const name of ["energy", "area", "ipv6"]) await tick(page, name).click();
   await button(page, "Run the study").click();
   await expect(page.getByRole("alert")).toContainText(/not queued.*limit on queued points is 1/s);
-  await tick("ipv6").click();
+  await tick(page, "ipv6").click();
   await button(page, "Run the study").click();
   await expect(page.getByText("1 of 1 done")).toBeVisible(UNTIL_MEASURED);
   await expect(page.getByText("Private")).toBeVisible();
@@ -96,8 +73,8 @@ test("an admin, a member and a viewer each get what their role allows", async ({
     { name: "Unpublished", owner: "mem" },
   ]);
   await page.getByLabel("Current password").fill(PASSWORD);
-  for (const field of await page.getByLabel("New password").all())
-    await field.fill("a much better one");
+  for (const input of await page.getByLabel("New password").all())
+    await input.fill("a much better one");
   await button(page, "Change password").click();
   await expect(page.getByText("Your password is changed.")).toBeVisible();
   await expectAccessible(page);
@@ -114,8 +91,7 @@ test("an admin, a member and a viewer each get what their role allows", async ({
   await page.context().clearCookies();
   await button(page, "Try again").click();
   await logIn(page, "mem", "a much better one");
-  await button(page, /^Actions for/).click();
-  await page.getByRole("menuitem", { name: "Share with the lab" }).click();
+  await fromMenu(page, "Share with the lab");
   await expect(page.getByText("Shared", { exact: true })).toBeVisible();
   await logOut(page, "mem");
 
@@ -133,7 +109,7 @@ test("an admin, a member and a viewer each get what their role allows", async ({
   await page.goto("/users");
   await logIn(page, "ada");
   await button(page, "Reset mem").click();
-  await page.getByRole("textbox", { name: "Password", exact: true }).fill("given by the admin");
+  await field(page, "Password").fill("given by the admin");
   await button(page.getByRole("dialog"), "Reset").click();
   await expect(page.getByRole("dialog")).toBeHidden();
   await button(page, "Disable vi").click();
@@ -142,6 +118,29 @@ test("an admin, a member and a viewer each get what their role allows", async ({
     client(server.url).call("POST", "/session", { name, password });
   await expect(session("vi", PASSWORD)).rejects.toThrow("401");
   expect((await session("mem", "given by the admin")).user.name).toBe("mem");
+});
+
+test("a bad user name is refused in words, and a double click makes one token", async ({
+  page,
+  refusals,
+}) => {
+  refusals.push(422);
+  await page.goto("/users");
+  await logIn(page, "ada");
+  await button(page, "Add a user").click();
+  await field(page, "Name").fill("Mo Smith");
+  await field(page, "Password").fill(PASSWORD);
+  await button(page, "Add").click();
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText(
+    "'Mo Smith' cannot be used: write up to 64 of A to Z",
+  );
+
+  await page.goto("/account");
+  await page.getByLabel("What it is for").fill("twice");
+  await button(page, "Create a token").evaluate((create) => [create.click(), create.click()]);
+  await expect(page.getByRole("region", { name: "New token" })).toBeVisible();
+  await page.reload();
+  await expect(button(page, "Revoke twice")).toHaveCount(1);
 });
 
 test("one button installs an open library", async ({ page }) => {

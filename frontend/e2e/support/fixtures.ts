@@ -62,7 +62,7 @@ export const test = base.extend({
     { scope: "worker", ...UNTIL_MEASURED },
   ],
 
-  /** Statuses of the refusals that a test provokes, which the browser logs as errors. */
+  /** The refusals that a test provokes, which the browser logs as errors: a status, or a `net::` code. */
   refusals: ({}, use) => use([]),
 
   /** Every journey fails on a console error, or on a request that leaves the server. */
@@ -70,7 +70,9 @@ export const test = base.extend({
     const problems = [];
     page.on("pageerror", (error) => problems.push(error.message));
     page.on("console", (message) => {
-      const expected = refusals.some((status) => message.text().includes(`status of ${status}`));
+      const expected = refusals.some((code) =>
+        new RegExp(`(status of |net::)${code}`).test(message.text()),
+      );
       if (message.type() === "error" && !expected) problems.push(message.text());
     });
     page.on("request", (request) => {
