@@ -44,7 +44,7 @@ async function fill(page, card, sweep) {
   await field(card, "Associated data bytes").fill(String(sweep.data));
   if (sweep.offsets.length) {
     await button(card, /^Buffer offset/).click();
-    await choose(page, "Buffer offset", ...sweep.offsets.map((offset) => new RegExp(`^${offset}`)));
+    await field(card, "Buffer offset").fill(sweep.offsets.join(","));
   }
 }
 
@@ -59,14 +59,14 @@ function pointsOf({ algorithms, extensions, packets, sizes, data, offsets }) {
     .map((row) => row.join(" "));
 }
 
-/** All that the sweeps of the form show: their text, ticks and fields. */
+/** All that the sweeps of the form show: their text, ticks and fields, and the default in an empty one. */
 const formState = (page) =>
   page.getByRole("region", { name: /^Sweep \d/ }).evaluateAll((cards) =>
     cards.map((card) => ({
       picked: [...card.querySelectorAll("[class*=Pill-label]")].map((pill) => pill.textContent),
-      fields: [...card.querySelectorAll("input:not([type=hidden])")]
-        .map((input) => (input.type === "checkbox" ? input.checked : input.value))
-        .filter((value) => value !== ""),
+      fields: [...card.querySelectorAll("input:not([type=hidden])")].map((input) =>
+        input.type === "checkbox" ? input.checked : input.value || input.placeholder,
+      ),
     })),
   );
 
@@ -83,6 +83,7 @@ for (const [number, draft] of drafts.entries()) {
       if (index > 0) await button(page, "Add another sweep").click();
       await fill(page, page.getByRole("region", { name: `Sweep ${index + 1}` }), sweep);
     }
+    await field(page, "Name").focus();
     await expectPoints(page, wanted.length);
     const shown = await formState(page);
     const { text } = await saved(page, button(page, "Save TOML"));

@@ -131,7 +131,7 @@ test("the scatter shows the front, and selection links it with the table", async
   await expect.poll(front).toEqual(ids(frontOver("memory_bytes", "cycles")));
   await choose(page, "Front over", "Area (kGE)");
   await expect.poll(front).toEqual(ids(frontOver("memory_bytes", "cycles", "area_kge")));
-  const plotted = (await seriesOf(page)).slice(0, 4).flatMap(({ data }) => data);
+  const plotted = (await seriesOf(page)).slice(0, ascon.points.length).flatMap(({ data }) => data);
   expect(plotted.sort((a, b) => a[2] - b[2])).toEqual(
     ascon.points.map(({ id, metrics }) => [metrics.memory_bytes, metrics.cycles, id]),
   );

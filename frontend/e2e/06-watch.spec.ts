@@ -33,12 +33,6 @@ test("a drained worker holds a study, which is cancelled and retried", async ({ 
   await expect(page.getByRole("alert")).toContainText(/worker/i);
   await button(page, "Cancel").click();
   await expect(page.getByText("0 of 2 done, 2 cancelled").first()).toBeVisible();
-  const steps = page.getByRole("table", { name: "Steps" });
-  await page.getByRole("radiogroup", { name: "Status of steps" }).getByText("Cancelled").click();
-  await expect(steps.locator("tbody tr")).toHaveText([
-    /simulate.*Cancelled/is,
-    /simulate.*Cancelled/is,
-  ]);
   await page.getByRole("link", { name: "Queue" }).click();
   await button(page, /^Resume/).click();
   await expect(button(page, /^Drain/)).toBeVisible();
@@ -51,6 +45,23 @@ test("a drained worker holds a study, which is cancelled and retried", async ({ 
   await expect
     .poll(() => barValues(page))
     .toEqual(Object.fromEntries(points.map(({ id, metrics }) => [id, metrics.cycles])));
+});
+
+test("the steps that were cancelled can be filtered", async ({ page, api }) => {
+  // A seed that is new to the cache, and more gate-level simulations than there are slots.
+  const seed = Date.now() % 1e9;
+  const workload = { message_bytes: { start: 1000, stop: 1030 }, seed };
+  const sweep = { algorithm: "ascon-128", workload, measure: "energy" };
+  const { id } = await api.call("POST", "/studies", { name: "Cut short", sweep });
+  await page.goto(`/studies/${id}/progress`);
+  await expect(button(page, /^energy/)).toContainText("of 31 done");
+  await button(page, "Cancel").click();
+  await expect(button(page, /^Retry/)).toBeVisible();
+
+  await page.getByRole("radiogroup", { name: "Status of steps" }).getByText("Cancelled").click();
+  const rows = page.getByRole("table", { name: "Steps" }).locator("tbody tr");
+  await expect(rows.filter({ hasNotText: "Cancelled" })).toHaveCount(0);
+  await expect(rows.first()).toContainText("Cancelled");
 });
 
 test("an added library fails, is retried under watch, and is compared with another", async ({

@@ -1,4 +1,4 @@
-/** A phone, and large text: whatever is too wide scrolls inside its own box, and nothing is cut off. */
+/** A phone, and large text: a wide table scrolls in its own box, and nothing else is out of sight. */
 import { join } from "node:path";
 import { button, client, expect, test } from "./support/fixtures";
 import { ADMIN, logIn, PASSWORD, withAccounts } from "./support/accounts";
@@ -15,7 +15,8 @@ function cutOff() {
   );
   const outside = shown.filter((each) => {
     const { left, right } = each.getBoundingClientRect();
-    return (left < 0 || right > width + 1) && !scrolls(each.parentElement);
+    const mayScroll = scrolls(each.parentElement) && !each.closest("[data-heading=Actions]");
+    return (left < 0 || right > width + 1) && !mayScroll;
   });
   const clipped = [
     ...document.querySelectorAll("[class*=Button-label], [class*=Badge-label], nav a"),
@@ -61,17 +62,8 @@ withAccounts(test)("every page stays usable", async ({ page, server }) => {
       await page.goto(path);
       await expect(page.locator(content).first()).toBeVisible();
       await expect(page.locator("html")).toHaveCSS("font-size", `${fontSize}px`);
-      if (process.env.KEEP)
-        await page.screenshot({
-          path: `/tmp/s/${width}-${fontSize}-${path.replace(/\/\w{8,}|\//g, "")}.png`,
-          fullPage: true,
-        });
-      await expect.soft
-        .poll(() => page.evaluate(cutOff), {
-          message: `${path}, ${width} px wide, ${fontSize} px text`,
-          timeout: 3000,
-        })
-        .toEqual([]);
+      const message = `${path}, ${width} px wide, ${fontSize} px text`;
+      await expect.poll(() => page.evaluate(cutOff), { message }).toEqual([]);
     }
   }
 });

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
-import { startServer } from "./server";
+import { NO_KEEP_ALIVE, startServer } from "./server";
 
 export { expect };
 
@@ -13,7 +13,7 @@ export function client(url, headers = {}) {
   const call = async (method, path, body) => {
     const reply = await fetch(`${url}/api/v1${path}`, {
       method,
-      headers: { "Content-Type": "application/json", ...headers },
+      headers: { "Content-Type": "application/json", ...NO_KEEP_ALIVE, ...headers },
       body: body && JSON.stringify(body),
     });
     if (!reply.ok) throw new Error(`${method} ${path}: ${reply.status} ${await reply.text()}`);

@@ -9,6 +9,8 @@ import { expect } from "@playwright/test";
 
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 const COMMAND = join(ROOT, ".venv/bin/ibex-dse");
+/** The server closes an idle connection, which a test that waits for a command does not notice. */
+export const NO_KEEP_ALIVE = { Connection: "close" };
 
 /** Starts the server, and waits until it is healthy. */
 async function serve(env, port) {
@@ -24,7 +26,9 @@ async function serve(env, port) {
   const address = () => /ibex-dse is at (http:\S+)/.exec(output)?.[1];
   const health = async () => {
     if (child.exitCode !== null) throw new Error(`The server stopped:\n${output}`);
-    const reply = address() && (await fetch(`${address()}/api/v1/health`).catch(() => null));
+    const reply =
+      address() &&
+      (await fetch(`${address()}/api/v1/health`, { headers: NO_KEEP_ALIVE }).catch(() => null));
     return reply ? (await reply.json()).status : output;
   };
   try {

@@ -1,6 +1,7 @@
 import { Table, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { Scroller } from "./Scroller";
+import classes from "./SimpleTable.module.css";
 
 interface Props<Row> {
   label: string;
@@ -23,7 +24,12 @@ export function SimpleTable<Row>({ label, rows, columns, right = [], empty }: Pr
   const align = (heading: string) => (right.includes(heading) ? "right" : undefined);
   return (
     <Scroller>
-      <Table aria-label={label} fz={13} verticalSpacing={6}>
+      <Table
+        aria-label={label}
+        className={"Actions" in columns ? classes.stacking : undefined}
+        fz={13}
+        verticalSpacing={6}
+      >
         <Table.Thead>
           <Table.Tr>
             {Object.keys(columns).map((heading) => (
@@ -37,7 +43,7 @@ export function SimpleTable<Row>({ label, rows, columns, right = [], empty }: Pr
           {rows.map((row, index) => (
             <Table.Tr key={index}>
               {Object.entries(columns).map(([heading, cell]) => (
-                <Table.Td key={heading} ta={align(heading)}>
+                <Table.Td key={heading} data-heading={heading} ta={align(heading)}>
                   {cell(row)}
                 </Table.Td>
               ))}

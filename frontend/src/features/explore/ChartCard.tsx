@@ -112,7 +112,7 @@ export function ChartCard({ view, title }: { view: Exploration; title: string })
         </Button>
       </Group>
       <Flex gap="lg" direction={{ base: "column", sm: "row" }}>
-        <Box flex={1} miw={0} mih={320}>
+        <Box flex={1} miw={0} style={{ minHeight: 320 }}>
           {drawable ? (
             <FigureView
               figure={drawable}

@@ -20,10 +20,8 @@ test.for([
   [48, "twocolumn"],
 ])("pgfplots of %i points fit the page %s", { timeout: 300_000 }, ([size, options], { skip }) => {
   skip(!HAS_LATEX, "needs pdflatex with booktabs and pgfplots, and pdftotext");
-  const folder = process.env.KEEP
-    ? `${process.env.KEEP}/${size}${options}`
-    : mkdtempSync(join(tmpdir(), "ibex-dse-tex-"));
-  onTestFinished(() => process.env.KEEP || rmSync(folder, { recursive: true }));
+  const folder = mkdtempSync(join(tmpdir(), "ibex-dse-tex-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
   const [mild] = fc.sample(chartStudy(size, size, 4), { seed: 5, numRuns: 1 });
   const wild = fc.sample(chartStudy(size, size), { seed: 1, numRuns: 12 });
   const wildest = wild.toSorted(
