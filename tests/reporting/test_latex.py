@@ -45,10 +45,7 @@ def compiled(table, folder, options):
     (folder / "t.tex").write_text(
         rf"\documentclass[{options}]{{article}}{packages}\begin{{document}}{table}\end{{document}}"
     )
-    for _ in range(2):  # a longtable learns its widths in the first run
-        run = subprocess.run(
-            ["pdflatex", "-halt-on-error", "t.tex"], cwd=folder, capture_output=True, text=True
-        )
+    run = subprocess.run(["pdflatex", "-halt-on-error", "t.tex"], cwd=folder, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout
     text = subprocess.run(["pdftotext", "-layout", "t.pdf", "-"], cwd=folder, capture_output=True, text=True)
     return run.stdout, text.stdout
@@ -68,6 +65,13 @@ def test_a_table_fits_the_page_without_shrinking(catalog, tmp_path, sweeps, coun
     assert min(map(int, re.findall(r"\\fontsize\{(\d+)", table))) >= 7
     for _, point in rows:
         assert f"{point.metrics['cycles']:,}" in text
+
+
+@pytest.mark.slow
+def test_a_long_table_has_its_headings_over_their_columns_in_the_first_run(catalog, tmp_path):
+    table = latex_table("A study", rows_of(catalog, MIXED, 120))
+    (_, first), (_, second) = (compiled(table, tmp_path, "") for _ in range(2))
+    assert first == second
 
 
 def test_a_table_names_what_its_rows_share_and_all_that_sets_them_apart(catalog):

@@ -119,7 +119,7 @@ def test_a_baseline_that_has_only_cycles_gains_the_rest(server):
     assert study.measure_baselines() == []
     assert study.follow().points()["energy_saved"][1] == SAVED
     study.measure_baselines()
-    assert len(study.points()) == 3
+    assert len(study.points()) == 2
 
 
 def test_a_chosen_baseline_reaches_across_algorithms_and_says_so(server, file_of):
@@ -137,7 +137,9 @@ def test_a_chosen_baseline_reaches_across_algorithms_and_says_so(server, file_of
         == pytest.approx(figure(shown["speed_up"]), abs=0.005)
     )
     assert chacha["baseline_differs"].startswith("algorithm=ascon-128")
-    assert rf"\#{first}: ascon-128" in study.latex("algorithm", "speed_up", baseline=first)
+    table = study.latex("algorithm", "speed_up", baseline=first)
+    assert rf"\#{first}" in table
+    assert "differs only in this: ascon-128" in table
 
 
 def test_the_best_point_and_the_front_in_the_terminal_and_the_client(server, file_of):

@@ -1,9 +1,10 @@
 """A fitted table as LaTeX: floats, or above 40 rows longtables."""
 
 from collections.abc import Iterator, Sequence
+from heapq import nlargest
 from math import ceil
 
-from ibex_dse.reporting.exports.fitting import COLUMN_GAP, TEXT_WIDTH, Panel, ems_of
+from ibex_dse.reporting.exports.fitting import COLUMN_GAP, TEXT_WIDTH, Column, Panel, ems_of
 from ibex_dse.reporting.exports.tex import tex
 
 _ROWS_IN_FLOATS = 40
@@ -26,11 +27,23 @@ def _longtables(caption: str, panels: Sequence[Panel], notes: Sequence[str]) -> 
     for index, panel in enumerate(panels):
         yield "{" + _settings(panel) + r"\setlength{\LTcapwidth}{\linewidth}" + _SLACK
         yield r"\begin{longtable}" + _alignment(panel)
+        yield _widest_row(panel)
         yield r"\caption{" + tex(_caption(caption, index, len(panels))) + r"} \\"
         yield from (*_head(panel), r"\endfirsthead", *_head(panel), r"\endhead")
         yield from (_row(panel, row) for row in range(len(panel.columns[0].cells)))
         yield from (r"\bottomrule", r"\end{longtable}}")
     yield from _notes(notes)
+
+
+def _widest_row(panel: Panel) -> str:
+    """Measured and not printed. Without it, headings stand over the wrong columns in LaTeX's first run."""
+
+    def widest(column: Column) -> str:
+        lines = dict.fromkeys(line for cell in (column.heading, *column.cells) for line in cell)
+        # The widths are estimates, so the runners-up are measured too.
+        return _cell(nlargest(5, lines, key=ems_of), column.is_number, "t")
+
+    return " & ".join(map(widest, panel.columns)) + r" \kill"
 
 
 def _floats(caption: str, panels: Sequence[Panel], notes: Sequence[str]) -> Iterator[str]:

@@ -100,7 +100,7 @@ function alikeNotes(open: readonly Input[], hasTwins: boolean, numbered: boolean
     ? `The points also differ in ${titlesOf(open)}`
     : "Some points were measured more than once";
   return [
-    `${alike}. ${numbered ? "Their numbers are those in the table." : "Filter to tell them apart."}`,
+    `${alike}. ${numbered ? "Their numbers, where there is room, are those in the table." : "Filter to tell them apart."}`,
   ];
 }
 

@@ -1,4 +1,5 @@
-import { extent, frontPath, type Mark, type ParallelFigure, type PlaneFigure } from "../figure";
+import { calloutsOf } from "../callouts";
+import { extent, frontPath, type ParallelFigure, type PlaneFigure } from "../figure";
 import { formatNumber } from "../format";
 import { tex } from "./escape";
 import { coordinates, indices, pair, type Plot, valueAxis } from "./plot";
@@ -8,6 +9,7 @@ const MARKS = ["*", "square*", "triangle*", "diamond*", "pentagon*"];
 const DASHES = ["solid", "dashed", "densely dotted", "dashdotted", "loosely dashed"];
 const RING = "only marks, mark=o, mark size=3.6pt";
 const SMALL = 5;
+const BESIDE_AXIS = 72;
 const MOST_TICKS = 16;
 
 function lineStyle({ kind, series }: PlaneFigure, index: number): string {
@@ -17,9 +19,17 @@ function lineStyle({ kind, series }: PlaneFigure, index: number): string {
   return `series${index}, ${line}, mark=${mark}, mark options={solid, draw=black, very thin}`;
 }
 
-function numberNode({ x, y, label }: Mark): string[] {
-  const options = `anchor=south, inner sep=0pt, yshift=4pt, font=${font(SMALL)}`;
-  return label ? [`\\node[${options}] at (axis cs:${x},${y}) {${tex(label)}};`] : [];
+function numberNodes(figure: PlaneFigure, height: number): string[] {
+  const room = {
+    width: COLUMN_WIDTH - BESIDE_AXIS,
+    height,
+    lineHeight: SMALL + 1,
+    widthOf: (text: string) => widthOf(text, SMALL),
+  };
+  return calloutsOf(figure, room).map(({ x, y, text, side }) => {
+    const options = `${side}=4.5pt, inner sep=0pt, fill=white, font=${font(SMALL)}`;
+    return `\\node[${options}] at (axis cs:${x},${y}) {${tex(text)}};`;
+  });
 }
 
 /** `height` is that of the axis alone. */
@@ -37,7 +47,7 @@ export function planePlot(figure: PlaneFigure, height: number): Plot {
   const [xs, ys] = [all.map(({ x }) => x), all.map(({ y }) => y)];
   return {
     options: [
-      `width=\\dimexpr\\linewidth-72pt\\relax, height=${height}pt, grid=major`,
+      `width=\\dimexpr\\linewidth-${BESIDE_AXIS}pt\\relax, height=${height}pt, grid=major`,
       `xlabel={${tex(figure.x.title)}}, ylabel={${tex(figure.y.title)}}`,
       valueAxis("x", xs, figure.x.log, 4),
       valueAxis("y", ys, figure.y.log, 6),
@@ -47,7 +57,7 @@ export function planePlot(figure: PlaneFigure, height: number): Plot {
       ...figure.series.flatMap(({ marks }, index) => plot(lineStyle(figure, index), marks)),
       ...plot(RING, figure.fronts.flat()),
       ...plot("only marks, mark=text, text mark={\\hspace{9pt}$^\\dagger$}", flagged),
-      ...all.flatMap(numberNode),
+      ...numberNodes(figure, height),
     ],
     legend,
     height: height + 30,

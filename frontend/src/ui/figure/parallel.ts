@@ -19,12 +19,16 @@ export function drawParallel(figure: ParallelFigure, canvas: Canvas): Drawing {
   const { base, top } = frame(figure, canvas);
   const lines = figure.series.reduce((sum, series) => sum + series.lines.length, 0);
   const slot = width / figure.axes.length;
-  const titles = figure.axes.map(({ title }) =>
-    wrap(title, Math.max(slot * 0.85, 3 * look.fontSize), look),
-  );
-  const titleHeight = Math.max(...titles.map((title) => title.length)) * (look.fontSize + 2);
+  const longest = (texts: string[]) => Math.max(...texts.map((text) => textWidth(text, look)));
+  const names = figure.axes.map(({ title }) => title);
+  // Rather than break a word, the titles stand on end.
+  const onEnd = longest(names.flatMap((name) => name.split(" "))) > slot * 0.85;
+  const titles = names.map((name) => (onEnd ? [name] : wrap(name, slot * 0.85, look)));
+  const titleHeight = onEnd
+    ? longest(names)
+    : Math.max(...titles.map((title) => title.length)) * (look.fontSize + 2);
   const halfTitle = (index: number) =>
-    Math.max(...(titles.at(index) ?? []).map((line) => textWidth(line, look))) / 2 + 6;
+    (onEnd ? look.fontSize : longest(titles.at(index) ?? [])) / 2 + 6;
   const fitted = (text: string) => wrap(text, Math.max(slot - 12, 4 * look.fontSize), look);
   const lastLabels = figure.axes.at(-1)?.categories?.flatMap(fitted) ?? ["00,000,000"];
   const mostCategories = Math.max(...figure.axes.map((axis) => axis.categories?.length ?? 0));
@@ -57,8 +61,9 @@ export function drawParallel(figure: ParallelFigure, canvas: Canvas): Drawing {
   const axisLabel = {
     color: look.text,
     fontSize: look.fontSize - 1,
+    lineHeight: look.fontSize + 1,
     backgroundColor: `${look.background}e6`,
-    padding: [1, 2],
+    padding: [0, 2],
   };
   return {
     height:
@@ -79,6 +84,7 @@ export function drawParallel(figure: ParallelFigure, canvas: Canvas): Drawing {
         name: titles[dim]?.join("\n"),
         z: 20,
         nameGap: 14,
+        nameRotate: onEnd ? 90 : 0,
         nameTextStyle: { color: look.text, fontSize: look.fontSize },
         axisLine: { lineStyle: { color: look.faint } },
         realtime: false,

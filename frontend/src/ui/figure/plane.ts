@@ -1,4 +1,5 @@
 import type { LineSeriesOption, ScatterSeriesOption } from "echarts";
+import { calloutsOf } from "@/analysis/callouts";
 import {
   COLOURS,
   CROWD,
@@ -7,7 +8,15 @@ import {
   type Mark,
   type PlaneFigure,
 } from "@/analysis/figure";
-import { type Canvas, type Drawing, FADED, frame, usualHeight, valueAxis } from "./frame";
+import {
+  type Canvas,
+  type Drawing,
+  FADED,
+  frame,
+  textWidth,
+  usualHeight,
+  valueAxis,
+} from "./frame";
 import { seriesStyle } from "./look";
 
 const FLAGGED = "† Flagged";
@@ -41,6 +50,40 @@ function lineWidth({ kind }: PlaneFigure, swarm: boolean): number {
   return swarm ? 1 : 2;
 }
 
+/** The marks' numbers, as the labels of marks that are not seen. */
+function numberSeries(figure: PlaneFigure, canvas: Canvas, size: number): ScatterSeriesOption[] {
+  const { look } = canvas;
+  const callouts = calloutsOf(figure, {
+    width: canvas.width - 6 * look.fontSize,
+    height: usualHeight(canvas) - 4 * look.fontSize,
+    lineHeight: look.fontSize - 1,
+    widthOf: (text) => textWidth(text, look),
+  });
+  if (callouts.length === 0) return [];
+  const data = callouts.map(({ x, y, text, side }) => ({
+    value: [x, y],
+    label: { position: side, formatter: text },
+  }));
+  return [
+    {
+      type: "scatter",
+      id: "numbers",
+      silent: true,
+      z: 1.5,
+      symbolSize: size,
+      itemStyle: { color: "transparent", opacity: 1 },
+      label: {
+        show: true,
+        color: look.text,
+        backgroundColor: look.background,
+        fontSize: look.fontSize - 2,
+        distance: 6,
+      },
+      data,
+    },
+  ];
+}
+
 export function drawPlane(figure: PlaneFigure, canvas: Canvas): Drawing {
   const { look, selected } = canvas;
   const all = figure.series.flatMap(({ marks }) => marks);
@@ -61,19 +104,10 @@ export function drawPlane(figure: PlaneFigure, canvas: Canvas): Drawing {
     const itemStyle = { color, opacity, borderColor: look.text, borderWidth: look.print ? 0.6 : 0 };
     // A symbol given as a path takes minutes to repeat in a crowd.
     const shape = swarm || (crowded && symbol.startsWith("path:")) ? "rect" : symbol;
-    const numbers = {
-      label: {
-        show: marks.some(({ label }) => label),
-        position: "top",
-        color: look.text,
-        fontSize: look.fontSize - 2,
-        formatter: ({ dataIndex }: { dataIndex: number }) => marks[dataIndex]?.label ?? "",
-      },
-    } as const;
     const common = { name, symbol: shape, symbolSize: size, itemStyle };
     const main: ScatterSeriesOption | LineSeriesOption =
       figure.kind === "scatter"
-        ? { ...common, ...dots, ...numbers, ...dataOf(marks) }
+        ? { ...common, ...dots, ...dataOf(marks) }
         : {
             ...common,
             ...dataOf(marks),
@@ -147,6 +181,7 @@ export function drawPlane(figure: PlaneFigure, canvas: Canvas): Drawing {
       ...dataOf(flagged),
     });
   }
+  series.push(...numberSeries(figure, canvas, size));
 
   const padded = { scale: true, boundaryGap: ["4%", "4%"] as [string, string] };
   const trace = figure.kind === "trace";
