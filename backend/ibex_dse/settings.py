@@ -6,6 +6,11 @@ from pathlib import Path
 from pydantic import Field
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+UNCONFINED_ON_REQUEST = (
+    "To run code that you trust without the sandbox, with all the rights of your account, "
+    "set IBEX_DSE_REQUIRE_SANDBOX=false."
+)
+
 
 def _default_home() -> Path:
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "ibex-dse"
@@ -22,12 +27,17 @@ class Settings(BaseSettings):
     technology_mirror: str | None = None
     """A URL or folder that holds `NAME/FILE`, for installing technologies without their repositories."""
     library_max_mb: int = Field(default=512, gt=0)
-    require_sandbox: bool = False
-    """Refuse uploads where they cannot be confined. A lab's workers always do."""
+    require_sandbox: bool = True
+    """Refuse uploads where they cannot be confined. A lab, or a server with accounts, always does."""
     openroad: Path | None = None
     """The OpenROAD program, if it is not on PATH."""
     step_timeout_seconds: float = Field(default=3600, gt=0)
     step_memory_mb: int = Field(default=8192, gt=0)
+
+    @property
+    def may_run_unconfined(self) -> bool:
+        """Files do not tell who wrote them, so only the user's word lets any upload out of the sandbox."""
+        return not (self.require_sandbox or self.database_url)
 
     @property
     def root(self) -> Path:

@@ -11,6 +11,7 @@ from ibex_dse.catalog.examples import example_for, load_examples
 from ibex_dse.catalog.published import load_papers
 from ibex_dse.catalog.uploads import store
 from ibex_dse.catalog.uploads.local import unpack
+from ibex_dse.cli.confinement import require_confinement
 from ibex_dse.cli.measuring.output import Destinations, JobsOption
 from ibex_dse.cli.measuring.progress import measure, note
 from ibex_dse.domain.errors import InputError
@@ -45,6 +46,8 @@ def reproduce(
     if archive and (tech or repeats > 1):
         raise InputError("an archive runs as it was written", "--tech" if tech else "--repeats")
     study = archive.study if archive else _paper_study(resolve(name, papers, "paper"), tech, repeats)
+    if archive and archive.uploads:
+        require_confinement(Settings())
     for upload, files in unpack(archive.uploads) if archive else ():
         store.add(Settings(), upload, files)
     _, reports = measure(study, jobs)

@@ -27,6 +27,14 @@ _MAX_FILES = 50_000
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache")
 
+_APPARMOR_LIMIT = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+_APPARMOR_ADVICE = (
+    "AppArmor limits user namespaces on this machine, as it does by default since Ubuntu 24.04. "
+    "To allow them to bubblewrap alone, run this on the host, then start ibex-dse again: "
+    "`echo 'abi <abi/4.0>, profile bwrap /usr/bin/bwrap flags=(unconfined) { userns, }' "
+    "| sudo tee /etc/apparmor.d/bwrap && sudo apparmor_parser --replace /etc/apparmor.d/bwrap`"
+)
+
 
 def names_an_upload(spec: object) -> bool:
     """Whether any `Source` in a step's spec is an uploaded file."""
@@ -100,9 +108,12 @@ def sandbox_problem() -> str | None:
         trial = ["sh", "-c", 'echo > written && test ! -e "$0"', outside.name]
         command = Sandbox((Path(inside),)).command(trial, Path(inside))
         done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL)
-    if done.returncode:
-        return f"bubblewrap cannot confine a tool here: {done.stderr.strip() or 'outside files stay visible'}"
-    return None
+    if done.returncode == 0:
+        return None
+    problem = f"bubblewrap cannot confine a tool here: {done.stderr.strip() or 'outside files stay visible'}"
+    if _APPARMOR_LIMIT.is_file() and _APPARMOR_LIMIT.read_text().strip() == "1":
+        return f"{problem}. {_APPARMOR_ADVICE}"
+    return problem
 
 
 def _mounts(option: str, paths: Iterable[Path]) -> Iterator[str]:
