@@ -1,12 +1,18 @@
 """The programs and packages that steps use: how to find their versions, and how to get them."""
 
 import importlib.metadata
+import math
 import re
 import subprocess
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
+
+MISSING_SECONDS = 5.0
+"""How long a tool that gave no version counts as missing. Its probe may only have been killed."""
+
+_PROBE_ATTEMPTS = 3
 
 
 @dataclass(frozen=True)
@@ -20,18 +26,31 @@ class Tool:
     """Only some measurements need it."""
 
 
-@cache
+_found: dict[Tool, str] = {}
+_missed_at: dict[Tool, float] = {}
+
+
 def version(tool: Tool) -> str | None:
-    return tool.probe()
+    """A version holds for the life of the process, but a tool that gave none is asked again later."""
+    if tool not in _found and time.monotonic() - _missed_at.get(tool, -math.inf) >= MISSING_SECONDS:
+        if found := tool.probe():
+            _found[tool] = found
+        else:
+            _missed_at[tool] = time.monotonic()
+    return _found.get(tool)
 
 
 def probe_program(argv: Sequence[str], pattern: str = r"\d+(?:\.\d+)+") -> str | None:
-    try:
-        done = subprocess.run(argv, capture_output=True, text=True, stdin=subprocess.DEVNULL, timeout=120)
-    except (OSError, subprocess.TimeoutExpired):
-        return None
-    match = re.search(pattern, done.stdout + done.stderr) if done.returncode == 0 else None
-    return match.group() if match else None
+    """Tries again after any failure, since a wrapper script hides that its program was killed."""
+    for _ in range(_PROBE_ATTEMPTS):
+        try:
+            done = subprocess.run(argv, capture_output=True, text=True, stdin=subprocess.DEVNULL, timeout=120)
+        except (OSError, subprocess.TimeoutExpired):
+            return None
+        if done.returncode == 0:
+            match = re.search(pattern, done.stdout + done.stderr)
+            return match.group() if match else None
+    return None
 
 
 def program(name: str, purpose: str, package: str, *argv: str, pattern: str = r"\d+(?:\.\d+)+") -> Tool:
