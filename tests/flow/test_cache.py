@@ -1,11 +1,16 @@
 """The cache, exercised with the cheapest real step: a compile."""
 
+import os
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from ibex_dse.domain import checksums
 from ibex_dse.domain.cache_layout import MANIFEST, CacheLayout
+from ibex_dse.domain.cache_lock import holder, try_lock
 from ibex_dse.domain.study_file import validate_study
+from ibex_dse.flow import cache
 from ibex_dse.flow.runner import NeedsMissing, execute
 from ibex_dse.flow.toolchain import detect
 from ibex_dse.planning.expand import expand
@@ -55,6 +60,40 @@ def test_a_damaged_entry_is_a_miss(steps, empty, damage):
     damage(CacheLayout(empty.cache).entry(steps["compile"].key))
     second = execute(steps["compile"], empty)
     assert (second.cached, second.result) == (False, first.result)
+
+
+def test_damage_is_seen_in_an_entry_whose_checksums_are_remembered(steps, empty, monkeypatch):
+    monkeypatch.setattr(checksums, "_SETTLED_SECONDS", 0.05)
+    layout, key = CacheLayout(empty.cache), steps["compile"].key
+    execute(steps["compile"], empty)
+    time.sleep(0.1)
+    assert cache.load(layout, key)
+    elf = next(layout.entry(key).glob("*.elf"))
+    before = elf.stat()
+    flip_a_byte(elf)
+    os.utime(elf, ns=(before.st_atime_ns, before.st_mtime_ns))
+    time.sleep(0.1)
+    assert cache.load(layout, key) is None
+
+
+def test_a_step_leaves_only_its_entry_and_its_log(steps, empty):
+    execute(steps["compile"], empty)
+    with pytest.raises(NeedsMissing):
+        execute(steps["simulate"], empty)
+    keys = [step.key for step in steps.values()]
+    left = {path.parent.name for path in empty.cache.rglob("*") if path.name.startswith(tuple(keys))}
+    assert left == {"entries", "logs"}
+
+
+def test_readers_share_a_lock_and_keep_out_a_writer_of_that_key_alone(empty):
+    layout = CacheLayout(empty.cache)
+    with holder(layout) as writer:
+        with holder(layout) as one, holder(layout) as two:
+            assert try_lock(one, "key", shared=True) and try_lock(two, "key", shared=True)
+            assert not try_lock(writer, "key")
+            assert try_lock(writer, "another key")
+            assert not try_lock(one, "another key", shared=True)
+        assert try_lock(writer, "key")
 
 
 def test_a_step_names_the_inputs_that_were_pruned(steps, empty):

@@ -23,7 +23,7 @@ from ibex_dse.flow import toolchain
 assert toolchain.__file__.startswith(sys.argv[1]), toolchain.__file__
 toolchain.version = lambda tool: "1"
 for _ in sys.stdin:
-    toolchain.step_versions.cache_clear()
+    toolchain._scripts_digest.cache_clear()
     builder = PlanBuilder(toolchain.detect())
     keys = {kind: builder.add(kind, Frozen(), kind).key for kind in toolchain.kinds()}
     print(json.dumps(keys), flush=True)

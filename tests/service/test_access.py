@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from ibex_dse.catalog.published import load_papers
-from ibex_dse.domain.cache_layout import MANIFEST, CacheLayout
+from tests.support.cache import put_entry
 from tests.support.servers import PASSWORD
 from tests.support.service import BUILT, CYCLES, add_library, add_program, error, get, sizes, submit
 
@@ -95,10 +95,7 @@ def test_every_route_as_anonymous_viewer_another_member_and_admin(client_of, wor
     archive = {"file": mo.get(f"{submit(mo)}/archive.zip").content}  # another, for the others to import
     claim = worker.claim("compile")  # of the older study
     worker.end(claim, BUILT)
-    entry = CacheLayout(service.settings.cache).entry(claim.key)
-    entry.mkdir(parents=True)
-    for name in (MANIFEST, "firmware.elf"):
-        (entry / name).touch()
+    put_entry(service.settings, claim.key, {"firmware.elf": b""})
     values = {"study_id": study.split("/")[-1], "point_id": 2, "key": claim.key, "worker_id": worker.id}
     values["token_id"] = mo.post("/tokens", json={"name": "mine"}).json()["id"]
     names = {"users": "mo", "technologies": "secret", "steps": "firmware.elf", "uploads": "mine"}

@@ -3,11 +3,11 @@
 import json
 from pathlib import Path
 
+from ibex_dse.domain.cache_entry import disk_bytes
 from ibex_dse.domain.cache_layout import CacheLayout
 from ibex_dse.domain.step import Step
 from ibex_dse.flow.runner import NeedsMissing, execute
 from ibex_dse.service import housekeeping
-from ibex_dse.service.cache import entry_bytes
 from ibex_dse.service.queue import claims, workers
 
 CYCLES = {"algorithm": "ascon-128", "implementation": "rv32i", "workload": "zigbee", "measure": "cycles"}
@@ -58,7 +58,7 @@ class HandWorker:
                 continue
             assert outcome.status == "done", outcome.error
             log = layout.log(claim.key).read_text() if layout.log(claim.key).exists() else ""
-            size = entry_bytes(layout, claim.key)
+            size = disk_bytes(layout, claim.key)
             self.end(
                 claim, claims.Success(json.dumps(outcome.result), log, size, outcome.seconds, outcome.cached)
             )

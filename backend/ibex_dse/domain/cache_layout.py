@@ -18,13 +18,20 @@ class CacheLayout:
         """The step's files. Its manifest's modification time is its last use."""
         return self.entries / key
 
+    @property
+    def logs(self) -> Path:
+        return self.root / "logs"
+
     def log(self, key: str) -> Path:
-        """Grows while the step runs, and outlives both a failure and pruning."""
-        return self.root / "logs" / f"{key}.log"
+        """Grows while the step runs, and outlives a failure."""
+        return self.logs / f"{key}.log"
 
-    def lock(self, key: str) -> Path:
-        """Held exclusively while the entry is built or removed, and shared while a step reads it."""
-        return self.root / "locks" / key
+    @property
+    def lock(self) -> Path:
+        """See `cache_lock`."""
+        return self.root / "lock"
 
-    def work(self, key: str) -> Path:
-        return self.root / "work" / key
+    @property
+    def work(self) -> Path:
+        """The folders of running steps, each named KEY or KEY.SOMETHING."""
+        return self.root / "work"

@@ -1,20 +1,21 @@
 """Keeping the step cache under its cap. Results, inputs and logs are in the database, and stay."""
 
-import fcntl
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-from sqlalchemy import func, select, update
+from sqlalchemy import ColumnElement, delete, exists, func, select, update
 
-from ibex_dse.db.queue import DemandRecord, NeedRecord, StepRecord
+from ibex_dse.db.queue import DemandRecord, NeedRecord, PointStepRecord, StepRecord
+from ibex_dse.domain import cache_lock
+from ibex_dse.domain.cache_entry import disk_bytes
 from ibex_dse.domain.cache_layout import MANIFEST, CacheLayout
-from ibex_dse.service.queue.demands import OPEN
+from ibex_dse.service.queue.demands import OPEN, UNSYNCED
 from ibex_dse.service.service import Service
 from ibex_dse.settings import Settings
 
-_KEYS_AT_ONCE = 1000
+_STEPS_AT_ONCE = 1000
 
 
 @dataclass(frozen=True, order=True)
@@ -24,23 +25,16 @@ class Entry:
     bytes: int
 
 
-def entry_bytes(layout: CacheLayout, key: str) -> int:
-    """Its files and its log."""
-    total = 0
-    with suppress(FileNotFoundError):
-        for path in (*layout.entry(key).rglob("*"), layout.log(key)):
-            total += path.stat().st_size if path.is_file() else 0
-    return total
-
-
 def entries(settings: Settings) -> list[Entry]:
-    """The one used longest ago first."""
+    """The one used longest ago first. A step that failed has an entry of just its log."""
     layout, found = CacheLayout(settings.cache), []
-    for folder in layout.entries.glob("*"):
-        manifest = folder / MANIFEST
-        with suppress(FileNotFoundError):
-            used_at = manifest.stat().st_mtime if manifest.exists() else 0.0
-            found.append(Entry(used_at, folder.name, entry_bytes(layout, folder.name)))
+    keys = {path.name for path in layout.entries.glob("*")} | {path.stem for path in layout.logs.glob("*")}
+    for key in keys:
+        used_at = 0.0
+        for path in (layout.log(key), layout.entry(key) / MANIFEST):
+            with suppress(FileNotFoundError):
+                used_at = max(used_at, path.stat().st_mtime)
+        found.append(Entry(used_at, key, disk_bytes(layout, key)))
     return sorted(found)
 
 
@@ -50,12 +44,14 @@ def prune_if_over(service: Service) -> None:
         size = session.scalar(select(func.sum(StepRecord.disk_bytes))) or 0
     if size > service.settings.cache_size:
         prune(service, service.settings.cache_size * 9 // 10)
+    else:
+        forget_unused_steps(service)
 
 
 def prune(service: Service, size: int) -> list[Entry]:
     """Removes entries until the rest fit in `size`, sparing those that an open step will read."""
     layout = CacheLayout(service.settings.cache)
-    _clear_abandoned_work(layout)
+    _clear_leftovers(layout)
     needed = select(NeedRecord.need_id).join(DemandRecord, DemandRecord.step_id == NeedRecord.step_id)
     with service.database.read() as session:
         spared = set(
@@ -63,19 +59,66 @@ def prune(service: Service, size: int) -> list[Entry]:
                 select(StepRecord.key).where(StepRecord.id.in_(needed.where(DemandRecord.status.in_(OPEN))))
             )
         )
-        counted = set(session.scalars(select(StepRecord.key).where(StepRecord.disk_bytes > 0)))
+        finished = select(StepRecord.key, StepRecord.disk_bytes).where(StepRecord.status == "done")
+        counted = dict(session.execute(finished).all())
     present = entries(service.settings)
-    excess, removed = sum(entry.bytes for entry in present) - size, []
+    sizes = {entry.key: entry.bytes for entry in present}
+    excess, removed = sum(sizes.values()) - size, []
     for entry in present:
         if excess > 0 and entry.key not in spared and _remove(layout, entry.key):
-            excess -= entry.bytes
+            excess -= sizes.pop(entry.key)
             removed.append(entry)
-    gone = [key for key in counted if not layout.entry(key).exists()]
-    for start in range(0, len(gone), _KEYS_AT_ONCE):
-        with service.database.write() as session:
-            batch = StepRecord.key.in_(gone[start : start + _KEYS_AT_ONCE])
-            session.execute(update(StepRecord).where(batch).values(disk_bytes=0))
+    _count_again(service, [key for key, before in counted.items() if sizes.get(key, 0) != before])
+    forget_unused_steps(service)
     return removed
+
+
+def remove_unused(service: Service) -> None:
+    """Removes the files of deleted studies, which are otherwise kept while the cap allows."""
+    layout = CacheLayout(service.settings.cache)
+    _clear_leftovers(layout)
+    with service.database.read() as session:
+        keys = session.scalars(select(StepRecord.key).where(StepRecord.disk_bytes > 0, _unused())).all()
+    _count_again(service, [key for key in keys if _remove(layout, key)])
+    forget_unused_steps(service)
+
+
+def forget_unused_steps(service: Service) -> None:
+    """Deletes the steps that no study has and that have no files, because they never ran or were pruned."""
+    layout = CacheLayout(service.settings.cache)
+    # A step that others read goes in a later round than they do.
+    read = exists().where(NeedRecord.need_id == StepRecord.id)
+    forgotten = (StepRecord.disk_bytes == 0) & _unused() & ~read
+    while True:
+        with service.database.read() as session:
+            ids = session.scalars(select(StepRecord.id).where(forgotten).limit(_STEPS_AT_ONCE)).all()
+        if not ids:
+            return
+        with service.database.write() as session:
+            deleted = delete(StepRecord).where(StepRecord.id.in_(ids), forgotten).returning(StepRecord.key)
+            keys = session.scalars(deleted, execution_options=UNSYNCED).all()
+        for key in keys:
+            # An entry with a step that never ran here was made by `run`, and stays.
+            if layout.log(key).exists() and not layout.entry(key).exists():
+                _remove(layout, key)
+
+
+def _unused() -> ColumnElement[bool]:
+    return (
+        (StepRecord.status != "running")
+        & ~exists().where(DemandRecord.step_id == StepRecord.id)
+        & ~exists().where(PointStepRecord.step_id == StepRecord.id)
+    )
+
+
+def _count_again(service: Service, keys: list[str]) -> None:
+    layout = CacheLayout(service.settings.cache)
+    for start in range(0, len(keys), _STEPS_AT_ONCE):
+        sizes = {key: disk_bytes(layout, key) for key in keys[start : start + _STEPS_AT_ONCE]}
+        with service.database.write() as session:
+            found = session.execute(select(StepRecord.id, StepRecord.key).where(StepRecord.key.in_(sizes)))
+            if changes := [{"id": row.id, "disk_bytes": sizes[row.key]} for row in found]:
+                session.execute(update(StepRecord), changes)
 
 
 def _remove(layout: CacheLayout, key: str) -> bool:
@@ -87,20 +130,16 @@ def _remove(layout: CacheLayout, key: str) -> bool:
         return held
 
 
-def _clear_abandoned_work(layout: CacheLayout) -> None:
-    for folder in layout.work("").glob("*"):
-        with _lock_if_free(layout, folder.name) as held:
+def _clear_leftovers(layout: CacheLayout) -> None:
+    """The folders of killed steps, and the lock files that an earlier release kept for each step."""
+    for folder in layout.work.glob("*"):
+        with _lock_if_free(layout, folder.name.partition(".")[0]) as held:
             if held:
                 shutil.rmtree(folder, ignore_errors=True)
+    shutil.rmtree(layout.root / "locks", ignore_errors=True)
 
 
 @contextmanager
 def _lock_if_free(layout: CacheLayout, key: str) -> Iterator[bool]:
-    layout.lock(key).parent.mkdir(parents=True, exist_ok=True)
-    with layout.lock(key).open("a+b") as file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            yield False
-        else:
-            yield True
+    with cache_lock.holder(layout) as holder:
+        yield cache_lock.try_lock(holder, key)

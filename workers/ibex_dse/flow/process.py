@@ -91,9 +91,13 @@ def _process_group() -> Iterator[int]:
 
 
 def _wait(tool: subprocess.Popen[bytes], limits: Limits, watch: Callable[[int], None] | None) -> int:
+    # `tool.wait` with a timeout would poll, and so could double the time that a short tool takes.
+    waiter = threading.Thread(target=tool.wait, daemon=True)
+    waiter.start()
     while True:
-        with suppress(subprocess.TimeoutExpired):
-            return tool.wait(_POLL_SECONDS)
+        waiter.join(_POLL_SECONDS)
+        if tool.returncode is not None:
+            return tool.returncode
         limits.check()
         resident = _resident_bytes(tool.pid)
         if watch:

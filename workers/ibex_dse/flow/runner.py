@@ -8,6 +8,7 @@ import traceback
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+from ibex_dse.domain import cache_lock
 from ibex_dse.domain.cache_layout import CacheLayout
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.step import Outcome, Step
@@ -36,10 +37,13 @@ def execute(step: Step, settings: Settings, cancel: threading.Event | None = Non
             return _done(built, cached=True)
         seconds = settings.step_timeout_seconds * toolchain.definition(step.kind).time_factor
         limits = Limits(seconds, settings.step_memory_mb, cancel or threading.Event())
-        with cache.locked(layout, step.key, limits):
+        with cache_lock.holder(layout) as holder:
+            cache.lock(holder, step.key, limits)
             if built := cache.load(layout, step.key):
                 return _done(built, cached=True)
             fresh = Limits(limits.seconds, limits.memory_mb, limits.cancel)
+            for key in step.needs.values():
+                cache.lock(holder, key, fresh, shared=True)
             return _done(_build(step, settings, layout, fresh), cached=False)
     except Cancelled:
         return Outcome(status="cancelled")
@@ -58,8 +62,6 @@ def _build(step: Step, settings: Settings, layout: CacheLayout, limits: Limits) 
         raise StepError(f"this machine's tools for the {step.kind} step are not those it was planned with")
     definition = toolchain.definition(step.kind)
     with ExitStack() as stack:
-        for key in step.needs.values():
-            stack.enter_context(cache.locked(layout, key, limits, shared=True))
         needs = {role: built for role, key in step.needs.items() if (built := cache.load(layout, key))}
         if len(needs) < len(step.needs):
             raise NeedsMissing([key for role, key in step.needs.items() if role not in needs])
@@ -90,9 +92,9 @@ def _build(step: Step, settings: Settings, layout: CacheLayout, limits: Limits) 
 
 
 def _sandbox(settings: Settings, writable: tuple[Path, ...], readable: tuple[Path, ...]) -> Sandbox | None:
-    """One user's own code may run on their own machine without it; on a shared server, nobody's may."""
+    """No upload runs without it, unless a user alone on their machine has asked for that."""
     if problem := sandbox_problem():
-        if settings.require_sandbox or settings.database_url:
+        if not settings.may_run_unconfined:
             raise StepError(f"uploads cannot run on this worker: {problem}")
         return None
     return Sandbox(writable, readable, hidden=(settings.root, settings.cache))

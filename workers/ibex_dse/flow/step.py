@@ -1,6 +1,5 @@
 """What a step is, and what it is given to work with."""
 
-import hashlib
 import os
 import re
 import shlex
@@ -13,6 +12,7 @@ from pathlib import Path
 from typing import IO, Any, Generic, TypeVar
 
 from ibex_dse import assets
+from ibex_dse.domain.checksums import file_sha256
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.values import Frozen, Source
 from ibex_dse.flow.process import Limits, run_process
@@ -155,11 +155,6 @@ class StepDefinition(Generic[S, R]):
     """What the step usually needs, so that a worker starts no more than it can hold."""
     time_factor: int = 1
     """How many times the usual time limit it may take."""
-
-
-def file_sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _cause(finished: Finished) -> str:

@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any
 
 import ibex_dse
+from ibex_dse.domain.checksums import file_sha256
 from ibex_dse.domain.step import Toolchain
 from ibex_dse.domain.values import digest
 from ibex_dse.flow import steps
-from ibex_dse.flow.step import StepDefinition, file_sha256
+from ibex_dse.flow.step import StepDefinition
 from ibex_dse.flow.tools import version
 
 _log = logging.getLogger(__name__)
@@ -22,7 +23,9 @@ _log = logging.getLogger(__name__)
 _PLUMBING = {
     f"ibex_dse.flow.{name}"
     for name in ("cache", "process", "runner", "sandbox", "step", "toolchain", "tools")
-} | {f"ibex_dse.{name}" for name in ("assets", "settings", "domain.errors", "domain.names")}
+} | {
+    f"ibex_dse.{name}" for name in ("assets", "settings", "domain.checksums", "domain.errors", "domain.names")
+}
 
 
 def kinds() -> list[str]:
@@ -38,13 +41,10 @@ def detect() -> Toolchain:
     return {kind: versions for kind in kinds() if (versions := step_versions(kind))}
 
 
-@cache
 def step_versions(kind: str) -> dict[str, str] | None:
-    """None if this machine cannot run the step."""
-    try:
-        step = definition(kind)
-    except ImportError as error:
-        _log.warning("The %s step cannot be loaded: %s", kind, error)
+    """None if this machine cannot run the step just now."""
+    step = _loaded(kind)
+    if step is None:
         return None
     versions = {tool.name: found for tool in step.tools if (found := version(tool))}
     if len(versions) < len(step.tools):
@@ -52,7 +52,17 @@ def step_versions(kind: str) -> dict[str, str] | None:
     return versions | {f"{kind}-scripts": _scripts_digest(kind, step.files)}
 
 
-def _scripts_digest(kind: str, files: Iterable[Path]) -> str:
+@cache
+def _loaded(kind: str) -> StepDefinition[Any, Any] | None:
+    try:
+        return definition(kind)
+    except ImportError as error:
+        _log.warning("The %s step cannot be loaded: %s", kind, error)
+        return None
+
+
+@cache
+def _scripts_digest(kind: str, files: tuple[Path, ...]) -> str:
     modules = {name: file_sha256(path) for name, path in _imported(f"{steps.__name__}.{kind}").items()}
     others = [{str(p.relative_to(top.parent)): file_sha256(p) for p in _files_under(top)} for top in files]
     return digest([modules, others])[:16]

@@ -13,9 +13,9 @@ from typing import Any
 
 import psutil
 
+from ibex_dse.domain.cache_entry import disk_bytes
 from ibex_dse.domain.cache_layout import CacheLayout
 from ibex_dse.domain.step import Outcome, Toolchain
-from ibex_dse.service.cache import entry_bytes
 from ibex_dse.service.queue.claims import Claim, Failure, Success
 from ibex_dse.settings import Settings
 
@@ -75,7 +75,7 @@ class Executor:
             if outcome.status == "cancelled":
                 self.close()
             return Failure(outcome.error or "the step was stopped", log, transient=outcome.status != "failed")
-        size = entry_bytes(layout, claim.key)
+        size = disk_bytes(layout, claim.key)
         return Success(json.dumps(outcome.result), log, size, outcome.seconds, outcome.cached)
 
     def close(self) -> None:

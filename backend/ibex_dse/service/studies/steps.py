@@ -1,10 +1,13 @@
 """Reading a study's steps, with their logs and files."""
 
 import codecs
+import os
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
+from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from sqlalchemy import ColumnElement, Row, Select, func, select
 from sqlalchemy.orm import Session
@@ -12,7 +15,8 @@ from sqlalchemy.orm import Session
 from ibex_dse.db.engine import Database
 from ibex_dse.db.queue import DemandRecord, StepRecord
 from ibex_dse.db.studies import StudyRecord
-from ibex_dse.domain.cache_layout import MANIFEST, CacheLayout
+from ibex_dse.domain.cache_entry import whole_manifest
+from ibex_dse.domain.cache_layout import CacheLayout
 from ibex_dse.service.accounts.access import Caller
 from ibex_dse.service.errors import NotFoundError
 from ibex_dse.service.queue.demands import OPEN, StepStatus
@@ -108,31 +112,40 @@ def log(service: Service, caller: Caller, key: str, offset: int) -> LogPart:
     """From the cache's file, which grows while the step runs, or else from the copy in the database."""
     with service.database.read() as session:
         step, statuses = _visible(session, caller, key)
-        try:
-            with CacheLayout(service.settings.cache).log(key).open("rb") as file:
-                size = file.seek(0, 2)
-                start = file.seek(offset if offset <= size else 0)
-                data = file.read(_LOG_BYTES_AT_ONCE)
-        except FileNotFoundError:
-            stored = (step.log or "").encode()
-            size, start = len(stored), offset if offset <= len(stored) else 0
-            data = stored[start : start + _LOG_BYTES_AT_ONCE]
+        with _open_log(CacheLayout(service.settings.cache), step) as file:
+            size = file.seek(0, os.SEEK_END)
+            start = file.seek(offset if offset <= size else 0)
+            data = file.read(_LOG_BYTES_AT_ONCE)
     ended = start + len(data) >= size and statuses.isdisjoint(OPEN)
     decoder = codecs.getincrementaldecoder("utf-8")("replace")
     text = decoder.decode(data, final=ended)
     return LogPart(text=text, start=start, offset=start + len(data) - len(decoder.getstate()[0]), ended=ended)
 
 
+def _open_log(layout: CacheLayout, step: StepRecord) -> BinaryIO:
+    """The file of a step that has ended is no shorter than the stored copy, unless it was cut short."""
+    stored = (step.log or "").encode()
+    with suppress(FileNotFoundError):
+        if step.status == "running" or layout.log(step.key).stat().st_size >= len(stored):
+            return layout.log(step.key).open("rb")
+    return BytesIO(stored)
+
+
 def artifacts(service: Service, key: str) -> list[Artifact] | None:
-    """None if the cache does not have the step."""
-    folder = CacheLayout(service.settings.cache).entry(key)
+    """None if the cache does not have the step, or if any of its files is damaged."""
+    layout = CacheLayout(service.settings.cache)
+    manifest = whole_manifest(layout, key)
+    if manifest is None:
+        return None
+    paths = {name: layout.entry(key) / name for name in sorted(manifest["files"])}
     try:
-        (folder / MANIFEST).stat()
-        files = (path for path in sorted(folder.rglob("*")) if path.is_file() and not path.is_symlink())
-        found = [Artifact(name=p.relative_to(folder).as_posix(), bytes=p.stat().st_size) for p in files]
+        return [
+            Artifact(name=name, bytes=path.stat().st_size)
+            for name, path in paths.items()
+            if not path.is_symlink()
+        ]
     except FileNotFoundError:
         return None
-    return [each for each in found if each.name != MANIFEST]
 
 
 def artifact_path(service: Service, caller: Caller, key: str, name: str) -> Path:
@@ -140,7 +153,7 @@ def artifact_path(service: Service, caller: Caller, key: str, name: str) -> Path
         _visible(session, caller, key)
     found = artifacts(service, key)
     if found is None:
-        raise NotFoundError("The cache does not have this step's files. Rebuild them from the point.", "key")
+        raise NotFoundError("This step's files are pruned or damaged. Rebuild them from the point.", "key")
     if name not in (each.name for each in found):
         raise NotFoundError(f"The step has no file {name!r}.", "name")
     return CacheLayout(service.settings.cache).entry(key) / name

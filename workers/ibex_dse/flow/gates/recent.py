@@ -6,9 +6,9 @@ from functools import lru_cache
 from pathlib import Path
 
 from ibex_dse.cells.liberty import LibertyError
+from ibex_dse.domain.checksums import recent_sha256
 from ibex_dse.domain.errors import StepError
 from ibex_dse.flow.gates.netlist import Netlist, read_netlist
-from ibex_dse.flow.step import file_sha256
 
 _reading = threading.Lock()
 
@@ -16,7 +16,7 @@ _reading = threading.Lock()
 def shared_netlist(path: Path, liberty: Iterable[Path]) -> Netlist:
     """As `read_netlist`, but read-only, and the same object for as long as the files' contents stay."""
     files = (path, *liberty)
-    contents = tuple(map(file_sha256, files))
+    contents = tuple(map(recent_sha256, files))
     with _reading:
         try:
             return _read(files, contents)

@@ -1,6 +1,6 @@
 """One firmware build on one simulator: makes its call with any inputs, and judges what comes back."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -8,11 +8,11 @@ from typing import Any
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.steps.simulate import SimulateSpec
 from ibex_dse.flow.simulation import faults, harness, reference, verdict
-from ibex_dse.flow.simulation.listing import LISTING, read_listing
+from ibex_dse.flow.simulation.firmware import Firmware, shared_firmware
 from ibex_dse.flow.simulation.memory_map import STACK, Span
 from ibex_dse.flow.simulation.outcome import Run
 from ibex_dse.flow.simulation.own_reference import own_case
-from ibex_dse.flow.simulation.program import ELF, Program, read_program
+from ibex_dse.flow.simulation.program import Program
 from ibex_dse.flow.simulation.reference import Case
 from ibex_dse.flow.simulation.testbench import Options, run_jobs
 from ibex_dse.flow.step import Built, Context
@@ -39,12 +39,16 @@ class Bench:
     spec: SimulateSpec
 
     @cached_property
-    def program(self) -> Program:
-        return read_program(self.compiled.folder / ELF)
+    def firmware(self) -> Firmware:
+        return shared_firmware(self.compiled.folder)
 
-    @cached_property
-    def listing(self) -> dict[int, str]:
-        return read_listing(self.compiled.folder / LISTING)
+    @property
+    def program(self) -> Program:
+        return self.firmware.program
+
+    @property
+    def listing(self) -> Mapping[int, str]:
+        return self.firmware.listing
 
     @property
     def stack(self) -> Span | None:

@@ -1,10 +1,13 @@
 """Turns the testbench's counts by address into a profile."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from ibex_dse.domain.extension import ExtensionUse
 from ibex_dse.domain.steps.simulate import Profile, Share
+from ibex_dse.flow.simulation.firmware import Firmware
 from ibex_dse.flow.simulation.outcome import Run
 from ibex_dse.flow.simulation.program import Program
 from ibex_dse.flow.simulation.testbench import phase_names
@@ -21,22 +24,39 @@ _EXPANDED = {
 }  # fmt: skip
 
 
-def make_profile(
-    run: Run, program: Program, listing: Mapping[int, str], extensions: Sequence[ExtensionUse]
-) -> Profile:
+class _Meaning(NamedTuple):
+    function: str
+    kind: str
+    mnemonic: str
+
+
+# An extension's name, and the mnemonic, mask and match of one of its instructions.
+_Encoding = tuple[str, str, int, int]
+
+# For as long as the firmware itself is kept: what each address and word that it has run means on a core
+# with these encodings. Working that out takes longer than a short simulation.
+_KNOWN: WeakKeyDictionary[Firmware, dict[tuple[_Encoding, ...], dict[tuple[int, int], _Meaning]]]
+_KNOWN = WeakKeyDictionary()
+
+
+def make_profile(run: Run, firmware: Firmware, extensions: Sequence[ExtensionUse]) -> Profile:
+    program = firmware.program
+    cycles: Counter[str] = Counter()
+    instructions: Counter[str] = Counter()
     classes: Counter[str] = Counter()
     mnemonics: Counter[str] = Counter()
-    for address, word, _, retired in run.places:
-        if found := extension_instruction(word, extensions):
-            kind, mnemonic = found
-        else:
-            written = listing.get(address, "unknown").split()[0]
-            kind, mnemonic = _class(word), _EXPANDED.get(written, written.removeprefix("c."))
-        classes[kind] += retired
-        mnemonics[mnemonic] += retired
+    for meaning, (spent, retired) in _totals(run, firmware, extensions).items():
+        cycles[meaning.function] += spent
+        instructions[meaning.function] += retired
+        classes[meaning.kind] += retired
+        mnemonics[meaning.mnemonic] += retired
+    calls = _calls(run, program)
+    functions = (
+        Share(name=n, cycles=cycles[n], instructions=instructions[n], calls=calls[n]) for n in cycles
+    )
     stalls = Counter({cause: cycles for cause, cycles in run.activity.items() if cause != "retire"})
     return Profile(
-        functions=_largest_first(_functions(run, program)),
+        functions=_largest_first(functions),
         phases=_largest_first(_phases(run, program)),
         classes=dict((+classes).most_common()),
         mnemonics=dict((+mnemonics).most_common()),
@@ -53,6 +73,30 @@ def extension_instruction(word: int, extensions: Iterable[ExtensionUse]) -> tupl
     return None
 
 
+def _totals(run: Run, firmware: Firmware, extensions: Sequence[ExtensionUse]) -> dict[_Meaning, list[int]]:
+    """The cycles spent, and the instructions retired."""
+    encodings = tuple((e.name, i.mnemonic, i.mask, i.match) for e in extensions for i in e.instructions)
+    known = _KNOWN.setdefault(firmware, {}).setdefault(encodings, {})
+    totals: dict[_Meaning, list[int]] = defaultdict(lambda: [0, 0])
+    for address, word, spent, retired in run.places:
+        meaning = known.get((address, word))
+        if meaning is None:
+            meaning = known[address, word] = _meaning(address, word, firmware, extensions)
+        total = totals[meaning]
+        total[0] += spent
+        total[1] += retired
+    return totals
+
+
+def _meaning(address: int, word: int, firmware: Firmware, extensions: Sequence[ExtensionUse]) -> _Meaning:
+    symbol = firmware.program.symbol_at(address)
+    function = symbol.name if symbol else _NO_FUNCTION
+    if found := extension_instruction(word, extensions):
+        return _Meaning(function, *found)
+    written = firmware.listing.get(address, "unknown").split()[0]
+    return _Meaning(function, _class(word), _EXPANDED.get(written, written.removeprefix("c.")))
+
+
 def _class(word: int) -> str:
     opcode = word & 0x7F
     if opcode == 0x33 and word >> 25 == 1:
@@ -60,30 +104,22 @@ def _class(word: int) -> str:
     return _CLASSES.get(opcode, "alu")
 
 
-def _functions(run: Run, program: Program) -> Iterable[Share]:
-    def name_at(address: int) -> str:
-        symbol = program.symbol_at(address)
-        return symbol.name if symbol else _NO_FUNCTION
-
-    cycles: Counter[str] = Counter()
-    instructions: Counter[str] = Counter()
-    for address, _, spent, retired in run.places:
-        cycles[name_at(address)] += spent
-        instructions[name_at(address)] += retired
-
+def _calls(run: Run, program: Program) -> Counter[str]:
     words = {address: word for address, word, _, _ in run.places}
     calls: Counter[str] = Counter()
     for source, target, taken in run.jumps:
         links = words.get(source, 0) >> 7 & 31
-        # A jump without a link is a call if it enters another function at its start: a tail call.
         symbol = program.symbol_at(target)
-        tail = symbol and symbol.span.start == target and symbol != program.symbol_at(source)
-        if tail or (links and symbol and (symbol.span.start == target or not symbol.span.holds(source))):
-            calls[name_at(target)] += taken
+        if symbol is None:
+            continue
+        # A jump without a link is a call if it enters another function at its start: a tail call.
+        tail = symbol.span.start == target and symbol != program.symbol_at(source)
+        if tail or (links and (symbol.span.start == target or not symbol.span.holds(source))):
+            calls[symbol.name] += taken
     # The measured call itself is made just before the window opens.
     if (first := program.symbol_at(run.first_pc)) and first.span.start == run.first_pc:
         calls[first.name] += 1
-    return (Share(name=n, cycles=cycles[n], instructions=instructions[n], calls=calls[n]) for n in cycles)
+    return calls
 
 
 def _phases(run: Run, program: Program) -> Iterable[Share]:

@@ -29,7 +29,7 @@ def simulate(spec: SimulateSpec, context: Context) -> SimulateResult:
     built_in = bench.verilated.spec(VerilateSpec).hardware.extensions
     needed = bench.compiled.spec(CompileSpec).extensions
     # RV32B may provide what the firmware needs, in place of an extension of the core.
-    profile = make_profile(run, bench.program, bench.listing, [*built_in, *needed])
+    profile = make_profile(run, bench.firmware, [*built_in, *needed])
     # A co-processor has no instruction to retire.
     used = {*profile.classes, *(extension.name for extension in needed if not extension.instructions)}
     has_output = spec.model or spec.own_check or spec.procedure.program
