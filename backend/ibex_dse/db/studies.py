@@ -2,11 +2,24 @@
 
 from typing import Any
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint
-from sqlalchemy.orm import Mapped, mapped_column, relationship
+from sqlalchemy import ForeignKey, Index, UniqueConstraint, exists
+from sqlalchemy.orm import Mapped, column_property, mapped_column, relationship
 
 from ibex_dse.db.accounts import UserRecord
 from ibex_dse.db.columns import Base, PackedText
+
+
+class ChangeRecord(Base):
+    """A part of a change to a study's points that is yet to be carried out; see `service.studies.changes`."""
+
+    __tablename__ = "changes"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    study_id: Mapped[str] = mapped_column(ForeignKey("studies.id", ondelete="CASCADE"), index=True)
+    kind: Mapped[str]
+    # When the batch before it ended.
+    paused_at: Mapped[float] = mapped_column(default=0.0)
+    content: Mapped[bytes] = mapped_column(deferred=True)
 
 
 class StudyRecord(Base):
@@ -38,6 +51,11 @@ class StudyRecord(Base):
     served_at: Mapped[float] = mapped_column(default=0.0)
 
     owner: Mapped[UserRecord | None] = relationship(lazy="joined")
+    changing: Mapped[bool] = column_property(exists().where(ChangeRecord.study_id == id))
+    # Its rows are still being removed.
+    deleted: Mapped[bool] = column_property(
+        exists().where(ChangeRecord.study_id == id, ChangeRecord.kind == "delete")
+    )
 
 
 class PointRecord(Base):
@@ -53,7 +71,7 @@ class PointRecord(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     study_id: Mapped[str] = mapped_column(ForeignKey("studies.id", ondelete="CASCADE"))
     position: Mapped[int]
-    # The point as JSON.
+    # The point as JSON, with long given bytes abridged.
     definition: Mapped[str]
     # Copies of the inputs that points are searched by.
     core: Mapped[str]
@@ -73,6 +91,16 @@ class PointRecord(Base):
     # Null until the point is first reported.
     report: Mapped[str | None] = mapped_column(PackedText)
     summary: Mapped[str | None]
+
+
+class GivenBytesRecord(Base):
+    """A long input that a study gives, such as a message, for all the points and steps that name it."""
+
+    __tablename__ = "given_bytes"
+
+    study_id: Mapped[str] = mapped_column(ForeignKey("studies.id", ondelete="CASCADE"), primary_key=True)
+    abridgement: Mapped[str] = mapped_column(primary_key=True, index=True)
+    content: Mapped[bytes] = mapped_column(deferred=True)
 
 
 class ArchiveRecord(Base):

@@ -12,6 +12,8 @@ from ibex_dse.domain.lenient import Many, Name, Request, Storable
 from ibex_dse.domain.measure import Measure
 
 MAX_SWEEPS = 1_000
+MAX_SWEEPS_BYTES = 16 * 2**20
+TOO_LONG = f"the study's sweeps would take more than the limit of {MAX_SWEEPS_BYTES // 2**20} MiB"
 
 
 def request_with(axes: Iterable[Axis]) -> Any:

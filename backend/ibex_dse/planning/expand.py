@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from math import prod
 from typing import Any
@@ -12,6 +13,7 @@ from ibex_dse.catalog.uploads.versions import unpin, uploads_behind
 from ibex_dse.domain.algorithm import Algorithm, Implementation
 from ibex_dse.domain.core import Core
 from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.given import point_with
 from ibex_dse.domain.names import find, fold, resolve
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.requests import MAX_POINTS, Assignments, WorkloadRequest
@@ -19,9 +21,10 @@ from ibex_dse.domain.study import Study, Sweep
 from ibex_dse.domain.values import Frozen, Scalar
 from ibex_dse.planning.combinations import combinations, count_combinations
 from ibex_dse.planning.cores import make_core, settable, why_unbuildable, why_unrunnable
+from ibex_dse.planning.point_list import PointList
 from ibex_dse.planning.point_set import PointSet
 from ibex_dse.planning.targets import targets
-from ibex_dse.planning.workloads import as_request, count_workloads, workloads
+from ibex_dse.planning.workloads import as_request, count_workloads, long_inputs, workloads
 
 
 class LeftOut(Frozen):
@@ -32,8 +35,16 @@ class LeftOut(Frozen):
 
 @dataclass(frozen=True)
 class Expansion:
-    points: tuple[Point, ...]
+    abridged: PointList
+    """The points as a server keeps them, with abridgements in place of long given bytes."""
+    given: dict[str, str]
+    """The hex for each abridgement."""
     left_out: tuple[LeftOut, ...]
+
+    @cached_property
+    def points(self) -> tuple[Point, ...]:
+        """With their bytes, of which they share one copy."""
+        return tuple(point_with(point, lambda text: self.given.get(text, text)) for point in self.abridged)
 
 
 def expand(catalog: Catalog, study: Study) -> Expansion:
@@ -53,7 +64,12 @@ def expand(catalog: Catalog, study: Study) -> Expansion:
         except InputError as error:
             raise error.within(f"sweep.{index}") from None
         left_out += [LeftOut(sweep=index, combination=what, reason=why) for what, why in reasons]
-    return Expansion(tuple(points.points), tuple(left_out))
+    return Expansion(points.points, given_in(study), tuple(left_out))
+
+
+def given_in(study: Study) -> dict[str, str]:
+    requests = (each for sweep in study.sweep for each in sweep.workload or () if not isinstance(each, str))
+    return {abridged: text for request in requests for abridged, text in long_inputs(request).items()}
 
 
 def count_points(catalog: Catalog, study: Study) -> int:
@@ -84,28 +100,29 @@ def _points(catalog: Catalog, sweep: Sweep, reasons: dict[tuple[str, str], None]
     for algorithm in algorithms:
         places = targets(catalog, sweep, algorithm)
         for request, operation in _operations(sweep, requests, algorithms, algorithm, reasons):
-            calls = [
-                settings | workload
-                for settings in combinations(sweep, "workload")
-                for workload in workloads(request, algorithm, operation)
-            ]
             builds = [
                 build
                 for core in cores
                 for implementation in _implementations(catalog, sweep, core, algorithm, operation, reasons)
                 for build in _builds(sweep, core, implementation)
             ]
-            for call, build, place in product(calls, builds, places):
-                names = (*build["extensions"], algorithm.name, build["implementation"])
-                yield Point(
-                    uploads=uploads_behind(catalog, names),
-                    algorithm=algorithm.name,
-                    operation=operation,
-                    per_byte=algorithm.operations[operation].per_byte,
-                    **call,
-                    **build,
-                    **place,
-                )
+            calls = (
+                settings | workload
+                for settings in combinations(sweep, "workload")
+                for workload in workloads(request, algorithm, operation)
+            )
+            for call in calls:
+                for build, place in product(builds, places):
+                    names = (*build["extensions"], algorithm.name, build["implementation"])
+                    yield Point(
+                        uploads=uploads_behind(catalog, names),
+                        algorithm=algorithm.name,
+                        operation=operation,
+                        per_byte=algorithm.operations[operation].per_byte,
+                        **call,
+                        **build,
+                        **place,
+                    )
 
 
 def _algorithms(catalog: Catalog, sweep: Sweep) -> list[Algorithm]:

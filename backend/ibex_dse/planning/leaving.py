@@ -1,6 +1,8 @@
 """What is left of a study's points when one of its sweeps is removed."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
 
 from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.domain.errors import InputError
@@ -8,50 +10,69 @@ from ibex_dse.domain.point import Point
 from ibex_dse.domain.study import Study, Sweep
 from ibex_dse.domain.technology import MemoryEnergy
 from ibex_dse.planning.expand import expand
+from ibex_dse.planning.point_list import PointList
 from ibex_dse.planning.point_set import PointSet, covers
 
 
-def without_sweep(catalog: Catalog, study: Study, index: int, held: Sequence[Point]) -> list[Point | None]:
-    """For each held point, what the other sweeps ask of it, or None if only that sweep has it.
+@dataclass(frozen=True)
+class Left:
+    """By their places among the held points. All others stay as they are."""
 
-    Points do not record their sweeps, so these are expanded again. The catalog may have changed since, and a
-    point stays wherever that leaves a doubt.
-    """
-    removed, _ = _expanded(catalog, [study.sweep[index]])
-    others, all_expand = _expanded(
-        catalog, (each for place, each in enumerate(study.sweep) if place != index)
-    )
-    of_removed, of_others = PointSet(removed), PointSet(others)
-    roughly_removed, roughly_others = PointSet(map(_rough, removed)), PointSet(map(_rough, others))
-    roughly_held = PointSet(map(_rough, held))
-    others_are_known = all_expand and all(roughly_held.find(point) for point in roughly_others.points)
+    gone: list[int]
+    reduced: list[int]
+    """The other sweeps ask less of them."""
+    reduced_to: PointList
+
+
+def without_sweep(catalog: Catalog, study: Study, index: int, held: Sequence[Point]) -> Left:
+    """Points do not record their sweeps, so these are expanded again. The catalog may have changed since,
+    and a point stays wherever that leaves a doubt. The `held` points are abridged."""
+    removed = _Sweeps(catalog, [study.sweep[index]])
+    others = _Sweeps(catalog, [each for place, each in enumerate(study.sweep) if place != index])
+
+    @cache
+    def others_are_known() -> bool:
+        roughly_held = PointSet(map(_rough, held))
+        return others.all_expand and all(roughly_held.has(point) for point in others.roughly.points)
 
     def what_is_left(point: Point) -> Point | None:
-        asked = of_others.find(point)
+        asked = others.exactly.find(point)
         if asked and covers(asked, point):
             return point
         if asked:
-            is_reduced = all_expand and covers(point, asked) and of_removed.find(point)
+            is_reduced = others.all_expand and covers(point, asked) and removed.exactly.has(point)
             return asked if is_reduced else point
-        if of_removed.find(point):
+        if removed.exactly.has(point):
             return None
-        if roughly_others.find(_rough(point)):
+        if others.roughly.has(_rough(point)):
             return point
-        return None if others_are_known or roughly_removed.find(_rough(point)) else point
+        return None if others_are_known() or removed.roughly.has(_rough(point)) else point
 
-    return _once_each([what_is_left(point) for point in held], held)
+    left = Left([], [], PointList())
+    for place, point in enumerate(held):
+        if (rest := what_is_left(point)) is None:
+            left.gone.append(place)
+        elif rest is not point:
+            left.reduced.append(place)
+            left.reduced_to.append(rest)
+    return _once_each(left, held) if left.reduced else left
 
 
-def _expanded(catalog: Catalog, sweeps: Iterable[Sweep]) -> tuple[list[Point], bool]:
-    """The points, and whether every sweep still expands: an upload or a library may be gone."""
-    points, all_expand = PointSet(), True
-    for sweep in sweeps:
-        try:
-            for point in expand(catalog, Study(sweep=(sweep,))).points:
-                points.add(point)
-        except InputError:
-            all_expand = False
-    return points.points, all_expand
+class _Sweeps:
+    """The points of some sweeps, and whether all still expand: an upload or a library may be gone."""
+
+    def __init__(self, catalog: Catalog, sweeps: Iterable[Sweep]) -> None:
+        self.exactly, self.all_expand = PointSet(), True
+        for sweep in sweeps:
+            try:
+                for point in expand(catalog, Study(sweep=(sweep,))).abridged:
+                    self.exactly.add(point)
+            except InputError:
+                self.all_expand = False
+
+    @cached_property
+    def roughly(self) -> PointSet:
+        return PointSet(map(_rough, self.exactly.points))
 
 
 def _rough(point: Point) -> Point:
@@ -62,14 +83,16 @@ def _rough(point: Point) -> Point:
     return point.model_copy(update={"uploads": (), "sram_um2_per_bit": None, "memory_energy": memory})
 
 
-def _once_each(left: list[Point | None], held: Sequence[Point]) -> list[Point | None]:
+def _once_each(left: Left, held: Sequence[Point]) -> Left:
     """Two points with other memories are one and the same once they lose their energy."""
-    staying = PointSet(point for point, before in zip(left, held, strict=True) if point is before)
-    for place, point in enumerate(left):
-        if point is None or point is held[place]:
-            continue
+    changed = {*left.gone, *left.reduced}
+    staying = PointSet(held[place] for place in range(len(held)) if place not in changed)
+    once = Left(list(left.gone), [], PointList())
+    for place, point in zip(left.reduced, left.reduced_to, strict=True):
         if (other := staying.find(point)) and covers(other, point):
-            left[place] = None
+            once.gone.append(place)
         else:
             staying.add(point)
-    return left
+            once.reduced.append(place)
+            once.reduced_to.append(point)
+    return once

@@ -5,9 +5,10 @@ from collections.abc import Hashable, Iterable
 
 from ibex_dse.domain.axes import AXES
 from ibex_dse.domain.point import Point
+from ibex_dse.planning.point_list import PointList
 
 _EXTENTS = [name for name, axis in AXES.items() if axis.role == "extent" and name != "measure"]
-_OF_ENERGY = [*(name for name, axis in AXES.items() if axis.only_with == "energy"), "sram_stated"]
+_OF_ENERGY = {*(name for name, axis in AXES.items() if axis.only_with == "energy"), "sram_stated"}
 _HOW_MUCH = {"measure", "unmeasured", *_EXTENTS, *_OF_ENERGY}
 
 
@@ -16,7 +17,7 @@ class PointSet:
 
     def __init__(self, held: Iterable[Point] = ()) -> None:
         """The `held` points keep their places, even where one only repeats a part of another."""
-        self.points: list[Point] = []
+        self.points = PointList()
         self._places: dict[bytes, dict[Hashable, int]] = {}
         for point in held:
             alike, energy = self._places.setdefault(_subject(point), {}), _energy_settings(point)
@@ -34,13 +35,21 @@ class PointSet:
             return alike[energy]
         if energy is not None and energy not in alike:
             alike[energy] = alike.pop(None)
-        self.points[place] = _joined(self.points[place], point)
+        held = self.points[place]
+        if (joined := _joined(held, point)) is not held:
+            self.points[place] = joined
         return place
 
     def find(self, point: Point) -> Point | None:
         """The same point, of which more or less may be measured."""
-        place = _fitting(self._places.get(_subject(point), {}), _energy_settings(point))
+        place = self._place_of(point)
         return None if place is None else self.points[place]
+
+    def has(self, point: Point) -> bool:
+        return self._place_of(point) is not None
+
+    def _place_of(self, point: Point) -> int | None:
+        return _fitting(self._places.get(_subject(point), {}), _energy_settings(point))
 
 
 def covers(point: Point, other: Point) -> bool:
@@ -53,7 +62,9 @@ def _subject(point: Point) -> bytes:
 
 
 def _energy_settings(point: Point) -> Hashable:
-    return tuple(getattr(point, name) for name in _OF_ENERGY) if "energy" in point.measure else None
+    if "energy" not in point.measure:
+        return None
+    return hashlib.sha256(point.model_dump_json(include=_OF_ENERGY).encode()).digest()
 
 
 def _fitting(alike: dict[Hashable, int], energy: Hashable) -> int | None:

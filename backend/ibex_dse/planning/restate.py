@@ -1,11 +1,17 @@
 """From a point back to a sweep that expands to it alone."""
 
+import json
+from collections.abc import Iterable
 from typing import Any
 
 from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.catalog.technologies import memory
 from ibex_dse.domain.axes import PLAIN_AXES
+from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.given import GIVEN, MARK, Rewrite
+from ibex_dse.domain.lenient import listed
 from ibex_dse.domain.point import Point
+from ibex_dse.domain.study import MAX_SWEEPS_BYTES, TOO_LONG
 from ibex_dse.domain.technology import DEFAULT_SRAM_KIB
 from ibex_dse.domain.workload import BYTE_INPUTS, SIZES
 
@@ -32,6 +38,38 @@ def as_sweep(catalog: Catalog, point: Point) -> dict[str, Any]:
     if chosen := _memory_energy(catalog, point):
         sweep["memory_energy"] = chosen
     return sweep | {"measure": list(point.measure)}
+
+
+def with_given_bytes(sweeps: Iterable[dict[str, Any]], restore: Rewrite) -> list[dict[str, Any]]:
+    """For sweeps that were made from abridged points. `restore` gives the hex for an abridgement."""
+    whole, digits = [], 0
+    for sweep in sweeps:
+        workloads = listed(sweep["workload"])
+        if MARK not in json.dumps(workloads):
+            whole.append(sweep)
+            continue
+        for key in ("seed", *SIZES):
+            workloads = _joined_on(key, workloads)
+        for workload in workloads:
+            given = {name: restore(workload[name]) for name in GIVEN if name in workload}
+            digits += sum(map(len, given.values()))
+            if digits > MAX_SWEEPS_BYTES:
+                raise InputError(TOO_LONG)
+            workload.update(given)
+        whole.append(sweep | {"workload": workloads})
+    return whole
+
+
+def _joined_on(key: str, workloads: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Workloads that differ in `key` alone become one, which gives their bytes once."""
+    joined: dict[str, dict[str, Any]] = {}
+    for workload in workloads:
+        if key not in workload:
+            joined[json.dumps(workload)] = dict(workload)
+            continue
+        alike: dict[str, Any] = workload | {key: []}
+        joined.setdefault(json.dumps(alike), alike)[key].append(workload[key])
+    return list(joined.values())
 
 
 def _workload(point: Point) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from ibex_dse.domain.algorithm import Algorithm, Operation
 from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.given import GIVEN, abridge
 from ibex_dse.domain.names import resolve
 from ibex_dse.domain.requests import WorkloadRequest, count_values, each_value
 from ibex_dse.domain.values import digest
@@ -28,17 +29,25 @@ def count_workloads(request: WorkloadRequest) -> int:
     return prod(lengths) * len(request.fill) * count_values(request.seed)
 
 
+def long_inputs(request: WorkloadRequest) -> dict[str, str]:
+    """The hex for each abridgement in the request's points."""
+    texts = (getattr(request, name) or "" for name in GIVEN)
+    return {abridged: text for text in texts if (abridged := abridge(text)) != text}
+
+
 def workloads(request: WorkloadRequest, algorithm: Algorithm, operation: str) -> Iterator[dict[str, Any]]:
-    """The fields of a point that each workload of the request decides."""
+    """The fields of a point that each workload of the request decides. Long given bytes are abridged."""
     taken = algorithm.operations[operation]
     who = f"{algorithm.name} {operation}"
     axes = {size: each_value(axis) for size in SIZES if (axis := getattr(request, size)) is not None}
     given = {name: text for name in BYTE_INPUTS if (text := getattr(request, name)) is not None}
+    abridged = {name: abridge(text) for name in GIVEN if (text := getattr(request, name)) is not None}
+    input_label = f"input {digest(given)[:6]}" if given else ""
     for chosen in product(*axes.values()):
         sizes = _sizes(request, dict(zip(axes, chosen, strict=True)), given, algorithm, taken, who)
         for fill, seed in product(request.fill, each_value(request.seed)):
-            data = Workload(**sizes, **given, expected=request.expected, fill=fill, seed=seed)
-            preset, variant = _preset(request, taken, data), _variant(taken, data, given)
+            data = Workload(**sizes, **abridged, fill=fill, seed=seed)
+            preset, variant = _preset(request, taken, data), _variant(taken, data, input_label)
             lengths = preset or _lengths(taken, data)
             yield {
                 # It names all that sets the workload apart, so that equal labels mean equal work.
@@ -110,7 +119,7 @@ def _lengths(operation: Operation, data: Workload) -> str:
     return f"{message} + {data.ad_bytes} B AD" if data.ad_bytes else message
 
 
-def _variant(operation: Operation, data: Workload, given: dict[str, str]) -> str:
+def _variant(operation: Operation, data: Workload, input_label: str) -> str:
     parts = []
     for size, valid in operation.sizes.items():
         value = getattr(data, size)
@@ -118,8 +127,8 @@ def _variant(operation: Operation, data: Workload, given: dict[str, str]) -> str
             parts.append("1 round" if value == 1 else f"{value} rounds")
         elif size not in ("ad_bytes", "message_bytes") and value != valid.default:
             parts.append(f"{value} B {size.removesuffix('_bytes')}")
-    if given:
-        parts.append(f"input {digest(given)[:6]}")
+    if input_label:
+        parts.append(input_label)
     if data.fill == "zero":
         parts.append("all zero")
     if data.seed:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.given import abridge, spec_with
 from ibex_dse.domain.step import Step, Toolchain
 from ibex_dse.domain.values import Frozen, digest
 
@@ -24,7 +25,8 @@ class PlanBuilder:
         plain = spec.model_dump(mode="json")
         needed = {need: self.steps[need].key for need in needs}
         tools = dict(self._toolchain[kind])
-        key = digest([kind, plain, needed, tools])
+        # The key is the same whether the point has its given bytes, or their abridgements.
+        key = digest([kind, spec_with(plain, abridge), needed, tools])
         step = Step.model_construct(kind=kind, key=key, title=title, spec=plain, needs=needed, tools=tools)
         self.steps[role or kind] = step
         return step

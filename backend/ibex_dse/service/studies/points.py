@@ -20,7 +20,7 @@ from ibex_dse.domain.values import Cell, Scalar
 from ibex_dse.service.accounts.access import Caller
 from ibex_dse.service.errors import NotFoundError
 from ibex_dse.service.queue.demands import unindexed
-from ibex_dse.service.studies import records, reports
+from ibex_dse.service.studies import changes, records, reports
 from ibex_dse.service.view import Id, Page, Paging, View
 
 _ROWS_AT_ONCE = 500
@@ -85,6 +85,10 @@ class PointSearch(PointFilter):
 
 def of_study(database: Database, caller: Caller, study_id: str, wanted: PointFilter) -> Page[StoredPoint]:
     with database.read() as session:
+        changing = records.visible(session, caller, study_id).changing
+    if changing:
+        changes.finish(database, study_id)
+    with database.read() as session:
         study = records.visible(session, caller, study_id)
         conditions = _conditions(wanted)
         return _page(
@@ -97,7 +101,7 @@ def of_study(database: Database, caller: Caller, study_id: str, wanted: PointFil
 
 
 def search(database: Database, caller: Caller, wanted: PointSearch) -> Page[StoredPoint]:
-    studies = [caller.visible(StudyRecord), *([StudyRecord.id.in_(wanted.study)] if wanted.study else [])]
+    studies = [records.seen_by(caller), *([StudyRecord.id.in_(wanted.study)] if wanted.study else [])]
     conditions = _conditions(wanted) + ([PointRecord.id.in_(wanted.id)] if wanted.id else [])
     with database.read() as session:
         seen = session.scalars(select(StudyRecord).where(*studies)).all()
@@ -137,7 +141,7 @@ def table_json(database: Database, caller: Caller, study_id: str, since: int, li
 
 def one(session: Session, caller: Caller, point_id: int) -> StoredPoint:
     row = session.execute(
-        select(*_COLUMNS).join(StudyRecord).where(PointRecord.id == point_id, caller.visible(StudyRecord))
+        select(*_COLUMNS).join(StudyRecord).where(PointRecord.id == point_id, records.seen_by(caller))
     ).first()
     if row is None:
         raise NotFoundError(f"There is no point {point_id}, or it is not shared with you.", "point_id")
@@ -153,7 +157,7 @@ def study_names(database: Database, caller: Caller, point_ids: Sequence[int]) ->
             rows = session.execute(
                 select(PointRecord.id, PointRecord.study_id, StudyRecord.name)
                 .join(StudyRecord)
-                .where(PointRecord.id.in_(batch), caller.visible(StudyRecord))
+                .where(PointRecord.id.in_(batch), records.seen_by(caller))
             ).all()
             if absent := batch - {row.id for row in rows}:
                 raise NotFoundError(
@@ -175,6 +179,7 @@ def rows_of_study(
     database: Database, study_id: str, columns: Sequence[Any]
 ) -> Iterator[Row[*tuple[Any, ...]]]:
     """`columns` include the position. No transaction stays open while a slow client reads."""
+    changes.finish(database, study_id)
     after = -1
     while True:
         with database.read() as session:

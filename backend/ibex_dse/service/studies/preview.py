@@ -69,14 +69,14 @@ def preview(service: Service, caller: Caller, study: Study) -> Preview:
     with service.database.read() as session:
         workers.require_openroad(session, study)
     expansion = expand(visibility.catalog_for(service, caller), study)
-    return _of_points(service, caller, expansion.points, expansion.left_out)
+    return _of_points(service, caller, expansion.abridged, expansion.left_out)
 
 
 def preview_addition(service: Service, caller: Caller, study_id: str, more: Study) -> AdditionPreview:
     found = sweeps.addition(service, caller, study_id, more)
     return AdditionPreview(
-        **dict(_of_points(service, caller, [*found.fuller.values(), *found.new], found.left_out)),
-        fuller_points=len(found.fuller),
+        **dict(_of_points(service, caller, found.points, found.left_out)),
+        fuller_points=len(found.fuller_ids),
         unchanged_points=found.unchanged,
     )
 

@@ -21,9 +21,14 @@ _IDS_AT_ONCE = 2000
 def visible(session: Session, caller: Caller, study_id: str) -> StudyRecord:
     """Someone else's private study is answered as if it did not exist."""
     study = session.get(StudyRecord, study_id)
-    if study is None or not caller.sees(study):
+    if study is None or study.deleted or not caller.sees(study):
         raise NotFoundError(f"There is no study {study_id!r}, or it is not shared with you.", "study_id")
     return study
+
+
+def seen_by(caller: Caller) -> ColumnElement[bool]:
+    """`visible` as a condition of a query."""
+    return caller.visible(StudyRecord) & ~StudyRecord.deleted
 
 
 def changeable(session: Session, caller: Caller, study_id: str) -> StudyRecord:
@@ -47,7 +52,7 @@ def outline(session: Session, study: StudyRecord) -> tuple[object, ...]:
     newest = (
         select(PointRecord.id).where(PointRecord.study_id == study.id).order_by(PointRecord.position.desc())
     )
-    return size(study), session.scalar(newest.limit(1)), digest(study.definition)
+    return size(study), study.changing, session.scalar(newest.limit(1)), digest(study.definition)
 
 
 def describe(study: StudyRecord, name: str, notes: str) -> None:
@@ -67,7 +72,23 @@ def set_points(
     work: Literal["plan", "report"] | None,
 ) -> None:
     """Moves any number of a study's points at once. Those to be planned lose their report."""
-    chosen = (PointRecord.study_id == study.id) & which
+    _set(session, study, (PointRecord.study_id == study.id) & which, status, work)
+
+
+def set_points_by_id(
+    session: Session,
+    study: StudyRecord,
+    ids: Sequence[int],
+    status: Status,
+    work: Literal["plan", "report"] | None,
+) -> None:
+    """Like `set_points`, in a time that does not grow with the study."""
+    _set(session, study, PointRecord.id.in_(ids), status, work)
+
+
+def _set(
+    session: Session, study: StudyRecord, chosen: ColumnElement[bool], status: Status, work: str | None
+) -> None:
     for before, points in _by_status(session, chosen):
         recount(study, before, status, points)
     session.execute(

@@ -1,15 +1,17 @@
 """Storing a new study."""
 
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import insert, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ibex_dse.catalog.published import load_papers
 from ibex_dse.db.engine import now
-from ibex_dse.db.studies import ArchiveRecord, PointRecord, StudyRecord, StudyUploadRecord
+from ibex_dse.db.studies import ArchiveRecord, StudyRecord, StudyUploadRecord
+from ibex_dse.domain.given import abridgements
 from ibex_dse.domain.names import find
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.study import Study
@@ -22,9 +24,25 @@ from ibex_dse.service.accounts.access import Caller
 from ibex_dse.service.errors import ConflictError
 from ibex_dse.service.queue import workers
 from ibex_dse.service.service import Service
-from ibex_dse.service.studies import planning, records, reports, views
+from ibex_dse.service.studies import changes, given, planning, records, reports, views
 
-_ROWS_AT_ONCE = 2000
+
+@dataclass
+class Used:
+    """What some points use. Finding it takes seconds for a large study, so it is done outside the lock."""
+
+    uploads: set[str] = field(default_factory=set)
+    technologies: set[str] = field(default_factory=set)
+    abridgements: set[str] = field(default_factory=set)
+
+
+def used_by(points: Iterable[Point]) -> Used:
+    used = Used()
+    for point in points:
+        used.uploads.update(point.uploads)
+        used.technologies.add(point.technology)
+        used.abridgements.update(abridgements(point))
+    return used
 
 
 def create(
@@ -38,30 +56,34 @@ def create(
             return earlier
         workers.require_openroad(session, study)
     expansion = expand(visibility.catalog_for(service, caller), study)
-    rows = point_rows(expansion.points)
+    points = expansion.abridged
+    used, additions = used_by(points), changes.additions(points)
+    definition = {
+        "paper": study.paper and find(study.paper, load_papers()),
+        "sweep": stored_sweeps(service, study),
+    }
     with service.database.write() as session:
         if earlier := _submitted_before(session, caller, idempotency_key, request_digest):
             return earlier
-        quotas.require_room(session, caller.user_id, points=len(rows), size=len(archive))
+        quotas.require_room(session, caller.user_id, points=len(points), size=len(archive))
         at = now(session)
         record = StudyRecord(
             id=secrets.token_hex(6),
             owner_id=caller.user_id,
-            definition={
-                "paper": study.paper and find(study.paper, load_papers()),
-                "sweep": stored_sweeps(service, study),
-            },
+            definition=definition,
             left_out=[each.model_dump() for each in expansion.left_out],
             idempotency_key=idempotency_key,
             request_digest=request_digest,
+            queued=len(points),
             created_at=at,
             updated_at=at,
         )
         records.describe(record, study.name, study.notes)
         session.add(record)
         session.flush()
-        insert_points(session, record, rows)
-        note_uploads(service, session, caller, record.id, expansion.points)
+        note_used(service, session, caller, record.id, used)
+        given.keep(session, record.id, expansion.given)
+        changes.record(session, record, additions)
         if archive:
             session.add(ArchiveRecord(study_id=record.id, content=archive))
     begin(service, record.id)
@@ -85,7 +107,9 @@ def measure_again(service: Service, caller: Caller, study_id: str) -> str:
 
 
 def begin(service: Service, study_id: str) -> None:
-    """Does the first batch, so that a small cached study is done in the reply. Workers do the rest."""
+    """Carries out the recorded changes, and plans the first batch, so that a small cached study is done in
+    the reply. Workers do the rest."""
+    changes.finish(service.database, study_id)
     planning.plan_some(service, study_id)
     reports.refresh_study(service.database, study_id)
     service.wake()
@@ -107,40 +131,9 @@ def _submitted_before(session: Session, caller: Caller, key: str | None, request
     return earlier.id if earlier else None
 
 
-def note_uploads(
-    service: Service, session: Session, caller: Caller, study_id: str, points: Iterable[Point]
-) -> None:
-    for upload in {upload for point in points for upload in point.uploads}:
+def note_used(service: Service, session: Session, caller: Caller, study_id: str, used: Used) -> None:
+    """In the transaction that adds the points, most of whose rows follow only later."""
+    for upload in used.uploads:
         uploads.require_on(service, session, caller)
         name, _, version = upload.partition("@")
         session.merge(StudyUploadRecord(study_id=study_id, name=name, version=version))
-
-
-def point_rows(points: Iterable[Point]) -> list[dict[str, Any]]:
-    return [
-        {
-            "definition": point.model_dump_json(),
-            "core": point.core,
-            "extensions": "+".join(sorted(point.extensions)),
-            "algorithm": point.algorithm,
-            "implementation": point.implementation,
-            "operation": point.operation,
-            "technology": point.technology,
-        }
-        for point in points
-    ]
-
-
-def insert_points(session: Session, study: StudyRecord, rows: Sequence[dict[str, Any]]) -> None:
-    first = records.next_position(session, study)
-    common = {"study_id": study.id, "status": "queued", "work": "plan", "calls": 0}
-    for start in range(0, len(rows), _ROWS_AT_ONCE):
-        session.connection().execute(
-            insert(PointRecord),
-            [
-                row | common | {"position": first + index, "revision": study.revision + index + 1}
-                for index, row in enumerate(rows[start : start + _ROWS_AT_ONCE], start)
-            ],
-        )
-    study.queued += len(rows)
-    study.revision += len(rows)

@@ -1,21 +1,26 @@
 """Adding sweeps to a study, and removing them."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ibex_dse.catalog.catalog import Catalog
+from ibex_dse.db.accounts import TechnologyRecord
 from ibex_dse.db.engine import now
 from ibex_dse.db.studies import PointRecord, StudyRecord, StudyUploadRecord
 from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.given import abridge, point_with
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.requests import MAX_POINTS
-from ibex_dse.domain.study import Study
+from ibex_dse.domain.study import MAX_SWEEPS_BYTES, TOO_LONG, Study
 from ibex_dse.domain.study_file import validate_study
-from ibex_dse.planning.expand import LeftOut, expand
-from ibex_dse.planning.leaving import without_sweep
+from ibex_dse.planning.expand import LeftOut, expand, given_in
+from ibex_dse.planning.leaving import Left, without_sweep
+from ibex_dse.planning.point_list import PointList
 from ibex_dse.planning.point_set import PointSet
 from ibex_dse.service import visibility
 from ibex_dse.service.accounts import quotas
@@ -23,26 +28,29 @@ from ibex_dse.service.accounts.access import Caller
 from ibex_dse.service.errors import ConflictError, NotFoundError
 from ibex_dse.service.queue import workers
 from ibex_dse.service.service import Service
-from ibex_dse.service.studies import planning, points, records, submit, views
+from ibex_dse.service.studies import changes, given, planning, points, records, submit, views
 from ibex_dse.service.view import View
 
 
 @dataclass(frozen=True)
 class _Held:
-    """A study's points as they were read."""
+    """A study as it was read, its points abridged."""
 
     ids: list[int]
-    points: list[Point]
+    points: PointSet
+    definition: dict[str, Any]
     outline: tuple[object, ...]
 
 
 @dataclass(frozen=True)
 class Addition:
-    new: list[Point]
-    fuller: dict[int, Point]
-    """The points that the study has and that gain measurements, by id."""
+    points: PointList
+    """First those that the study has and that gain measurements, and then the new ones."""
+    fuller_ids: list[int]
     unchanged: int
     left_out: Sequence[LeftOut]
+    definition: dict[str, Any]
+    """Of the study before, as is `outline`."""
     outline: tuple[object, ...]
 
 
@@ -60,17 +68,20 @@ def addition(service: Service, caller: Caller, study_id: str, more: Study) -> Ad
     held = _read(service, caller, study_id)
     catalog = visibility.catalog_for(service, caller)
     expansion = expand(catalog, more)
-    whole = PointSet(held.points)
-    places = sorted({whole.add(point) for point in expansion.points})
-    old = [place for place in places if place < len(held.points)]
-    changed = {held.ids[place]: place for place in old if whole.points[place] != held.points[place]}
-    current = _measured_as_today(service, catalog, held, list(changed.values()))
-    new = sorted({*changed.values()} - current) + places[len(old) :]
+    whole = held.points
+    before = whole.points[:]
+    places = sorted({whole.add(point) for point in expansion.abridged})
+    old = [place for place in places if place < len(before)]
+    changed = [place for place in old if whole.points[place] != before[place]]
+    current = _measured_as_today(service, catalog, held.ids, before, changed)
+    fuller = [place for place in changed if place in current]
+    new = [place for place in changed if place not in current] + places[len(old) :]
     return Addition(
-        new=[whole.points[place] for place in new],
-        fuller={point_id: whole.points[place] for point_id, place in changed.items() if place in current},
+        points=whole.points.at(fuller + new),
+        fuller_ids=[held.ids[place] for place in fuller],
         unchanged=len(old) - len(changed),
         left_out=expansion.left_out,
+        definition=held.definition,
         outline=held.outline,
     )
 
@@ -79,46 +90,59 @@ def add_sweeps(service: Service, caller: Caller, study_id: str, more: Study) -> 
     """Returns how many points were added, or gained measurements."""
     while True:
         found = addition(service, caller, study_id, more)
-        if not found.new and not found.fuller:
+        if not found.points:
             return 0
-        rows = submit.point_rows(found.new)
+        fuller, new = found.points[: len(found.fuller_ids)], found.points[len(found.fuller_ids) :]
+        before = found.definition["sweep"]
+        definition = found.definition | {"sweep": before + submit.stored_sweeps(service, more)}
+        _require_storable(definition)
+        shifted = [each.model_dump() | {"sweep": each.sweep + len(before)} for each in found.left_out]
+        used, long_inputs = submit.used_by(new), given_in(more)
+        wanted = changes.additions(new)
+        if fuller:
+            wanted = [*changes.redefinitions(found.fuller_ids, fuller), changes.DROP_UNMET, *wanted]
         with service.database.write() as session:
             study = records.changeable(session, caller, study_id)
             if records.outline(session, study) != found.outline:
                 continue  # another request changed the study meanwhile
-            if (total := records.size(study) + len(rows)) > MAX_POINTS:
+            if (total := records.size(study) + len(new)) > MAX_POINTS:
                 raise InputError(
                     f"the study would have {total:,} points, and the limit is {MAX_POINTS:,}", "sweep"
                 )
-            quotas.require_room(session, study.owner_id, points=len(rows) + len(found.fuller))
-            before = study.definition["sweep"]
-            study.definition = study.definition | {"sweep": before + submit.stored_sweeps(service, more)}
-            validate_study(study.definition)
-            shifted = [each.model_dump() | {"sweep": each.sweep + len(before)} for each in found.left_out]
+            quotas.require_room(session, study.owner_id, points=len(found.points))
+            study.definition = definition
             study.left_out = study.left_out + shifted
+            study.queued += len(new)
             study.updated_at = now(session)
-            planning.redefine(session, study, found.fuller)
-            submit.insert_points(session, study, rows)
-            submit.note_uploads(service, session, caller, study.id, found.new)
+            submit.note_used(service, session, caller, study.id, used)
+            given.keep(session, study.id, long_inputs)
+            changes.record(session, study, wanted)
             if study.shared:
                 visibility.require_shareable(session, study.id)
+                _require_shared(session, used.technologies)
         submit.begin(service, study_id)
-        return len(rows) + len(found.fuller)
+        return len(found.points)
 
 
 def removal(service: Service, caller: Caller, study_id: str, index: int) -> Removal:
     """What `remove_sweep` would do."""
-    gone, reduced = _leaving(service, caller, study_id, _read(service, caller, study_id), index, None)
-    return Removal(points=len(gone), reduced_points=len(reduced))
+    left = _leaving(service, caller, study_id, _read(service, caller, study_id), index, None)
+    return Removal(points=len(left.gone), reduced_points=len(left.reduced))
 
 
 def remove_sweep(
     service: Service, caller: Caller, study_id: str, index: int, expected_sweeps: int | None
 ) -> None:
     held = _read(service, caller, study_id)
-    gone, reduced = _leaving(service, caller, study_id, held, index, expected_sweeps)
-    staying = (point for point_id, point in zip(held.ids, held.points, strict=True) if point_id not in gone)
-    uploads = {upload for point in staying for upload in point.uploads}
+    left = _leaving(service, caller, study_id, held, index, expected_sweeps)
+    used = submit.used_by(held.points.points.at(set(range(len(held.ids))).difference(left.gone)))
+    # Points that an earlier release stored hold their own bytes, until they are redefined.
+    long_inputs = given_in(validate_study(held.definition)) if left.reduced else {}
+    wanted = [
+        *changes.removals(sorted(held.ids[place] for place in left.gone)),
+        *changes.redefinitions([held.ids[place] for place in left.reduced], left.reduced_to),
+        changes.DROP_UNUSED,
+    ]
     with service.database.write() as session:
         study = records.changeable(session, caller, study_id)
         if records.outline(session, study) != held.outline:
@@ -130,47 +154,73 @@ def remove_sweep(
             for each in study.left_out
             if each["sweep"] != index
         ]
-        records.delete_points(session, study, sorted(gone))
-        planning.redefine(session, study, reduced)
-        planning.drop_all_unused(session, study.id)
-        _forget_other_uploads(session, study, uploads)
+        _forget_other_uploads(session, study, used.uploads)
+        given.keep(session, study.id, long_inputs)
+        given.forget_all_but(session, study.id, used.abridgements)
+        changes.record(session, study, wanted)
     submit.begin(service, study_id)
 
 
 def _read(service: Service, caller: Caller, study_id: str) -> _Held:
-    with service.database.read() as session:
-        outline = records.outline(session, records.changeable(session, caller, study_id))
-    columns = (PointRecord.id, PointRecord.position, PointRecord.definition)
-    rows = list(points.rows_of_study(service.database, study_id, columns))
-    return _Held(
-        [row.id for row in rows], [Point.model_validate_json(row.definition) for row in rows], outline
-    )
+    while True:
+        with service.database.read() as session:
+            study = records.changeable(session, caller, study_id)
+            if not study.changing:
+                definition, outline = study.definition, records.outline(session, study)
+                break
+        changes.finish(service.database, study_id)
+    ids: list[int] = []
+
+    def stored() -> Iterator[Point]:
+        columns = (PointRecord.id, PointRecord.position, PointRecord.definition)
+        for row in points.rows_of_study(service.database, study_id, columns):
+            ids.append(row.id)
+            yield point_with(Point.model_validate_json(row.definition), abridge)
+
+    return _Held(ids, PointSet(stored()), definition, outline)
 
 
 def _leaving(
     service: Service, caller: Caller, study_id: str, held: _Held, index: int, expected_sweeps: int | None
-) -> tuple[set[int], dict[int, Point]]:
-    """The ids of the points that go, and the points of which less is then asked."""
+) -> Left:
     study = views.get(service.database, caller, study_id).definition
     if expected_sweeps not in (None, len(study.sweep)):
         raise ConflictError(f"The study now has {len(study.sweep)} sweeps. Look at them again.", "of")
     if not 0 <= index < len(study.sweep):
         raise NotFoundError(f"The study's sweeps are numbered from 0 to {len(study.sweep) - 1}.", "index")
     catalog = visibility.catalog_for(service, caller)
-    left = without_sweep(catalog, study, index, held.points) if len(study.sweep) > 1 else []
-    if not any(left):
+    left = without_sweep(catalog, study, index, held.points.points) if len(study.sweep) > 1 else None
+    if left is None or len(left.gone) == len(held.ids):
         raise ConflictError("That would leave the study with no point. Delete the study instead.")
-    gone = {held.ids[place] for place, point in enumerate(left) if point is None}
-    reduced = {place: point for place, point in enumerate(left) if point and point != held.points[place]}
-    current = _measured_as_today(service, catalog, held, list(reduced))
-    return gone, {held.ids[place]: point for place, point in reduced.items() if place in current}
+    current = _measured_as_today(service, catalog, held.ids, held.points.points, left.reduced)
+    kept = [number for number, place in enumerate(left.reduced) if place in current]
+    return Left(left.gone, [left.reduced[number] for number in kept], left.reduced_to.at(kept))
 
 
-def _measured_as_today(service: Service, catalog: Catalog, held: _Held, places: Sequence[int]) -> set[int]:
+def _measured_as_today(
+    service: Service, catalog: Catalog, ids: Sequence[int], held: PointList, places: Sequence[int]
+) -> set[int]:
     """Those whose results would not change. What other sources or tools measured is never overwritten."""
-    chosen = {held.ids[place]: held.points[place] for place in places}
-    outdated = planning.with_other_steps(service.database, catalog, chosen)
-    return {place for place in places if held.ids[place] not in outdated}
+    outdated: set[int] = set()
+    for batch in records.batches(places):
+        chosen = {ids[place]: held[place] for place in batch}
+        outdated |= planning.with_other_steps(service.database, catalog, chosen)
+    return {place for place in places if ids[place] not in outdated}
+
+
+def _require_storable(definition: dict[str, Any]) -> None:
+    if len(json.dumps(definition)) > MAX_SWEEPS_BYTES:
+        raise InputError(TOO_LONG, "sweep")
+    validate_study(definition)
+
+
+def _require_shared(session: Session, technologies: set[str]) -> None:
+    """`visibility.require_shareable` looks at the points' rows, of which a large addition has few as yet."""
+    private = select(TechnologyRecord.name).where(
+        TechnologyRecord.name.in_(technologies), ~TechnologyRecord.shared
+    )
+    if name := session.scalar(private.limit(1)):
+        raise ConflictError(f"A shared study cannot use {name}, which is private. Share it first.", "shared")
 
 
 def _forget_other_uploads(session: Session, study: StudyRecord, used: set[str]) -> None:

@@ -1,0 +1,52 @@
+"""Long given bytes are kept once. Points and steps hold an abridgement, which names them by their hash."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import Any
+
+from ibex_dse.domain.point import Point
+from ibex_dse.domain.workload import BYTE_INPUTS
+
+MARK = "...sha256:"
+"""In every abridgement, and in no hex."""
+
+GIVEN = (*BYTE_INPUTS, "expected")
+"""The fields of a workload that hold hex."""
+
+_WHOLE_DIGITS = 2**31
+_SHOWN_DIGITS = 16
+
+Rewrite = Callable[[str], str]
+
+
+def abridge(text: str) -> str:
+    """Short hex stays as it is, and so does an abridgement."""
+    return text if len(text) <= _WHOLE_DIGITS else _abridgement(text)
+
+
+@lru_cache(maxsize=len(GIVEN))
+def _abridgement(text: str) -> str:
+    return text[:_SHOWN_DIGITS] + MARK + hashlib.sha256(text.encode()).hexdigest()
+
+
+def abridgements(point: Point) -> Iterator[str]:
+    return (text for name in GIVEN if (text := getattr(point.data, name)) and MARK in text)
+
+
+def point_with(point: Point, rewrite: Rewrite) -> Point:
+    """The point with each of its given inputs rewritten."""
+    changes = {
+        name: new for name in GIVEN if (text := getattr(point.data, name)) and (new := rewrite(text)) != text
+    }
+    return point.model_copy(update={"data": point.data.model_copy(update=changes)}) if changes else point
+
+
+def spec_with(spec: dict[str, Any], rewrite: Rewrite) -> dict[str, Any]:
+    """The same for the spec of any step. It has a workload itself, or in its `call`, or has none."""
+    if "call" in spec:
+        return spec | {"call": spec_with(spec["call"], rewrite)}
+    if "workload" not in spec:
+        return spec
+    workload = spec["workload"]
+    return spec | {"workload": workload | {name: rewrite(workload[name]) for name in GIVEN if workload[name]}}
