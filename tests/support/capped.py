@@ -2,8 +2,7 @@
 
 import re
 import sqlite3
-import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from pathlib import Path
 
@@ -39,7 +38,7 @@ class CappedServer(Deployment):
                     break
                 if meanwhile:
                     meanwhile()
-                time.sleep(0.05)
+                wait([reply], timeout=0.2)
         assert self.peak_mib() < PEAK_MIB
         return reply.result()
 

@@ -72,7 +72,7 @@ def addition(service: Service, caller: Caller, study_id: str, more: Study) -> Ad
     before = whole.points[:]
     places = sorted({whole.add(point) for point in expansion.abridged})
     old = [place for place in places if place < len(before)]
-    changed = [place for place in old if whole.points[place] != before[place]]
+    changed = [place for place in old if whole.points.as_json(place) != before.as_json(place)]
     current = _measured_as_today(service, catalog, held.ids, before, changed)
     fuller = [place for place in changed if place in current]
     new = [place for place in changed if place not in current] + places[len(old) :]
