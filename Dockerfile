@@ -14,7 +14,7 @@ COPY scripts scripts
 RUN scripts/setup system && rm -rf /var/lib/apt/lists/*
 COPY . .
 COPY --from=dashboard /opt/ibex-dse/frontend/dist frontend/dist
-RUN PIP_NO_CACHE_DIR=1 scripts/setup python && .venv/bin/python -m compileall -q backend workers
+RUN PIP_NO_CACHE_DIR=1 scripts/setup python library && .venv/bin/python -m compileall -q backend workers
 RUN useradd --uid 10001 --create-home ibex && install -d -o ibex -g ibex -m 700 /data
 ENV PATH=/opt/ibex-dse/.venv/bin:$PATH IBEX_DSE_HOME=/data
 USER ibex

@@ -11,6 +11,7 @@ from ibex_dse import assets
 from ibex_dse.catalog.catalog import load_catalog
 from ibex_dse.flow import toolchain
 from ibex_dse.flow.layout.program import OPENROAD
+from ibex_dse.flow.minimums import too_old
 from ibex_dse.flow.sandbox import sandbox_problem
 from ibex_dse.flow.tools import program, version
 from ibex_dse.settings import Settings
@@ -26,6 +27,15 @@ class _Finding(NamedTuple):
     found: str | None
     remedy: str
     needed: bool = True
+    is_too_old: bool = False
+
+    @property
+    def state(self) -> str:
+        if self.is_too_old:
+            return "TOO OLD"
+        if self.found:
+            return "ok"
+        return "MISSING" if self.needed else "absent"
 
 
 def doctor() -> None:
@@ -33,10 +43,12 @@ def doctor() -> None:
     findings = [*_tools(settings), *_files(settings)]
     width = max(len(each.name) for each in findings)
     for each in findings:
-        state = "ok" if each.found else "MISSING" if each.needed else "absent"
-        print(f"{state:8}{each.name:{width}}  {each.found or each.remedy}")
-    if missing := [each.name for each in findings if each.needed and not each.found]:
+        print(f"{each.state:8}{each.name:{width}}  {each.found or each.remedy}")
+    if missing := [each.name for each in findings if each.state == "MISSING"]:
         print(f"\nMissing: {', '.join(missing)}. In a checkout, `make setup` installs everything.")
+    if old := [each.name for each in findings if each.is_too_old]:
+        print(f"\nToo old: {', '.join(old)}.")
+    if missing or old:
         raise typer.Exit(1)
     print("\nEverything that is needed is here.")
 
@@ -44,7 +56,11 @@ def doctor() -> None:
 def _tools(settings: Settings) -> Iterator[_Finding]:
     used = [tool for kind in toolchain.kinds() for tool in toolchain.definition(kind).tools]
     for tool in dict.fromkeys([_CCACHE, *used, *([] if settings.broker_url else [_REDIS])]):
-        yield _Finding(tool.name, version(tool), f"{tool.remedy}  ({tool.purpose})", not tool.optional)
+        found = version(tool)
+        if problems := too_old({tool.name: found}):
+            yield _Finding(tool.name, None, problems[0], is_too_old=True)
+        else:
+            yield _Finding(tool.name, found, f"{tool.remedy}  ({tool.purpose})", not tool.optional)
     if settings.openroad and not version(OPENROAD):
         yield _Finding("IBEX_DSE_OPENROAD", None, f"{settings.openroad} does not answer to -version")
 
@@ -60,7 +76,8 @@ def _files(settings: Settings) -> Iterator[_Finding]:
         )
     yield from (_Finding("manifest", None, problem) for problem in catalog.problems)
     problem = sandbox_problem()
-    yield _Finding("sandbox", None if problem else "works", f"{problem}  (confines uploads)", needed=False)
+    without = "uploads run unconfined, as you asked" if settings.may_run_unconfined else "uploads are refused"
+    yield _Finding("sandbox", None if problem else "works", f"{problem}  ({without})", needed=False)
     built = assets.asset("frontend/dist/index.html").is_file()
     yield _Finding("dashboard", "built" if built else None, "make setup")
     nearest = next(path for path in (settings.root, *settings.root.parents) if path.exists())

@@ -39,6 +39,8 @@ class Manifest(Frozen):
     advice: str | None = None
     package: str | None = None
     """The Debian package that holds its files."""
+    package_folder: str | None = None
+    """Where that package puts them. On a machine that has them there, nothing is downloaded."""
     clock_mhz: Positive
     node_nm: Positive | None = None
     voltage_v: Positive | None = None
@@ -60,13 +62,25 @@ def read_manifest(path: Path) -> Manifest:
 
 
 def shipped() -> dict[str, Manifest]:
-    """Cell libraries first, and of those first the one that needs no download."""
+    """Cell libraries first, and of those first the one that set-up installs."""
     found = {path.parent.name: read_manifest(path) for path in assets.asset(FOLDER).glob(f"*/{MANIFEST}")}
 
     def place(name: str) -> tuple[object, ...]:
-        return found[name].kind, found[name].is_download, found[name].node_nm or 0, name
+        return found[name].kind, found[name].package is None, found[name].node_nm or 0, name
 
-    return {name: found[name] for name in sorted(found, key=place)}
+    return {name: _as_on_this_machine(found[name]) for name in sorted(found, key=place)}
+
+
+def _as_on_this_machine(manifest: Manifest) -> Manifest:
+    """With the system's files in place of the downloads, if it has them all."""
+    if manifest.package_folder is None:
+        return manifest
+    files = tuple(
+        File(role=each.role, path=f"{manifest.package_folder}/{each.name}") for each in manifest.files
+    )
+    if not all(Path(file.path).is_file() for file in files):
+        return manifest
+    return manifest.model_copy(update={"files": files})
 
 
 def store_folder(settings: Settings) -> Path:
