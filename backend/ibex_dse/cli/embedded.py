@@ -16,6 +16,7 @@ from typing import TextIO
 
 from ibex_dse.db import schema
 from ibex_dse.service.errors import ConflictError, ServiceError
+from ibex_dse.service.home import SERVER_LOCK, make_private
 from ibex_dse.service.queue import workers
 from ibex_dse.service.settings import ServiceSettings
 
@@ -75,6 +76,7 @@ def running(settings: ServiceSettings, slots: int | None) -> Iterator[str]:
     for program, package in (("redis-server", "redis-server"), ("setpriv", "util-linux")):
         if shutil.which(program) is None:
             raise ServiceError(f"{program} is not installed. Run `sudo apt install {package}`.")
+    make_private(settings)
     with ExitStack() as stack:
         lock = stack.enter_context(_only_server(settings.root))
         database = settings.open_database()
@@ -119,8 +121,7 @@ def _redis_command(folder: Path) -> list[str]:
 @contextmanager
 def _only_server(home: Path) -> Iterator[TextIO]:
     """Locks the home. The lock file names the Redis folder, so that a killed server's is cleared away."""
-    home.mkdir(0o700, parents=True, exist_ok=True)
-    with (home / "serve.lock").open("a+") as lock:
+    with (home / SERVER_LOCK).open("a+") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from contextlib import suppress
 from importlib.metadata import version
 from pkgutil import resolve_name
 from typing import Annotated
@@ -48,6 +49,7 @@ _COMMANDS = {
         "Load a backup into an empty database, SQLite or PostgreSQL, whichever it came from.",
     ),
 }
+_STORE_NOTHING = ("catalog", "doctor", "new")
 
 
 def main() -> None:
@@ -78,6 +80,8 @@ def _application(arguments: list[str]) -> typer.Typer:
     else:
         app.command(word, help=summary)(command)
     _check_environment()
+    if name not in _STORE_NOTHING and "--help" not in arguments:
+        _make_home_private()
     return app
 
 
@@ -96,6 +100,16 @@ def _check_environment() -> None:
     except ValidationError as error:
         first = error.errors()[0]
         raise InputError(complaint(first), f"IBEX_DSE_{first['loc'][0]}".upper()) from None
+
+
+def _make_home_private() -> None:
+    """Here, so that no command can make a home in another way."""
+    from ibex_dse.service.home import make_private
+    from ibex_dse.settings import Settings
+
+    # `run --server` needs no home, and a command that does need one says why it cannot write there.
+    with suppress(OSError):
+        make_private(Settings())
 
 
 def _print_version(wanted: bool) -> None:

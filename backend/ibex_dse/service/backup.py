@@ -20,6 +20,7 @@ from ibex_dse.db.engine import Database
 from ibex_dse.domain.cache_layout import CacheLayout
 from ibex_dse.domain.errors import InputError
 from ibex_dse.service.errors import ConflictError
+from ibex_dse.service.home import make_private
 from ibex_dse.service.settings import ServiceSettings
 
 _MANIFEST = "ibex-dse-backup.json"
@@ -47,7 +48,7 @@ def create(settings: ServiceSettings, database: Database, target: Path, *, with_
 
 def restore(settings: ServiceSettings, database: Database, source: Path) -> None:
     """Into an empty database only. A damaged archive changes nothing."""
-    settings.root.mkdir(0o700, parents=True, exist_ok=True)
+    make_private(settings)
     with tempfile.TemporaryDirectory(dir=settings.root, prefix=".restore-") as scratch:
         with database.read() as session:
             _require_empty(session.connection())

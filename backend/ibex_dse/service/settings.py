@@ -1,12 +1,14 @@
 """The service's settings, each read from the environment as IBEX_DSE_<NAME>."""
 
 from ipaddress import ip_address
+from pathlib import Path
 from typing import Literal
 
 from pydantic import ByteSize, Field
 from sqlalchemy import URL
 
 from ibex_dse.db.engine import Database
+from ibex_dse.service import home
 from ibex_dse.settings import Settings
 
 
@@ -32,9 +34,13 @@ class ServiceSettings(Settings):
 
     def open_database(self) -> Database:
         if self.database_url:
-            return Database(self.database_url)
-        self.root.mkdir(0o700, parents=True, exist_ok=True)
-        return Database(URL.create("sqlite", database=str(self.root / "ibex-dse.sqlite")))
+            database = Database(self.database_url)
+        else:
+            home.make_private(self)
+            database = Database(URL.create("sqlite", database=str(self.root / home.DATABASE)))
+        if database.is_sqlite and (file := database.engine.url.database):
+            home.make_database_private(Path(file))
+        return database
 
 
 def is_loopback(host: str) -> bool:
