@@ -1,4 +1,6 @@
-ARG OPENROAD_IMAGE=openroad/orfs:26Q1-338-g1face8531
+# Its OpenROAD is commit 751e9e18, with OpenSTA 2.7. docs/layout.md names the commit that the scripts are
+# written for. Images from 2026-02-22 on may have OpenSTA 3.0, a rewrite that they have not met.
+ARG OPENROAD_IMAGE=openroad/orfs:26Q1-170-g5dcd585a9@sha256:dcbf5fbae74c10ef346c6d65719c99d93f7c2b2750cba96e8829447e93468c83
 
 # The first two stages install with scripts/setup, as `make setup` does.
 FROM node:20-bookworm-slim AS dashboard

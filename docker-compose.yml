@@ -1,4 +1,5 @@
-# The lab server. docs/lab-server.md has the steps; the two passwords come from .env.
+# The lab server. docs/lab-server.md has the steps; the host's name and two passwords come from .env.
+# It needs Compose 2.15 or later, for systempaths=unconfined.
 name: ibex-dse
 
 x-ibex-dse: &ibex-dse
@@ -61,13 +62,37 @@ services:
     depends_on: *once-migrated
     environment:
       <<: *settings
-      FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-127.0.0.1}
-    ports: ["${WEB_ADDRESS:-0.0.0.0}:${WEB_PORT:-8000}:8000"]
+      # The proxy's address changes, and nothing reaches this port from another machine.
+      FORWARDED_ALLOW_IPS: "*"
+    ports: ["127.0.0.1:${WEB_PORT:-8000}:8000"]
     healthcheck:
       test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:8000/api/v1/health')"]
       interval: 15s
       timeout: 10s
       start_period: 30s
+
+  proxy:
+    image: caddy:2.11-alpine
+    user: "10001:10001"
+    restart: unless-stopped
+    cap_drop: [ALL]
+    # The image's program is marked with this capability, and does not start without it.
+    cap_add: [NET_BIND_SERVICE]
+    security_opt: ["no-new-privileges:true"]
+    depends_on: [api]
+    environment:
+      WEB_HOST: ${WEB_HOST:?put the name that users reach this machine by in .env, see docs/lab-server.md}
+      WEB_TLS: ${WEB_TLS:-internal}
+      PROXY_PORT: "8443"
+      PROXY_UPSTREAM: api:8000
+    ports: ["${WEB_ADDRESS:-0.0.0.0}:${HTTPS_PORT:-443}:8443"]
+    volumes:
+      - ./Caddyfile:/etc/caddy/Caddyfile:ro
+      - ./tls:/tls:ro
+      - certificates:/data
+    healthcheck:
+      test: [CMD, nc, -z, 127.0.0.1, "8443"]
+      interval: 15s
 
   worker: &worker
     <<: *ibex-dse
@@ -104,3 +129,4 @@ services:
 volumes:
   database:
   data:
+  certificates:

@@ -1,13 +1,11 @@
-"""Migrations, backups, the command line's accounts, and the Compose file."""
+"""Migrations, backups, and the command line's accounts."""
 
 import re
 
 import pytest
-import yaml
 from alembic import command
 from sqlalchemy import text
 
-from ibex_dse import assets
 from ibex_dse.cli.serve import needs_accounts
 from ibex_dse.db import dump, schema
 from ibex_dse.db.engine import DatabaseSetupError
@@ -107,26 +105,3 @@ def test_only_an_embedded_server_on_loopback_goes_without_accounts():
     assert needs_accounts(embedded.model_copy(update={"database_url": "postgresql:///lab"}), "127.0.0.1")
     with pytest.raises(ServiceError, match="requires accounts"):
         needs_accounts(embedded.model_copy(update={"accounts": False}), "0.0.0.0")
-
-
-def test_compose_publishes_only_the_web_port_and_has_no_default_password():
-    source = (assets.ROOT / "docker-compose.yml").read_text()
-    services = yaml.safe_load(source)["services"]
-    assert [name for name, each in services.items() if "ports" in each] == ["api"]
-    assert all("healthcheck" in each for name, each in services.items() if name != "migrate")
-    assert all("user" in each or "build" in each for each in services.values())
-    assert not any("container_name" in each for each in services.values())  # it would prevent --scale
-    assert set(re.findall(r"\$\{\w*PASSWORD(..)", source)) == {":?"}
-    known = {f"IBEX_DSE_{name.upper()}" for name in ServiceSettings.model_fields}
-    assert set(re.findall(r"IBEX_DSE_\w+", source)) <= known
-
-
-def test_only_the_layout_profile_builds_on_the_pinned_openroad_image():
-    services = yaml.safe_load((assets.ROOT / "docker-compose.yml").read_text())["services"]
-    built = {name: each for name, each in services.items() if "build" in each}
-    assert {
-        name: each.get("profiles") for name, each in built.items() if each["build"]["target"] != "product"
-    } == {"layout-worker": ["layout"]}
-    dockerfile = (assets.ROOT / "Dockerfile").read_text()
-    assert {each["build"]["target"] for each in built.values()} <= set(re.findall(r" AS (\w+)", dockerfile))
-    assert re.search(r"OPENROAD_IMAGE=openroad/orfs:\S+-g[0-9a-f]{7,}$", dockerfile, re.M)

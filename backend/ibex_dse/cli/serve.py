@@ -1,6 +1,7 @@
 """`ibex-dse serve`: the API, alone in a lab or with its own broker and worker when embedded."""
 
 import errno
+import os
 import signal
 import socket
 import sys
@@ -18,6 +19,11 @@ from ibex_dse.service.accounts import users
 from ibex_dse.service.errors import ServiceError
 from ibex_dse.service.service import connect
 from ibex_dse.service.settings import ServiceSettings, is_loopback
+
+_IN_THE_CLEAR = (
+    "This is plain HTTP, so passwords cross the network in the clear. "
+    "Serve on loopback behind a TLS proxy, as docs/lab-server.md shows."
+)
 
 
 def serve(
@@ -51,6 +57,8 @@ def _run(host: str, port: int, slots: int | None) -> None:
         app = create_app(service, accounts=accounts)
         shown = f"[{host}]" if ":" in host else host
         print(f"ibex-dse is at http://{shown}:{listener.getsockname()[1]}  (Ctrl-C stops it)", flush=True)
+        if not is_loopback(host) and "FORWARDED_ALLOW_IPS" not in os.environ:  # which names a proxy
+            print(_IN_THE_CLEAR, file=sys.stderr)
         if accounts and not users.any_exist(service.database):
             print("Nobody can log in yet. Run: ibex-dse user add NAME --role admin", file=sys.stderr)
         config = uvicorn.Config(

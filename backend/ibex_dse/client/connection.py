@@ -1,7 +1,10 @@
 """Requests to a server, with its refusals as errors, and patience while it restarts."""
 
 import os
+import re
+import ssl
 import time
+from pathlib import Path
 from typing import Any
 
 import httpx
@@ -14,14 +17,20 @@ SERVER = "server"
 # A server that has answered once may be away this long, as for an upgrade.
 _PATIENCE_SECONDS = 600
 
+_CA_FILE = "IBEX_DSE_CA_FILE"
+_TRUST_ADVICE = f"If the lab makes its own certificate, ask for its root.crt and name that file in {_CA_FILE}"
+_LOOPBACK = re.compile(r"(localhost|127(\.\d+){3}|\[::1\])(:\d+)?(/.*)?", re.IGNORECASE)
+
 
 class Connection:
     def __init__(self, url: str, token: str | None = None) -> None:
-        self.url = (url if "://" in url else f"http://{url}").rstrip("/").removesuffix("/api/v1")
+        self.url = _with_scheme(url).rstrip("/").removesuffix("/api/v1")
         token = (token or os.environ.get("IBEX_DSE_TOKEN", "")).strip()
         try:
             headers = {"Authorization": f"Bearer {token}"} if token else {}
-            self._client = httpx.Client(base_url=f"{self.url}/api/v1", headers=headers, timeout=300)
+            self._client = httpx.Client(
+                base_url=f"{self.url}/api/v1", headers=headers, timeout=300, verify=_trust()
+            )
         except (httpx.InvalidURL, UnicodeError) as error:
             raise InputError(f"the URL or IBEX_DSE_TOKEN is not valid: {error}", SERVER) from None
         self._answered_at: float | None = None
@@ -42,6 +51,8 @@ class Connection:
                     return self._accepted(response)
                 cause = f"{response.status_code} {response.reason_phrase}"
             except httpx.TransportError as error:
+                if "CERTIFICATE_VERIFY_FAILED" in str(error):
+                    raise InputError(f"{self.url} is not trusted: {error}. {_TRUST_ADVICE}", SERVER) from None
                 cause = str(error) or type(error).__name__
             if self._answered_at is None or time.monotonic() - self._answered_at > _PATIENCE_SECONDS:
                 raise InputError(f"cannot reach {self.url}: {cause}", SERVER)
@@ -65,3 +76,24 @@ class Connection:
 
     def _stranger(self, response: httpx.Response) -> InputError:
         return InputError(f"{self.url} does not answer as ibex-dse does ({response.status_code})", SERVER)
+
+
+def _with_scheme(url: str) -> str:
+    """A token leaves this machine in the clear only if the address says http:// itself."""
+    if "://" in url:
+        return url
+    return f"http://{url}" if _LOOPBACK.fullmatch(url) else f"https://{url}"
+
+
+def _trust() -> ssl.SSLContext:
+    """The public authorities, those that this machine trusts, and the lab's own."""
+    context = httpx.create_ssl_context()
+    context.load_default_certs()
+    if file := os.environ.get(_CA_FILE):
+        try:
+            context.load_verify_locations(Path(file).expanduser())
+        except OSError as error:
+            raise InputError(
+                f"cannot read a PEM certificate from {file}: {error.strerror}", _CA_FILE
+            ) from None
+    return context
