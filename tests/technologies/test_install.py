@@ -12,11 +12,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from ibex_dse.catalog.technologies import load_technologies
+from ibex_dse.catalog.technologies import load_technologies, manifest
 from ibex_dse.catalog.technologies.install import by_hand, install
 from ibex_dse.catalog.technologies.manifest import shipped
 from ibex_dse.catalog.technologies.store import remove
 from ibex_dse.domain.errors import InputError
+from tests.support.libraries import OSU_LIBERTY
 
 
 @pytest.fixture
@@ -58,9 +59,9 @@ def test_the_pins_are_those_of_the_outside_data(shared):
         expected = {tuple(row.values()) for row in csv.DictReader(table, delimiter="\t")}
     pinned = {
         (name, file.repository, file.commit, file.path, file.sha256)
-        for name, manifest in shipped().items()
-        for file in manifest.files
-        if file.repository
+        for name, each in shipped().items()
+        for file in each.files
+        if file.repository and not each.package
     }
     assert pinned == expected
 
@@ -79,6 +80,21 @@ def test_install_then_remove(mirrored, server, stored, name):
     remove(mirrored, name)
     assert not load_technologies(mirrored)[name].installed
     assert stored() == []
+
+
+def test_without_the_package_osu018_is_a_download_of_the_same_files(home, monkeypatch):
+    packaged = install(home, "osu018")
+    assert (packaged.origin, packaged.library.liberty[0].path) == ("system", str(OSU_LIBERTY))
+
+    monkeypatch.setattr(manifest, "_as_on_this_machine", lambda pinned: pinned)
+    first, *_ = load_technologies(home).values()
+    assert (first.installed, first.remedy) == (False, "ibex-dse tech install osu018")
+    downloaded = install(home, "osu018", OSU_LIBERTY.parent).library
+    for ours, theirs in (
+        (downloaded.liberty, packaged.library.liberty),
+        (downloaded.lef, packaged.library.lef),
+    ):
+        assert [(each.root, each.sha256) for each in ours] == [("store", each.sha256) for each in theirs]
 
 
 def test_a_damaged_file_is_fetched_again(mirrored):
@@ -174,7 +190,7 @@ def test_names_that_cannot_be_installed_or_removed(home):
     with pytest.raises(InputError, match="Did you mean nangate45"):
         install(home, "nangate")
     with pytest.raises(InputError, match="cannot be removed"):
-        remove(home, "osu018")
+        remove(home, "xc7")
     with pytest.raises(InputError, match="is not installed"):
         remove(home, "sky130hd")
     with pytest.raises(InputError, match="unknown technology"):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ibex_dse.flow.tools import HOST_CXX, RISCV_BINUTILS, RISCV_GCC, VERILATOR, Tool
+from ibex_dse.flow.tools import RISCV_BINUTILS, RISCV_GCC, VERILATOR, Tool
 
 
 class Minimum(NamedTuple):
@@ -15,7 +15,6 @@ MINIMUMS: dict[Tool, Minimum] = {
     VERILATOR: Minimum("5.006", "every build uses options that Verilator 4 lacks"),
     RISCV_GCC: Minimum("12", "older ones do not know RISC-V's scalar cryptography extensions"),
     RISCV_BINUTILS: Minimum("2.38", "older ones do not know RISC-V's scalar cryptography extensions"),
-    HOST_CXX: Minimum("11", "the simulators need all of C++17"),
 }
 
 

@@ -10,9 +10,9 @@ import stat
 import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from ibex_dse.domain.errors import StepError
@@ -30,7 +30,7 @@ _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternativ
 _APPARMOR_LIMIT = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
 _APPARMOR_ADVICE = (
     "AppArmor limits user namespaces on this machine, as it does by default since Ubuntu 24.04. "
-    "To allow them to bubblewrap alone, run this on the host, then start ibex-dse again: "
+    "To allow them to bubblewrap alone, run this on the host: "
     "`echo 'abi <abi/4.0>, profile bwrap /usr/bin/bwrap flags=(unconfined) { userns, }' "
     "| sudo tee /etc/apparmor.d/bwrap && sudo apparmor_parser --replace /etc/apparmor.d/bwrap`"
 )
@@ -99,9 +99,23 @@ class Sandbox:
                         raise StepError(f"a tool left a file that cannot be read: {error.strerror}") from None
 
 
-@cache
+_has_worked = threading.Event()
+
+
 def sandbox_problem() -> str | None:
-    """Why tools cannot be confined on this machine, if they cannot."""
+    """Why tools cannot be confined on this machine, if they cannot.
+
+    Only success is remembered: a trial may have been killed, and a cause may be cured while we run.
+    """
+    if _has_worked.is_set():
+        return None
+    if problem := _try_sandbox():
+        return problem
+    _has_worked.set()
+    return None
+
+
+def _try_sandbox() -> str | None:
     if not shutil.which("bwrap"):
         return "bubblewrap is not installed (sudo apt-get install bubblewrap)"
     with tempfile.TemporaryDirectory() as inside, tempfile.NamedTemporaryFile() as outside:
@@ -110,6 +124,8 @@ def sandbox_problem() -> str | None:
         done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL)
     if done.returncode == 0:
         return None
+    if done.returncode < 0 or done.returncode > 128:  # bubblewrap reports its child's signal as a shell does
+        return "the trial of bubblewrap was killed"
     problem = f"bubblewrap cannot confine a tool here: {done.stderr.strip() or 'outside files stay visible'}"
     if _APPARMOR_LIMIT.is_file() and _APPARMOR_LIMIT.read_text().strip() == "1":
         return f"{problem}. {_APPARMOR_ADVICE}"
