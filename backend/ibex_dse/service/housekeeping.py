@@ -7,7 +7,7 @@ from ibex_dse.db.studies import PointRecord, StudyRecord
 from ibex_dse.domain.stages import STAGES
 from ibex_dse.service.queue import demands, workers
 from ibex_dse.service.service import Service
-from ibex_dse.service.studies import planning, records, reports
+from ibex_dse.service.studies import changes, planning, records, reports
 
 
 def leads(service: Service, worker_id: str) -> bool:
@@ -17,7 +17,7 @@ def leads(service: Service, worker_id: str) -> bool:
 
 
 def catch_up(service: Service) -> bool:
-    """One batch of planning and of reports for each study that is owed any. False if none was."""
+    """One batch of changes, of planning and of reports for each study that is owed any. False if none was."""
     owed = (
         select(PointRecord.id)
         .where(PointRecord.work.in_(("plan", "report")), PointRecord.study_id == StudyRecord.id)
@@ -26,9 +26,9 @@ def catch_up(service: Service) -> bool:
     )
     with service.database.read() as session:
         studies = session.scalars(
-            select(StudyRecord.id).where(owed.is_not(None)).order_by(StudyRecord.queued)
+            select(StudyRecord.id).where(owed.is_not(None), ~StudyRecord.deleted).order_by(StudyRecord.queued)
         ).all()
-    progressed = False
+    progressed = changes.advance_all(service.database)
     for study_id in studies:
         progressed |= planning.plan_some(service, study_id)
         progressed |= reports.refresh_study(service.database, study_id)

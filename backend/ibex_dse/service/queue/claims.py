@@ -13,6 +13,7 @@ from ibex_dse.db.queue import DemandRecord, StepRecord, WorkerRecord
 from ibex_dse.db.studies import StudyRecord
 from ibex_dse.domain.stages import priority
 from ibex_dse.service.queue import demands
+from ibex_dse.service.studies import given
 
 MAX_ATTEMPTS = 3
 
@@ -65,7 +66,7 @@ def claim(database: Database, worker_id: str, offers: Mapping[str, str]) -> Clai
         demands.move(session, step_id, studies, "running")
         demands.call_for_reports(session, step_id, studies, ("queued",))
         session.execute(update(StudyRecord).where(StudyRecord.id == study_id).values(served_at=at))
-        return Claim(token, step.id, step.key, step.kind, step.title, step.definition)
+        return Claim(token, step.id, step.key, step.kind, step.title, given.in_step(session, step.definition))
 
 
 def still_held(database: Database, tokens: Collection[str]) -> set[str]:

@@ -81,7 +81,9 @@ def overview(database: Database, caller: Caller) -> Queue:
             DemandRecord.status.in_(("waiting", "queued"))
         )
         steps = dict(session.execute(unstarted.group_by(DemandRecord.study_id)).all())
-        unfinished = select(StudyRecord).where(StudyRecord.queued + StudyRecord.running > 0)
+        unfinished = select(StudyRecord).where(
+            StudyRecord.queued + StudyRecord.running > 0, ~StudyRecord.deleted
+        )
         return Queue(
             workers=[_worker(worker, busy[worker.name], worker.id in alive) for worker in everyone],
             running=list(running.values()),

@@ -3,18 +3,14 @@
 from typing import Annotated
 
 from pydantic import Field, StringConstraints
-from sqlalchemy import delete, update
 
 from ibex_dse.db.engine import Database, now
-from ibex_dse.db.queue import DemandRecord
-from ibex_dse.db.studies import PointRecord, StudyRecord
 from ibex_dse.domain.lenient import Storable
 from ibex_dse.service import visibility
 from ibex_dse.service.accounts import quotas
 from ibex_dse.service.accounts.access import Caller
-from ibex_dse.service.queue import demands
 from ibex_dse.service.service import Service
-from ibex_dse.service.studies import planning, records, reports, submit
+from ibex_dse.service.studies import changes, records, reports, submit
 from ibex_dse.service.view import Form
 
 
@@ -47,15 +43,8 @@ def cancel(database: Database, caller: Caller, study_id: str) -> None:
     """What has been measured stays. A step that another study needs runs on."""
     with database.write() as session:
         study = records.changeable(session, caller, study_id)
-        session.execute(
-            update(DemandRecord)
-            .where(DemandRecord.study_id == study_id, DemandRecord.status.in_(demands.OPEN))
-            .values(status="cancelled"),
-            execution_options=demands.UNSYNCED,
-        )
-        demands.revoke_unwanted(session)
-        records.set_points(session, study, PointRecord.work == "plan", "cancelled", None)
-        records.set_points(session, study, PointRecord.status.in_(records.UNFINISHED), "cancelled", "report")
+        changes.record(session, study, [changes.CANCEL])
+    changes.finish(database, study_id)
     reports.refresh_study(database, study_id)
 
 
@@ -65,13 +54,12 @@ def retry(service: Service, caller: Caller, study_id: str) -> None:
         study = records.changeable(session, caller, study_id)
         if points := study.failed + study.cancelled:
             quotas.require_room(session, study.owner_id, points=points)
-            planning.plan_again(session, study, PointRecord.status.in_(("failed", "cancelled")))
+            changes.record(session, study, [changes.RETRY, changes.DROP_UNMET])
     submit.begin(service, study_id)
 
 
 def remove(database: Database, caller: Caller, study_id: str) -> None:
     """Its steps stay in the cache until pruning needs the room."""
     with database.write() as session:
-        records.changeable(session, caller, study_id)
-        session.execute(delete(StudyRecord).where(StudyRecord.id == study_id))
-        demands.revoke_unwanted(session)
+        changes.record(session, records.changeable(session, caller, study_id), [changes.DELETE])
+    changes.finish(database, study_id)

@@ -122,16 +122,6 @@ def plan_again(session: Session, study: StudyRecord, which: ColumnElement[bool])
     drop_unused(session, study.id)
 
 
-def redefine(session: Session, study: StudyRecord, points: Mapping[int, Point]) -> None:
-    """Changes how much of some points is measured."""
-    for batch in records.batches(list(points)):
-        session.execute(
-            update(PointRecord),
-            [{"id": each, "definition": points[each].model_dump_json()} for each in batch],
-        )
-        plan_again(session, study, PointRecord.id.in_(batch))
-
-
 def with_other_steps(database: Database, catalog: Catalog, points: Mapping[int, Point]) -> set[int]:
     """The ids of the points that have a result from a step which they would not be given today."""
     found = set()
@@ -160,12 +150,6 @@ def drop_unused(session: Session, study_id: str) -> None:
     unmet = DemandRecord.status.in_(("waiting", "queued", "failed", "skipped", "cancelled"))
     # A running step goes on, since the new plan most likely has it too.
     session.execute(delete(DemandRecord).where(_unused(study_id), unmet), execution_options=UNSYNCED)
-
-
-def drop_all_unused(session: Session, study_id: str) -> None:
-    """Also those that are done, and stops the steps that no other study waits for."""
-    session.execute(delete(DemandRecord).where(_unused(study_id)), execution_options=UNSYNCED)
-    demands.revoke_unwanted(session)
 
 
 def _unused(study_id: str) -> ColumnElement[bool]:
