@@ -14,7 +14,7 @@ MARK = "...sha256:"
 GIVEN = (*BYTE_INPUTS, "expected")
 """The fields of a workload that hold hex."""
 
-_WHOLE_DIGITS = 2**31
+_WHOLE_DIGITS = 256
 _SHOWN_DIGITS = 16
 
 Rewrite = Callable[[str], str]

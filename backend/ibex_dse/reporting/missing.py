@@ -8,11 +8,12 @@ from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.catalog.inputs import PARAMETER
 from ibex_dse.domain.axes import AXES, PLAIN_AXES
 from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.given import Rewrite
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.study import Sweep
 from ibex_dse.domain.study_file import validate_study
 from ibex_dse.planning.expand import expand
-from ibex_dse.planning.restate import as_sweep
+from ibex_dse.planning.restate import as_sweep, with_given_bytes
 from ibex_dse.reporting.baselines import Baselines, Design
 from ibex_dse.reporting.inputs import describe
 
@@ -21,11 +22,15 @@ _WITH_A_MEASUREMENT = ("measure", "delays", "memory_energy", "sram_stated")
 
 
 def baseline_sweeps(
-    catalog: Catalog, points: Mapping[int, Point], baselines: Baselines, wanted_for: Iterable[int]
+    catalog: Catalog,
+    points: Mapping[int, Point],
+    baselines: Baselines,
+    wanted_for: Iterable[int],
+    restore: Rewrite = str,
 ) -> tuple[list[Sweep], list[str]]:
     """For baselines that the study lacks, and for those that have fewer measurements than their point.
 
-    With them comes the reason for each that cannot be measured.
+    With them comes the reason for each that cannot be measured. `restore` is for abridged points.
     """
     found = []
     for point_id in wanted_for:
@@ -37,7 +42,7 @@ def baseline_sweeps(
             found.append(as_sweep(catalog, further))
     sweeps: list[Sweep] = []
     impossible = []
-    for sweep in _with_workloads_joined(found):
+    for sweep in with_given_bytes(_with_workloads_joined(found), restore):
         study = validate_study({"sweep": sweep})
         try:
             expand(catalog, study)

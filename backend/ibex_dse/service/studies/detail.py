@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from ibex_dse.catalog.uploads.versions import pinned_to
 from ibex_dse.db.queue import DemandRecord, PointStepRecord, StepRecord
 from ibex_dse.db.studies import PointRecord, StudyRecord
+from ibex_dse.domain.given import point_with
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.stages import flow_order
 from ibex_dse.domain.values import Cell
@@ -23,7 +24,7 @@ from ibex_dse.service.accounts.access import Caller
 from ibex_dse.service.errors import ConflictError
 from ibex_dse.service.queue import demands, workers
 from ibex_dse.service.service import Service
-from ibex_dse.service.studies import planning, points, records, reports, steps
+from ibex_dse.service.studies import given, planning, points, records, reports, steps
 from ibex_dse.service.studies.steps import Artifact, StepView
 from ibex_dse.service.view import Form
 
@@ -89,7 +90,9 @@ def get(service: Service, caller: Caller, point_id: int) -> PointDetail:
             study_name=study.name,
             can_edit=caller.changes(study),
             inputs=input_cells(stored),
-            command=repeat_command(catalog, _definition(session, point_id)),
+            command=repeat_command(
+                catalog, point_with(_definition(session, point_id), given.restorer(session))
+            ),
             steps=listed,
         )
 

@@ -13,7 +13,7 @@ from ibex_dse.service import visibility
 from ibex_dse.service.accounts.access import Caller
 from ibex_dse.service.errors import ConflictError
 from ibex_dse.service.service import Service
-from ibex_dse.service.studies import comparing, points, records
+from ibex_dse.service.studies import comparing, given, points, records
 from ibex_dse.service.studies.reports import is_of_an_earlier_method
 from ibex_dse.service.studies.sweeps import add_sweeps
 from ibex_dse.service.view import Form, Id, View
@@ -47,7 +47,9 @@ def measure(service: Service, caller: Caller, study_id: str, wanted: BaselinesRe
             outdated.add(row.id)
 
     current = [point for point in chosen if point not in outdated]
-    sweeps, impossible = baseline_sweeps(visibility.catalog_for(service, caller), defined, baselines, current)
+    catalog = visibility.catalog_for(service, caller)
+    with service.database.read() as session:
+        sweeps, impossible = baseline_sweeps(catalog, defined, baselines, current, given.restorer(session))
     if len(current) < len(chosen):
         impossible.append("the point is of an earlier method version, so measure the whole study again")
     if impossible and not sweeps:

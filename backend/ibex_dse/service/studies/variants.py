@@ -14,11 +14,11 @@ from ibex_dse.domain.lenient import Request
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.study_file import validate_study
 from ibex_dse.planning.expand import expand
-from ibex_dse.planning.restate import as_sweep
+from ibex_dse.planning.restate import as_sweep, with_given_bytes
 from ibex_dse.service import visibility
 from ibex_dse.service.accounts.access import Caller
 from ibex_dse.service.service import Service
-from ibex_dse.service.studies import points, records, reports
+from ibex_dse.service.studies import given, points, records, reports
 from ibex_dse.service.studies.sweeps import add_sweeps
 from ibex_dse.service.view import MAX_INTEGER, View
 
@@ -63,6 +63,8 @@ def add_variants(
             if reports.is_of_an_earlier_method(row.report):
                 sweep.pop("delays", None)  # nobody chose them to be zero
             sweeps[row.study_id].append(vary(sweep))
+        restore = given.restorer(session)
+        sweeps = {study_id: with_given_bytes(each, restore) for study_id, each in sweeps.items()}
     try:
         studies = {study_id: validate_study({"sweep": each}) for study_id, each in sweeps.items()}
         for study in studies.values():

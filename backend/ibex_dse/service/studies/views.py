@@ -73,7 +73,7 @@ def get(database: Database, caller: Caller, study_id: str) -> StudyDetail:
 
 def listing(database: Database, caller: Caller, wanted: StudyFilter) -> Page[StudySummary]:
     """Newest first."""
-    conditions = [caller.visible(StudyRecord)]
+    conditions = [records.seen_by(caller)]
     conditions += [
         StudyRecord.search_text.contains(word, autoescape=True) for word in wanted.q.casefold().split()
     ]
@@ -124,11 +124,11 @@ def _summary(study: StudyRecord, caller: Caller) -> StudySummary:
 
 def _status(study: StudyRecord) -> StudyStatus:
     if study.queued + study.running == 0:
-        return "done"
+        return "running" if study.changing else "done"
     return "queued" if study.queued == records.size(study) else "running"
 
 
 def _has_status(status: StudyStatus) -> ColumnElement[bool]:
-    ended = StudyRecord.queued + StudyRecord.running == 0
+    ended = (StudyRecord.queued + StudyRecord.running == 0) & ~StudyRecord.changing
     begun = StudyRecord.running + StudyRecord.done + StudyRecord.failed + StudyRecord.cancelled > 0
     return {"done": ended, "running": begun & ~ended, "queued": ~begun & ~ended}[status]
