@@ -13,6 +13,9 @@ from ibex_dse.service.view import Form
 
 F = TypeVar("F", bound=Form)
 
+_MAX_FIELDS = 100
+_MAX_FIELD_BYTES = 64 * 2**10
+
 
 def form_of(shape: type[F]) -> Callable[[Request, TheCaller], AsyncIterator[F]]:
     """A dependency. A field left empty, as a browser sends it, counts as not given."""
@@ -20,7 +23,9 @@ def form_of(shape: type[F]) -> Callable[[Request, TheCaller], AsyncIterator[F]]:
 
     async def read(request: Request, caller: TheCaller) -> AsyncIterator[F]:
         caller.require_member()
-        async with request.form(max_files=MAX_FILES) as form:
+        async with request.form(
+            max_files=MAX_FILES, max_fields=_MAX_FIELDS, max_part_size=_MAX_FIELD_BYTES
+        ) as form:
             given = {
                 key: form.getlist(key) if key in repeated else form[key] for key in form if form[key] != ""
             }

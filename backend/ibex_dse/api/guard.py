@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ibex_dse.api.errors import refusal
+from ibex_dse.api.turns import Turns
 from ibex_dse.service.settings import is_loopback
 
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
@@ -28,6 +29,7 @@ _ON_EVERY_REPLY = {
 class Guard:
     def __init__(self, app: ASGIApp, *, accounts: bool, body_bytes: int, uploads: Mapping[str, int]) -> None:
         self._app = app
+        self._in_turn = Turns(app)
         self._accounts = accounts
         self._body_bytes = body_bytes
         self._uploads = uploads
@@ -59,7 +61,7 @@ class Guard:
         refused = self._refuse_foreign(scope["method"], headers)
         if refused is None and int(headers.get("content-length", 0)) > limit:
             refused = refusal("too_large", too_large)
-        await (refused or self._app)(scope, receive_within_limit, send_with_headers)
+        await (refused or self._in_turn)(scope, receive_within_limit, send_with_headers)
 
     def _refuse_foreign(self, method: str, headers: Headers) -> Response | None:
         host, origin = headers.get("host", "").lower(), headers.get("origin")

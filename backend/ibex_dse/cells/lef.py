@@ -2,7 +2,7 @@
 
 import re
 
-_NUMBER = r"(\d+\.?\d*|\.\d+)"
+_NUMBER = r"(\d++\.?+\d*+|\.\d++)"
 _STATEMENT = re.compile(
     rf"(?<!\S)(?:(MACRO|SITE)\s+(\S+)(\s*;)?|SIZE\s+{_NUMBER}\s+BY\s+{_NUMBER}\s*;)", re.I
 )
@@ -12,7 +12,8 @@ def cell_areas(text: str) -> dict[str, float]:
     """In square micrometres."""
     areas: dict[str, float] = {}
     macro: str | None = None
-    for keyword, name, ended, width, height in _STATEMENT.findall(re.sub(r"#.*", "", text)):
+    for statement in _STATEMENT.finditer(re.sub(r"#.*", "", text)):
+        keyword, name, ended, width, height = statement.groups("")
         if keyword.upper() == "MACRO":
             macro = name
         elif keyword and not ended and not name.endswith(";"):
@@ -24,4 +25,4 @@ def cell_areas(text: str) -> dict[str, float]:
 
 
 def is_lef(text: str) -> bool:
-    return re.search(r"^\s*(MACRO|LAYER|SITE)\s+\S+", text, re.I | re.M) is not None
+    return re.search(r"^[^\S\n]*+(MACRO|LAYER|SITE)\s+\S+", text, re.I | re.M) is not None

@@ -11,6 +11,7 @@ Detail = Mapping[str, Any]
 """One of `ValidationError.errors()`."""
 
 _SHOWN = 60
+_SHOWN_OF_A_KEY = 200
 
 # By the first word of the error's type.
 _EXPECTED = {
@@ -44,7 +45,8 @@ def input_error(details: Sequence[Detail]) -> InputError:
 
 
 def field_of(location: Sequence[str | int]) -> str | None:
-    return ".".join(str(part) for part in location if not _BRANCH_NAME.search(str(part))) or None
+    parts = (str(part)[:_SHOWN_OF_A_KEY] for part in location)
+    return ".".join(part for part in parts if not _BRANCH_NAME.search(part)) or None
 
 
 def complaint(detail: Detail) -> str:

@@ -1,5 +1,6 @@
 """Field types that take values as people write them."""
 
+import io
 import re
 from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar, TypeVar
@@ -13,6 +14,8 @@ from ibex_dse.domain.names import resolve
 from ibex_dse.domain.values import Frozen
 
 T = TypeVar("T")
+
+MAX_NAME_LENGTH = 200
 
 
 class _OrLoneValue:
@@ -29,8 +32,8 @@ def listed(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
 
-Many = Annotated[tuple[T, ...], Field(min_length=1), BeforeValidator(listed), _OrLoneValue()]
-"""An axis: one value, or a list of them."""
+Many = Annotated[tuple[T, ...], Field(min_length=1, fail_fast=True), BeforeValidator(listed), _OrLoneValue()]
+"""An axis: one value, or a list of them. Only the first bad one is reported, as a million could be."""
 
 
 def _no_boolean(value: Any) -> Any:
@@ -50,24 +53,33 @@ def _storable(text: Any) -> Any:
 
 Storable = BeforeValidator(_storable)
 
-Name = Annotated[str, StringConstraints(max_length=200), Storable]
+Name = Annotated[str, StringConstraints(max_length=MAX_NAME_LENGTH), Storable]
 
 
 def one_of(names: Iterable[str], what: str) -> BeforeValidator:
     valid = tuple(names)
-    return BeforeValidator(lambda value: resolve(value, valid, what) if isinstance(value, str) else value)
+
+    def spelled_properly(value: Any) -> Any:
+        return resolve(value[:MAX_NAME_LENGTH], valid, what) if isinstance(value, str) else value
+
+    return BeforeValidator(spelled_properly)
 
 
 def clean_hex(text: str) -> str:
     """Lower-case hex digits, from hex with any of spaces, line breaks, commas, colons and `0x`."""
-    groups = [re.sub(r"^0[xX]", "", group) for group in re.split(r"[\s,:_\ufeff]+|\\x", text) if group]
-    digits = "".join(groups)
+    joined, odd = io.StringIO(), None
+    for match in re.finditer(r"[^\s,:_\ufeff]+", text.replace("\\x", " ")):
+        group = match[0][2:] if match[0].startswith(("0x", "0X")) else match[0]
+        joined.write(group)
+        if odd is None and len(group) % 2:
+            odd = group
+    digits = joined.getvalue()
     if stray := re.search(r"[^0-9a-fA-F]", digits):
         raise InputError(f"{stray.group()!r} is not a hex digit (after {stray.start()} digits)")
     if len(digits) % 2:
         raise InputError(f"{len(digits)} hex digits do not make whole bytes")
     # `0x1 0x2` could be one byte or two.
-    if re.search("0[xX]", text) and (odd := next((group for group in groups if len(group) % 2), None)):
+    if odd and re.search("0[xX]", text):
         raise InputError(f"0x{odd[:16]} has an odd number of digits: write two for each byte")
     return digits.lower()
 
@@ -93,7 +105,8 @@ class Request(Frozen):
             return data
         known: dict[str, Any] = {}
         for key, value in data.items():
-            name = cls.other_spellings.get(str(key).lower()) or resolve(str(key), cls.model_fields, "key")
+            given = str(key)[:MAX_NAME_LENGTH]
+            name = cls.other_spellings.get(given.lower()) or resolve(given, cls.model_fields, "key")
             if name in known:
                 raise InputError(f"{name} is given twice")
             known[name] = value

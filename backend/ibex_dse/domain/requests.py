@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 from typing import Annotated, Any, ClassVar, get_args
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, ValidationError, model_validator
 
 from ibex_dse.domain.errors import InputError
-from ibex_dse.domain.lenient import Hex, Many, Name, NotBoolean, Request, listed, one_of
+from ibex_dse.domain.lenient import MAX_NAME_LENGTH, Hex, Many, Name, NotBoolean, Request, listed, one_of
 from ibex_dse.domain.measure import Measure
 from ibex_dse.domain.values import Scalar
 from ibex_dse.domain.workload import Fill
 
 MAX_POINTS = 100_000
+MAX_NAMES = 100
+"""Of the extensions of one core, and of the keys of `set` and of `options`."""
 
 Count = Annotated[int, Field(ge=0, le=2**31 - 1), NotBoolean]
 
@@ -53,11 +56,23 @@ def each_value(items: Iterable[Any]) -> list[Any]:
     return [value for item in items for value in (item.values() if isinstance(item, Span) else [item])]
 
 
+def count_written_out(value: Any) -> int:
+    """How many values an axis of plain numbers would have. A bad range is left for its validation."""
+    try:
+        return count_values(_with_spans(value))
+    except ValidationError:
+        return 0
+
+
+def _with_spans(value: Any) -> list[Any]:
+    return [Span.model_validate(item) if isinstance(item, dict) else item for item in listed(value)]
+
+
 def with_ranges_written_out(value: Any) -> Any:
     """For an axis of plain numbers."""
     if value is None:
         return None
-    items = [Span.model_validate(item) if isinstance(item, dict) else item for item in listed(value)]
+    items = _with_spans(value)
     if (count := count_values(items)) > MAX_POINTS:
         raise InputError(f"{count:,} values are more than the limit of {MAX_POINTS:,} points")
     return each_value(items)
@@ -99,7 +114,10 @@ class MemoryEnergyRequest(Request):
 
 def _extension_set(value: Any) -> Any:
     if isinstance(value, str):
-        return [name for name in re.split(r"[+,\s]+", value) if name and name.lower() != "none"]
+        names = (match[0] for match in re.finditer(r"[^+,\s]+", value) if match[0].lower() != "none")
+        value = list(islice(names, MAX_NAMES + 1))
+    if isinstance(value, list) and len(value) > MAX_NAMES:
+        raise InputError(f"a core has at most {MAX_NAMES} extensions")
     return value
 
 
@@ -122,6 +140,10 @@ def _dotted_keys(value: Any) -> Any:
         return value
     flat: dict[str, Any] = {}
     for key, item in value.items():
+        if len(flat) + (len(item) if isinstance(item, dict) else 1) > MAX_NAMES:
+            raise InputError(f"it may have at most {MAX_NAMES} keys")
+        if len(key) > MAX_NAME_LENGTH:
+            raise InputError(f"a key may have at most {MAX_NAME_LENGTH} characters")
         flat |= {f"{key}.{k}": v for k, v in item.items()} if isinstance(item, dict) else {key: item}
     return flat
 
@@ -130,7 +152,9 @@ Assignments = Annotated[dict[Name, Many[Scalar]], BeforeValidator(_dotted_keys)]
 
 
 def _comma_separated(value: Any) -> Any:
-    return re.findall(r"[^,\s]+", value) if isinstance(value, str) else value
+    if isinstance(value, str) and len(value) <= MAX_NAME_LENGTH:
+        return re.findall(r"[^,\s]+", value)
+    return value
 
 
 Measures = Annotated[

@@ -7,13 +7,20 @@ from pydantic import Field, StringConstraints, create_model, field_validator
 
 from ibex_dse.domain.axes import AXES, PLAIN_AXES
 from ibex_dse.domain.axis import Axis
+from ibex_dse.domain.documents import STUDY
 from ibex_dse.domain.errors import InputError
-from ibex_dse.domain.lenient import Many, Name, Request, Storable
+from ibex_dse.domain.lenient import MAX_NAME_LENGTH, Many, Name, Request, Storable, listed
 from ibex_dse.domain.measure import Measure
+from ibex_dse.domain.names import find
+from ibex_dse.domain.requests import MAX_POINTS, count_written_out
 
 MAX_SWEEPS = 1_000
 MAX_SWEEPS_BYTES = 16 * 2**20
 TOO_LONG = f"the study's sweeps would take more than the limit of {MAX_SWEEPS_BYTES // 2**20} MiB"
+
+_TAKE_RANGES = [
+    key for axis in AXES.values() if axis.kind in ("integer", "number") for key in (axis.key, *axis.spellings)
+]
 
 
 def request_with(axes: Iterable[Axis]) -> Any:
@@ -66,7 +73,17 @@ class Study(Request):
     def _not_too_many(cls, value: Any) -> Any:
         if isinstance(value, list) and len(value) > MAX_SWEEPS:
             raise InputError(f"{len(value):,} sweeps are more than the limit of {MAX_SWEEPS:,}")
+        if sum(map(_numbers_in, listed(value))) > STUDY.values:
+            raise InputError(f"with its ranges written out, the study has more than {STUDY.values:,} values")
         return value
+
+
+def _numbers_in(sweep: Any) -> int:
+    """Before it is validated, which writes out its ranges. An axis that is too long is refused there."""
+    if not isinstance(sweep, dict):
+        return 0
+    ranged = (value for key, value in sweep.items() if find(str(key)[:MAX_NAME_LENGTH], _TAKE_RANGES))
+    return sum(min(count_written_out(value), MAX_POINTS) for value in ranged)
 
 
 def _as_it_was_meant(sweep: Sweep) -> Sweep:

@@ -9,6 +9,7 @@ import tomli_w
 from pydantic import ValidationError
 
 from ibex_dse.domain.complaints import input_error
+from ibex_dse.domain.documents import STUDY, require_within
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.study import Study
 from ibex_dse.domain.text import decode_text
@@ -39,6 +40,7 @@ def dump_study(study: Study) -> str:
 
 
 def _parse(text: str) -> dict[str, Any]:
+    require_within(STUDY, text)
     is_json = text.lstrip().startswith("{")
     try:
         data: dict[str, Any] = json.loads(text, object_pairs_hook=_once) if is_json else tomllib.loads(text)
@@ -47,7 +49,7 @@ def _parse(text: str) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         hint = ". Replace its curly quotes with straight ones" if re.search("[\u201c\u201d]", text) else ""
         raise InputError(
-            f"the study file is not valid {'JSON' if is_json else 'TOML'}: {error}{hint}"
+            f"the study file is not valid {'JSON' if is_json else 'TOML'}: {str(error)[:500]}{hint}"
         ) from None
     return data
 
@@ -56,7 +58,7 @@ def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     data: dict[str, Any] = {}
     for key, value in pairs:
         if key in data:
-            raise InputError(f"{key} is given twice")
+            raise InputError(f"{key[:80]} is given twice")
         data[key] = value
     return data
 

@@ -2,9 +2,10 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Response
 
 from ibex_dse.api.context import TheCaller, TheService
+from ibex_dse.api.listings import listing
 from ibex_dse.domain.compared import Question
 from ibex_dse.reporting.question import read_question
 from ibex_dse.service.studies import comparing, missing_baselines, variants
@@ -15,20 +16,22 @@ from ibex_dse.service.studies.variants import Added, Chosen
 router = APIRouter(tags=["comparing"])
 
 
-@router.get("/studies/{study_id}/best")
+@router.get("/studies/{study_id}/best", response_model=Best)
 def get_best(
     study_id: str, wanted: Annotated[BestRequest, Query()], service: TheService, caller: TheCaller
-) -> Best:
+) -> Response:
     """Answers a question for each workload and set of conditions, and says how it was understood."""
-    return comparing.best(service.database, caller, study_id, wanted)
+    reply, found = comparing.best(service.database, caller, study_id, wanted)
+    return listing(reply, "points", found)
 
 
-@router.get("/studies/{study_id}/front")
+@router.get("/studies/{study_id}/front", response_model=Fronts)
 def get_front(
     study_id: str, wanted: Annotated[FrontRequest, Query()], service: TheService, caller: TheCaller
-) -> Fronts:
+) -> Response:
     """The Pareto front over two or more metrics, for each workload and set of conditions."""
-    return comparing.fronts(service.database, caller, study_id, wanted)
+    reply, found = comparing.fronts(service.database, caller, study_id, wanted)
+    return listing(reply, "points", found)
 
 
 @router.post("/studies/{study_id}/baselines", status_code=202)

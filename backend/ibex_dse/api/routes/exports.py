@@ -41,10 +41,10 @@ class LatexQuery(DownloadQuery):
 
 
 class ExportRequest(BaselineRequest):
-    point_ids: list[Id] = Field(min_length=1, max_length=MAX_POINTS, examples=[[1, 2, 3]])
+    point_ids: list[Id] = Field(min_length=1, max_length=MAX_POINTS, fail_fast=True, examples=[[1, 2, 3]])
     """From any studies, in the order wanted."""
     format: Format = "csv"
-    among: list[Id] | None = Field(default=None, max_length=MAX_POINTS)
+    among: Annotated[list[Id], Field(max_length=MAX_POINTS, fail_fast=True)] | None = None
     """Further points that may be baselines. By default, all those of the studies concerned."""
     columns: Names = []
     """Of a LaTeX table."""
@@ -92,7 +92,7 @@ def export_latex(
 ) -> Response:
     """A booktabs table."""
     name, rows = _study_rows(service, caller, study_id, wanted)
-    return download([latex_table(name, rows, wanted.columns)], _TEXT, name, "-table.tex")
+    return download([latex_table(name, _for_a_table(rows), wanted.columns)], _TEXT, name, "-table.tex")
 
 
 @router.get("/studies/{study_id}/methods.txt", responses=_gives(_TEXT))
@@ -128,7 +128,7 @@ def export_points(wanted: ExportRequest, service: TheService, caller: TheCaller)
         case "json":
             return download(json_lines(rows), _JSON, name, ".json")
         case "latex":
-            table = latex_table(wanted.title or name, rows, wanted.columns, baselines.splits)
+            table = latex_table(wanted.title or name, _for_a_table(rows), wanted.columns, baselines.splits)
             return download([table], _TEXT, name, "-table.tex")
         case "breakdowns":
             return download(breakdown_lines(rows), _CSV, name, "-breakdowns.csv")
@@ -145,6 +145,12 @@ def _study_rows(
     baselines = comparing.baselines_of(service.database, caller, [study.id], wanted.choice)
     found = comparing.beside(service.database, baselines, points.stream_study(service.database, study.id))
     return study.name, _named(found, {study.id: study.name})
+
+
+def _for_a_table(rows: Iterable[tuple[str, StudyPoint]]) -> Iterable[tuple[str, StudyPoint]]:
+    """A table holds all its rows at once, so they go without the large parts that it never shows."""
+    unshown: dict[str, Any] = {"output_hex": None, "breakdowns": {}, "critical_path": ()}
+    return ((study, point.model_copy(update=unshown)) for study, point in rows)
 
 
 def _named(found: Iterable[StudyPoint], studies: Mapping[str, str]) -> Iterable[tuple[str, StudyPoint]]:

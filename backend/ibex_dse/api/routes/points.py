@@ -6,6 +6,7 @@ from fastapi import APIRouter, Path, Query, Response
 from fastapi.responses import FileResponse
 
 from ibex_dse.api.context import TheCaller, TheService
+from ibex_dse.api.listings import listing
 from ibex_dse.service.studies import comparing, detail, points, steps
 from ibex_dse.service.studies.comparing import ComparedFilter, StudyPoint
 from ibex_dse.service.studies.detail import PointDetail, TraceRequest
@@ -20,12 +21,13 @@ Position = Annotated[int, Query(ge=0, le=MAX_INTEGER)]
 _BYTES = "application/octet-stream"
 
 
-@router.get("/studies/{study_id}/points")
+@router.get("/studies/{study_id}/points", response_model=Page[StudyPoint])
 def list_points(
     study_id: str, wanted: Annotated[ComparedFilter, Query()], service: TheService, caller: TheCaller
-) -> Page[StudyPoint]:
+) -> Response:
     """In the order of the study's sweeps, each with its ratios. A filter moves no baseline."""
-    return comparing.page(service.database, caller, study_id, wanted)
+    page, found = comparing.page(service.database, caller, study_id, wanted)
+    return listing(page, "items", found)
 
 
 @router.get("/studies/{study_id}/table", response_model=Table)
@@ -42,12 +44,13 @@ def get_table(
     )
 
 
-@router.get("/points")
+@router.get("/points", response_model=Page[StoredPoint])
 def search_points(
     wanted: Annotated[PointSearch, Query()], service: TheService, caller: TheCaller
-) -> Page[StoredPoint]:
+) -> Response:
     """Across every study that you can see, oldest first."""
-    return points.search(service.database, caller, wanted)
+    page = points.search(service.database, caller, wanted)
+    return listing(page, "items", points.stream_chosen(service.database, page.items))
 
 
 @router.get("/points/{point_id}")

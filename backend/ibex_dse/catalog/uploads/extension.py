@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-import tomllib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -12,11 +11,11 @@ from ibex_dse.catalog.built_in import Catalog
 from ibex_dse.catalog.uploads.clashes import clashes_between, own_clashes
 from ibex_dse.catalog.uploads.files import Files
 from ibex_dse.domain.complaints import input_error
+from ibex_dse.domain.documents import parse_manifest
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.extension import Extension
 from ibex_dse.domain.names import resolve
 from ibex_dse.domain.parameter import Requirement
-from ibex_dse.domain.text import decode_text
 from ibex_dse.domain.upload import Offer
 from ibex_dse.domain.values import Source, spell
 
@@ -39,7 +38,7 @@ def read_extension(catalog: Catalog, name: str, files: Files, sources: Mapping[s
             f"an extension needs an {MANIFEST} at its top: try `ibex-dse new extension`", "files"
         )
     try:
-        extension = _extension(catalog, name, tomllib.loads(decode_text(files[MANIFEST])), sources)
+        extension = _extension(catalog, name, parse_manifest(files[MANIFEST]), sources)
     except ValidationError as error:
         raise InputError(f"{MANIFEST}: {input_error(error.errors())}", "files") from None
     except ValueError as error:

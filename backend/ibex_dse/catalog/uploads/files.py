@@ -1,7 +1,6 @@
 """Gathers an upload's files from a folder, a zip or loose files, the same however they were saved."""
 
 import codecs
-import io
 import os
 import re
 import stat
@@ -11,7 +10,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 from ibex_dse.domain.errors import InputError
-from ibex_dse.domain.text import decode_text
+from ibex_dse.domain.text import decode_text, with_unix_line_ends
+from ibex_dse.domain.zips import open_zip, read_member, require_deflate
 
 Files = dict[str, bytes]
 
@@ -75,7 +75,7 @@ def _read_file(path: Path) -> bytes:
 
 def _unzip(name: str, content: bytes) -> Iterator[tuple[str, bytes]]:
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as zipped:
+        with open_zip(content, name) as zipped:
             members = [each for each in zipped.infolist() if not each.filename.endswith(("/", "\\"))]
             members = [each for each in members if _checked(each.filename)]
             # The reader stops at a member's stated size, so these sizes can be believed.
@@ -83,12 +83,10 @@ def _unzip(name: str, content: bytes) -> Iterator[tuple[str, bytes]]:
             for member in members:
                 if stat.S_IFMT(member.external_attr >> 16) not in (0, stat.S_IFREG):
                     raise InputError(f"{member.filename} in {name} is a link: zip the file itself", "files")
-                if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                    raise InputError(f"{name} uses an unusual compression: zip it with Deflate", "files")
-                with zipped.open(member) as file:
-                    yield member.filename, file.read(member.file_size + 1)
-    except InputError:
-        raise
+                require_deflate(member, name)
+                yield member.filename, read_member(zipped, member)
+    except InputError as error:
+        raise InputError(error.message, "files") from None
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         raise InputError(f"{name} is not a readable zip file: {error}", "files") from None
 
@@ -121,7 +119,7 @@ def _as_plain_text(content: bytes) -> bytes:
         return b""
     if content.startswith(_UTF16_MARKS):
         return decode_text(content).encode()
-    return re.sub(rb"\r+\n?", b"\n", content.removeprefix(codecs.BOM_UTF8))
+    return with_unix_line_ends(content.removeprefix(codecs.BOM_UTF8))
 
 
 def _without_common_folder(files: Files) -> Files:

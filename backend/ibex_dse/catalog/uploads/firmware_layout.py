@@ -1,5 +1,6 @@
 """Works out, from names and text alone, which files of an upload are what."""
 
+import io
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,7 +15,12 @@ API = "api.h"
 
 _TOP = PurePosixPath()
 _REFERENCE_FOLDERS = ("ref", "reference")
-_COMMENT_OR_STRING = re.compile(rb'"(?:\\.|[^"\\\n])*"?|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
+_MAX_INCLUDES = 10_000
+_LONGEST_PATH = 4096
+# The matcher keeps some memory for each repeat of a group, so the escapes in one string have a bound.
+_COMMENT_OR_STRING = re.compile(
+    rb'"[^"\\\n]*(?:\\.[^"\\\n]*){0,100000}"?|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL
+)
 _INCLUDE = re.compile(rb'^[ \t]*(?:#[ \t]*|\.)include[ \t]*[<"]([^>"\n]+)', re.MULTILINE)
 _START_UP = re.compile(rb"^[ \t]*(_start:|\.section[ \t]+\.vectors\b)", re.MULTILINE)
 
@@ -40,8 +46,8 @@ def find_layout(files: Files, manifest: Manifest) -> Layout:
     named = (path.parent for path in map(PurePosixPath, files) if path.suffix == ".c")
     references = [each for each in named if each.name.lower() in _REFERENCE_FOLDERS and each != folder]
     reference = references[0] if packages and references else None
-    others = [each for each in (*packages, reference) if each and not folder.is_relative_to(each)]
-    own = tuple(name for name in files if not any(map(PurePosixPath(name).is_relative_to, others)))
+    others = {each for each in (*packages, reference) if each and not folder.is_relative_to(each)}
+    own = tuple(name for name in files if others.isdisjoint(PurePosixPath(name).parents))
     if missing := [name for name in manifest.sources or () if name not in own]:
         raise InputError(f"{MANIFEST}: the source {missing[0][:200]} is not in the upload", "files")
     return Layout(
@@ -78,22 +84,38 @@ def compiled(files: Files, names: Iterable[str], *, with_main: bool) -> tuple[st
         for name in names
         if name.endswith((".c", ".S", ".s"))
         and PurePosixPath(name).name not in included
-        and not _START_UP.search(files[name])
+        and not _is_start_up(files[name])
         and (with_main or not defines(files, [name], "main"))
     )
 
 
+def _is_start_up(text: bytes) -> bool:
+    return (b"_start:" in text or b".vectors" in text) and _START_UP.search(text) is not None
+
+
 def includes(files: Files, names: Iterable[str]) -> set[str]:
     code = (files[name] for name in names if name.lower().endswith((".c", ".h", ".s", ".inc", ".i")))
-    return {match.decode(errors="replace") for text in code for match in _INCLUDE.findall(text)}
+    found: set[bytes] = set()
+    for match in (match for text in code if b"include" in text for match in _INCLUDE.finditer(text)):
+        found.add(match[1][:_LONGEST_PATH])
+        if len(found) > _MAX_INCLUDES:
+            raise InputError(f"the sources include more than {_MAX_INCLUDES:,} different files", "files")
+    return {name.decode(errors="replace") for name in found}
 
 
 def without_comments(text: bytes) -> bytes:
-    return _COMMENT_OR_STRING.sub(b" ", text)
+    """Piece by piece: `re.sub` would keep an object for each, and stop every other thread meanwhile."""
+    code, end = io.BytesIO(), 0
+    for match in _COMMENT_OR_STRING.finditer(text):
+        code.write(text[end : match.start()] + b" ")
+        end = match.end()
+    code.write(text[end:])
+    return code.getvalue()
 
 
 def defines(files: Files, names: Iterable[str], function: str) -> bool:
     """Whether any of the files has a C definition or an assembly label of that name."""
     word = re.escape(function.encode())
     pattern = re.compile(rb"\b%s\s*(\([^(){};]*\)\s*\{|:)|DSE_FUNCTION\(%s\)" % (word, word))
-    return any(pattern.search(without_comments(files[name])) for name in names)
+    naming = (files[name] for name in names if function.encode() in files[name])
+    return any(pattern.search(without_comments(text)) for text in naming)

@@ -1,7 +1,6 @@
 """The optional `implementation.toml` of uploaded firmware."""
 
 import re
-import tomllib
 from typing import Annotated
 
 from pydantic import Field, ValidationError, field_validator
@@ -9,10 +8,11 @@ from pydantic import Field, ValidationError, field_validator
 from ibex_dse.catalog.uploads.files import Files
 from ibex_dse.domain.algorithm import Optimisation
 from ibex_dse.domain.complaints import input_error
+from ibex_dse.domain.documents import parse_manifest
 from ibex_dse.domain.errors import InputError
-from ibex_dse.domain.lenient import Request
+from ibex_dse.domain.lenient import MAX_NAME_LENGTH, Request
 from ibex_dse.domain.parameter import Parameter, Requirement
-from ibex_dse.domain.text import decode_text
+from ibex_dse.domain.requests import MAX_NAMES
 from ibex_dse.domain.values import Identifier, Scalar, matching
 
 MANIFEST = "implementation.toml"
@@ -69,6 +69,9 @@ class Manifest(Request):
     @field_validator("options")
     @classmethod
     def _plain_choices(cls, options: dict[str, Parameter]) -> dict[str, Parameter]:
+        if len(options) > MAX_NAMES or any(len(name) > MAX_NAME_LENGTH for name in options):
+            # Every point holds them all.
+            raise InputError(f"give at most {MAX_NAMES}, with names of up to {MAX_NAME_LENGTH} characters")
         _require_plain([value for each in options.values() for value in (each.default, *each.choices)])
         return options
 
@@ -82,7 +85,7 @@ def read_manifest(files: Files) -> Manifest:
     if MANIFEST not in files:
         return Manifest()
     try:
-        return Manifest.model_validate(tomllib.loads(decode_text(files[MANIFEST])))
+        return Manifest.model_validate(parse_manifest(files[MANIFEST]))
     except ValidationError as error:
         raise InputError(f"{MANIFEST}: {input_error(error.errors())}", "files") from None
     except ValueError as error:

@@ -115,7 +115,9 @@ def api_sizes(files: Files, layout: Layout, operation: str) -> dict[str, int]:
     text = decode_text(without_comments(files[layout.api or ""]))
     sizes = {}
     for size, macro in _SIZES[operation].items():
-        match = re.search(rf"^\s*#\s*define\s+{macro}[ \t(]+([0-9]{{1,9}})[uUlL) \t]*$", text, re.MULTILINE)
+        match = re.search(
+            rf"^[^\S\n]*+#\s*+define\s+{macro}[ \t(]+([0-9]{{1,9}})[uUlL) \t]*$", text, re.MULTILINE
+        )
         if match is None or int(match[1]) > _LARGEST_SIZE:
             raise InputError(f"{layout.api} must define {macro} as a number up to {_LARGEST_SIZE}", "files")
         sizes[size] = int(match[1])

@@ -1,9 +1,12 @@
 """What differs between an archive's results and the same study measured here."""
 
+import hashlib
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
+from ibex_dse.domain.measure import Measure
 from ibex_dse.domain.metrics import METRICS
 from ibex_dse.domain.report import PointReport
 from ibex_dse.domain.values import Cell, Frozen
@@ -15,6 +18,8 @@ from ibex_dse.reporting.subjects import subject_of
 # Sums of floats may differ in their last digits between processors.
 _SAME_WITHIN = 1e-9
 _ENDED = ("done", "failed")
+_MAX_LISTED = 100_000
+_MAX_LISTED_CHARACTERS = 64 * 2**20
 
 
 class Difference(Frozen):
@@ -43,22 +48,26 @@ class Differences(Frozen):
     unmeasured: int
     """Cancelled here, unfinished in the archive, or failed on both sides, and so not compared."""
     results: tuple[Difference, ...]
+    """Those of the first points that differ, if there are more than 100,000."""
     tools: tuple[ToolDifference, ...]
 
 
 def differences(archived: Sequence[PointReport], here: Sequence[PointReport]) -> Differences:
     """Only what both sides measured can differ."""
-    names = naming([subject_of(0, report).values for report in archived])
+    varying = inputs.varying(subject_of(0, report).values for report in archived)
+    names = inputs.in_order({*naming([]), *varying})
     found: list[Difference] = []
+    characters = 0
     tally: Counter[str] = Counter()
-    for before, after in zip(archived, _counterparts(archived, here), strict=True):
+    for before, after in _pairs(archived, here):
         if reason := _why_not_compared(before, after):
             tally[reason] += 1
-        elif changes := list(_changes(before, after)):
+        elif not (changes := list(_changes(before, after))):
+            tally["identical"] += 1
+        elif len(found) < _MAX_LISTED and characters < _MAX_LISTED_CHARACTERS:
             title = inputs.label_of(subject_of(0, before).values, names)
             found += [Difference(point=title, field=f, archived=a, here=b) for f, a, b in changes]
-        else:
-            tally["identical"] += 1
+            characters += sum(len(f"{title}{a}{b}") for _, a, b in changes)
     return Differences(
         points=len(archived),
         identical=tally["identical"],
@@ -69,28 +78,49 @@ def differences(archived: Sequence[PointReport], here: Sequence[PointReport]) ->
     )
 
 
-def _counterparts(
+@dataclass(frozen=True, slots=True)
+class _Candidate:
+    """What pairing needs of a report, since a study's reports may not all fit in memory."""
+
+    place: int
+    measure: tuple[Measure, ...]
+    energy: bytes | None
+    """The settings of its energy, if it has any."""
+
+
+def _pairs(
     archived: Sequence[PointReport], here: Sequence[PointReport]
-) -> Iterator[PointReport | None]:
+) -> Iterator[tuple[PointReport, PointReport | None]]:
     """A point here may have been measured further. Points with equal inputs are paired by their order."""
     exactly, roughly = defaultdict(list), defaultdict(list)
-    for report in here:
-        exactly[identifying_cells(report)].append(report)
-        roughly[identifying_cells(report, with_extent=False)].append(report)
+    for place, report in enumerate(here):
+        candidate = _Candidate(place, report.measure, _energy(report))
+        exactly[_key(identifying_cells(report))].append(candidate)
+        roughly[_key(identifying_cells(report, with_extent=False))].append(candidate)
     seen: Counter[object] = Counter()
     for report in archived:
-        key = identifying_cells(report)
-        others = roughly[identifying_cells(report, with_extent=False)]
-        fitting = exactly[key] or [each for each in others if _same_energy(report, each)]
+        key, energy = _key(identifying_cells(report)), _energy(report)
+        others = roughly.get(_key(identifying_cells(report, with_extent=False)), ())
+        fitting = exactly.get(key) or [each for each in others if _same_energy(energy, each.energy)]
         alike = [each for each in fitting if each.measure == report.measure] or fitting
-        yield alike[min(seen[key, report.measure], len(alike) - 1)] if alike else None
+        yield report, here[alike[min(seen[key, report.measure], len(alike) - 1)].place] if alike else None
         seen[key, report.measure] += 1
 
 
-def _same_energy(first: PointReport, second: PointReport) -> bool:
-    if "energy" not in first.measure or "energy" not in second.measure:
-        return True
-    return (first.delays, first.memory_energy) == (second.delays, second.memory_energy)
+def _key(values: tuple[object, ...]) -> bytes:
+    """The same for values that are equal, as 100 and 100.0 are."""
+    plain = [float(value) if isinstance(value, int) and abs(value) < 2**53 else value for value in values]
+    return hashlib.sha256(repr(plain).encode()).digest()
+
+
+def _energy(report: PointReport) -> bytes | None:
+    if "energy" not in report.measure:
+        return None
+    return _key((report.delays, *dict(report.memory_energy or ()).values()))
+
+
+def _same_energy(first: bytes | None, second: bytes | None) -> bool:
+    return first is None or second is None or first == second
 
 
 def _why_not_compared(before: PointReport, after: PointReport | None) -> str | None:
@@ -125,10 +155,16 @@ def _changes(before: PointReport, after: PointReport | None) -> Iterator[tuple[s
 
 
 def _tools(archived: Sequence[PointReport], here: Sequence[PointReport]) -> Iterator[ToolDifference]:
-    def versions(reports: Sequence[PointReport], tool: str) -> tuple[str, ...]:
-        return tuple(sorted({report.tools[tool] for report in reports if tool in report.tools}))
-
-    for tool in sorted({tool for report in archived for tool in report.tools}):
-        before, after = versions(archived, tool), versions(here, tool)
-        if after and before != after:
-            yield ToolDifference(tool=tool, archived=before, here=after)
+    ours: dict[str, set[str]] = defaultdict(set)
+    for report in here:
+        for tool, version in report.tools.items():
+            ours[tool].add(version)
+    theirs: dict[str, set[str]] = defaultdict(set)
+    for report in archived:
+        for tool in ours.keys() & report.tools.keys():
+            theirs[tool].add(report.tools[tool])
+    for tool in sorted(theirs):
+        if theirs[tool] != ours[tool]:
+            yield ToolDifference(
+                tool=tool, archived=tuple(sorted(theirs[tool])), here=tuple(sorted(ours[tool]))
+            )

@@ -1,6 +1,7 @@
 """Stored points beside their baselines, the best of them, and their fronts."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import islice
 from typing import Annotated, Any
@@ -12,6 +13,7 @@ from sqlalchemy import Row, case
 from ibex_dse.db.engine import Database
 from ibex_dse.db.studies import PointRecord
 from ibex_dse.domain.compared import AgainstBaseline, Answer, Front, Question
+from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.lenient import Name, listed
 from ibex_dse.reporting.baselines import Baselines, Choice, choose_again, choose_baselines
 from ibex_dse.reporting.best import find_best
@@ -27,6 +29,8 @@ from ibex_dse.service.view import Form, Id, Page, View
 # Each is a whole report, with its profile and power trace.
 _POINTS_AT_ONCE = 50
 
+MAX_COMPARED = 300_000
+
 
 def _split(value: Any) -> Any:
     """A name may be repeated, or have commas between its values."""
@@ -40,7 +44,7 @@ Names = Annotated[list[Name], Field(max_length=100), BeforeValidator(_split)]
 class BaselineRequest(Form):
     baseline: Id | None = None
     """The id of a point to compare with, in place of the default baselines."""
-    pinned: list[Id] = Field(default=[], max_length=10_000)
+    pinned: list[Id] = Field(default=[], max_length=10_000, fail_fast=True)
     """Points that are each the baseline of their own group."""
     within: Names = []
     """Inputs that a point must also share with its baseline, such as `algorithm` or `optimisation`."""
@@ -87,27 +91,35 @@ class Fronts(View):
     """Those on the fronts."""
 
 
-def page(database: Database, caller: Caller, study_id: str, wanted: ComparedFilter) -> Page[StudyPoint]:
+def page(
+    database: Database, caller: Caller, study_id: str, wanted: ComparedFilter
+) -> tuple[Page[int], Iterator[StudyPoint]]:
+    """Here and below, the points come beside the rest of the reply, and are read only when needed."""
     found = points.of_study(database, caller, study_id, wanted)
-    baselines = baselines_of(database, caller, [study_id], wanted.choice, [each.id for each in found.items])
-    items = list(beside(database, baselines, found.items))
-    return Page(items=items, total=found.total, limit=found.limit, offset=found.offset)
+    baselines = baselines_of(database, caller, [study_id], wanted.choice, found.items)
+    return found, beside(database, baselines, points.stream_chosen(database, found.items))
 
 
-def best(database: Database, caller: Caller, study_id: str, wanted: BestRequest) -> Best:
+def best(
+    database: Database, caller: Caller, study_id: str, wanted: BestRequest
+) -> tuple[Best, Iterator[StudyPoint]]:
     question = read_question(wanted.question, "question")
     subjects = _visible_subjects(database, caller, study_id)
     answers = find_best(subjects, question, wanted.across, wanted.choice)
     winners = [answer.best for answer in answers if answer.best is not None]
-    return Best(question=question, answers=answers, points=_whole(database, subjects, winners, wanted.choice))
+    return Best(question=question, answers=answers, points=[]), _whole(
+        database, subjects, winners, wanted.choice
+    )
 
 
-def fronts(database: Database, caller: Caller, study_id: str, wanted: FrontRequest) -> Fronts:
+def fronts(
+    database: Database, caller: Caller, study_id: str, wanted: FrontRequest
+) -> tuple[Fronts, Iterator[StudyPoint]]:
     objectives = read_objectives(",".join(wanted.metrics), "metrics")
     subjects = _visible_subjects(database, caller, study_id)
     found = find_fronts(subjects, objectives, wanted.across, wanted.choice)
     on_fronts = [point for front in found for point in front.points]
-    return Fronts(fronts=found, points=_whole(database, subjects, on_fronts, wanted.choice))
+    return Fronts(fronts=found, points=[]), _whole(database, subjects, on_fronts, wanted.choice)
 
 
 def baselines_of(
@@ -120,6 +132,9 @@ def baselines_of(
     """For these points, or else for all, and among all the points of these studies."""
     with database.read() as session:
         studies = [records.visible(session, caller, each) for each in study_ids]
+        if (total := sum(map(records.size, studies))) > MAX_COMPARED:
+            limit = f"baselines are chosen among at most {MAX_COMPARED:,} points"
+            raise InputError(f"{limit}, and these studies have {total:,}: name some in `among`", "point_ids")
         outlines = tuple((study.id, records.outline(session, study)) for study in studies)
         revisions = tuple(study.revision for study in studies)
     kept = _kept_baselines(database, outlines, choice)
@@ -161,16 +176,19 @@ def _kept_baselines(
 
 def _whole(
     database: Database, subjects: Sequence[Subject], point_ids: Sequence[int], choice: Choice
-) -> list[StudyPoint]:
-    return list(
-        beside(database, choose_baselines(subjects, choice), points.stream_chosen(database, point_ids))
-    )
+) -> Iterator[StudyPoint]:
+    return beside(database, choose_baselines(subjects, choice), points.stream_chosen(database, point_ids))
 
 
 def _visible_subjects(database: Database, caller: Caller, study_id: str) -> list[Subject]:
     with database.read() as session:
         records.visible(session, caller, study_id)
-    return list(_subjects(database, study_id))
+    # The reasons for missing metrics are much of a subject's size, and most points have the same.
+    reasons: dict[tuple[tuple[str, str], ...], Mapping[str, str]] = {}
+    return [
+        replace(each, missing=reasons.setdefault(tuple(each.missing.items()), each.missing))
+        for each in _subjects(database, study_id)
+    ]
 
 
 _COLUMNS = (

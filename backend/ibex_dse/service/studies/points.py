@@ -24,6 +24,8 @@ from ibex_dse.service.studies import changes, records, reports
 from ibex_dse.service.view import Id, Page, Paging, View
 
 _ROWS_AT_ONCE = 500
+# With its output, a report may take a megabyte.
+_REPORTS_AT_ONCE = 50
 
 
 class StoredPoint(PointReport):
@@ -83,7 +85,8 @@ class PointSearch(PointFilter):
     id: list[Id] = Field(default=[], max_length=1000)
 
 
-def of_study(database: Database, caller: Caller, study_id: str, wanted: PointFilter) -> Page[StoredPoint]:
+def of_study(database: Database, caller: Caller, study_id: str, wanted: PointFilter) -> Page[int]:
+    """The ids, for `stream_chosen`."""
     with database.read() as session:
         changing = records.visible(session, caller, study_id).changing
     if changing:
@@ -100,7 +103,8 @@ def of_study(database: Database, caller: Caller, study_id: str, wanted: PointFil
         )
 
 
-def search(database: Database, caller: Caller, wanted: PointSearch) -> Page[StoredPoint]:
+def search(database: Database, caller: Caller, wanted: PointSearch) -> Page[int]:
+    """The ids, for `stream_chosen`."""
     studies = [records.seen_by(caller), *([StudyRecord.id.in_(wanted.study)] if wanted.study else [])]
     conditions = _conditions(wanted) + ([PointRecord.id.in_(wanted.id)] if wanted.id else [])
     with database.read() as session:
@@ -187,7 +191,7 @@ def rows_of_study(
                 select(*columns)
                 .where(PointRecord.study_id == study_id, PointRecord.position > after)
                 .order_by(PointRecord.position)
-                .limit(_ROWS_AT_ONCE)
+                .limit(_at_once(columns))
             ).all()
         if not rows:
             return
@@ -199,11 +203,16 @@ def rows_by_id(
     database: Database, point_ids: Sequence[int], columns: Sequence[Any]
 ) -> Iterator[Row[*tuple[Any, ...]]]:
     """`columns` include the id."""
-    for start in range(0, len(point_ids), _ROWS_AT_ONCE):
-        batch = point_ids[start : start + _ROWS_AT_ONCE]
+    at_once = _at_once(columns)
+    for start in range(0, len(point_ids), at_once):
+        batch = point_ids[start : start + at_once]
         with database.read() as session:
             rows = {row.id: row for row in session.execute(select(*columns).where(PointRecord.id.in_(batch)))}
         yield from (rows[point_id] for point_id in batch if point_id in rows)
+
+
+def _at_once(columns: Sequence[Any]) -> int:
+    return _REPORTS_AT_ONCE if any(column is PointRecord.report for column in columns) else _ROWS_AT_ONCE
 
 
 _COLUMNS = (
@@ -239,9 +248,11 @@ def _page(
     order: InstrumentedAttribute[int],
     paging: Paging,
     total: int | None,
-) -> Page[StoredPoint]:
-    found = select(*_COLUMNS).where(*conditions).order_by(order).limit(paging.limit).offset(paging.offset)
+) -> Page[int]:
+    found = (
+        select(PointRecord.id).where(*conditions).order_by(order).limit(paging.limit).offset(paging.offset)
+    )
     if total is None:
         total = session.execute(select(func.count(PointRecord.id)).where(*conditions)).scalar_one()
-    items = [_stored(row) for row in session.execute(found)]
+    items = list(session.scalars(found))
     return Page(items=items, total=total, limit=paging.limit, offset=paging.offset)
