@@ -8,7 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import TypeVar
 
-from ibex_dse.service.errors import TooLargeError
+from ibex_dse.domain.errors import InputError
 
 T = TypeVar("T")
 
@@ -19,13 +19,14 @@ _one_at_a_time = threading.Lock()
 
 def run_apart(work: Callable[[], T], what: str, memory_bytes: int) -> T:
     """`work`, its result and its errors are pickled. `what` names the work in a refusal."""
-    context = multiprocessing.get_context("spawn")
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["ibex_dse.catalog.catalog"])  # so that only the first start is slow
     with _one_at_a_time, ProcessPoolExecutor(1, context, _limit, (memory_bytes,)) as pool:
         try:
             return pool.submit(work).result()
         except (MemoryError, BrokenProcessPool):
             limits = f"{memory_bytes / 2**20:,.0f} MiB of memory or {CPU_SECONDS} s of processor time"
-            raise TooLargeError(f"{what} needs more than the limit of {limits}.") from None
+            raise InputError(f"{what} needs more than the limit of {limits}") from None
 
 
 def _limit(memory_bytes: int) -> None:
