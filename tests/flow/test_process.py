@@ -54,6 +54,27 @@ def test_tools_die_with_a_killed_worker(tmp_path):
     assert grandchild_ends(tmp_path)
 
 
+def test_what_a_tool_leaves_running_ends_with_it_and_spares_the_next_tool(tmp_path):
+    assert run(["sh", "-c", "sleep 600 & echo $! > pid"], tmp_path, Limits(600, 1000)) == 0
+    assert grandchild_ends(tmp_path)
+    assert run(["sh", "-c", "exit 3"], tmp_path, Limits(600, 1000)) == 3
+
+
+def test_a_watchdog_that_was_killed_is_replaced(tmp_path):
+    script = (
+        "import os, sys, psutil; from ibex_dse.flow.process import *\n"
+        "def run(*argv): run_process(argv, '.', os.environ, sys.stdout, sys.stdout, Limits(600, 1000))\n"
+        "run('true')\n"
+        "for child in psutil.Process().children():\n"
+        "    child.kill(); os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOWAIT)\n"
+        "run(*sys.argv[1:])"
+    )
+    with subprocess.Popen([sys.executable, "-c", script, *WITH_A_GRANDCHILD], cwd=tmp_path) as worker:
+        assert eventually((tmp_path / "pid").exists)
+        worker.kill()
+    assert grandchild_ends(tmp_path)
+
+
 def test_the_time_limit_is_named(tmp_path):
     with pytest.raises(StepError, match="time limit"):
         run(["sleep", "600"], tmp_path, Limits(0.2, 1000))

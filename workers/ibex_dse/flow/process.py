@@ -1,5 +1,6 @@
 """Runs a tool in a process group of its own, so that all of it can be stopped."""
 
+import atexit
 import os
 import signal
 import subprocess
@@ -9,6 +10,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import IO
 
 import psutil
@@ -17,8 +19,8 @@ from ibex_dse.domain.errors import StepError
 
 _POLL_SECONDS = 0.5
 
-# Leads the group and waits on a pipe from us. However we die, the pipe closes and the group is killed.
-_WATCHDOG = ("/bin/sh", "-c", "read -r _; kill -s KILL 0")
+# Waits on a pipe from us. However we die, the pipe closes and the group that it was given is killed.
+_WATCHDOG = ("/bin/sh", "-c", 'read -r _; kill -s KILL -- "-$0"')
 
 
 class Cancelled(Exception):
@@ -77,17 +79,55 @@ def run_process(
             tool.wait()
 
 
+class _Group:
+    """A process group with its watchdog. It serves tool after tool, since making one takes two processes."""
+
+    def __init__(self) -> None:
+        quiet = subprocess.DEVNULL
+        # It ends at once, but until we wait for it, its group remains and can be joined.
+        self.founder = subprocess.Popen(["/bin/sh", "-c", ":"], process_group=0)
+        self.watchdog = subprocess.Popen(
+            [*_WATCHDOG, str(self.founder.pid)],
+            stdin=subprocess.PIPE,
+            stdout=quiet,
+            stderr=quiet,
+            process_group=0,
+        )
+
+    def close(self) -> None:
+        self.watchdog.communicate()
+        self.founder.wait()
+
+
+_idle_groups: SimpleQueue[_Group] = SimpleQueue()
+
+
+@atexit.register
+def _close_idle_groups() -> None:
+    while not _idle_groups.empty():
+        _idle_groups.get().close()
+
+
 @contextmanager
 def _process_group() -> Iterator[int]:
-    quiet = subprocess.DEVNULL
-    with subprocess.Popen(
-        _WATCHDOG, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, process_group=0
-    ) as leader:
+    group = _watched_group()
+    try:
+        yield group.founder.pid
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(group.founder.pid, signal.SIGKILL)
+        _idle_groups.put(group)
+
+
+def _watched_group() -> _Group:
+    while True:
         try:
-            yield leader.pid
-        finally:
-            with suppress(ProcessLookupError):
-                os.killpg(leader.pid, signal.SIGKILL)
+            group = _idle_groups.get_nowait()
+        except Empty:
+            return _Group()
+        if group.watchdog.poll() is None:
+            return group
+        group.close()
 
 
 def _wait(tool: subprocess.Popen[bytes], limits: Limits, watch: Callable[[int], None] | None) -> int:
