@@ -13,6 +13,7 @@ from ibex_dse.domain.cache_layout import CacheLayout
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.step import Outcome, Step
 from ibex_dse.flow import cache, toolchain
+from ibex_dse.flow.minimums import too_old
 from ibex_dse.flow.process import Cancelled, Limits
 from ibex_dse.flow.sandbox import Sandbox, names_an_upload, sandbox_problem
 from ibex_dse.flow.step import Built, Context, ToolKilled
@@ -60,6 +61,8 @@ def _done(built: Built, *, cached: bool) -> Outcome:
 def _build(step: Step, settings: Settings, layout: CacheLayout, limits: Limits) -> Built:
     if toolchain.step_versions(step.kind) != step.tools:
         raise StepError(f"this machine's tools for the {step.kind} step are not those it was planned with")
+    if problems := too_old(step.tools):
+        raise StepError(" ".join(problems))
     definition = toolchain.definition(step.kind)
     with ExitStack() as stack:
         needs = {role: built for role, key in step.needs.items() if (built := cache.load(layout, key))}
