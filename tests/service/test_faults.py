@@ -173,7 +173,12 @@ def test_redis_restarted_empty_loses_nothing_and_never_held_the_steps(lab, gate,
     with redis.Redis("127.0.0.1", lab.redis_port) as broker:
         wait_for(lambda: not broker.exists("unacked"), "every message to be acknowledged")
     lab.kill("redis")
-    assert lab.health() == {"status": "degraded", "broker": False, "workers": 2}
+    assert lab.health() == {
+        "status": "degraded",
+        "broker": False,
+        "workers": 2,
+        "problems": ["Redis does not answer."],
+    }
     meanwhile = lab.submit(**sweep)
     lab.start_redis()
     gate.open()

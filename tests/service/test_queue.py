@@ -43,7 +43,7 @@ def test_cancelling_one_of_two_studies_leaves_their_shared_step_running(api, wor
     claim = worker.claim("verilate")
     assert worker.claim("verilate") is None
     assert api.post(f"{first}/cancel").json()["counts"]["cancelled"] == 1
-    assert claims.still_held(service.database, [claim.token]) == {claim.token}
+    assert claims.still_held(service.database, [claim.token]) == {(claim.token, claim.step_id)}
     assert states(api, second)["verilate"] == "running"
 
     api.post(f"{second}/cancel")
@@ -103,7 +103,7 @@ def test_a_stale_claim_is_requeued_and_its_late_result_refused(api, worker, serv
 def test_a_step_that_keeps_killing_workers_fails_at_the_cap(api, worker, service):
     study = submit(api)
     worker.end(worker.claim("verilate"), BUILT)
-    claims.give_back(service.database, worker.claim("compile"))  # a clean stop is no attempt
+    claims.give_back(service.database, [worker.claim("compile")])  # a clean stop is no attempt
     for _ in range(claims.MAX_ATTEMPTS):
         assert worker.claim("compile")
         claims.requeue_stale(service.database, -1)

@@ -37,12 +37,15 @@ class HandWorker:
             pass
 
     def claim(self, *kinds):
+        return next(iter(self.claim_up_to(1, *kinds)), None)
+
+    def claim_up_to(self, count, *kinds):
         self.catch_up()
         offers = {kind: workers.fingerprint(kind, self.tools[kind]) for kind in kinds or self.tools}
-        return claims.claim(self.service.database, self.id, offers)
+        return claims.claim(self.service.database, self.id, offers, dict.fromkeys(offers, count))
 
     def end(self, claim, outcome):
-        stored = claims.finish(self.service.database, claim, outcome)
+        stored = claim.step_id in claims.finish(self.service.database, {claim: outcome})
         self.catch_up()
         return stored
 

@@ -1,5 +1,6 @@
 """The one shape of every error."""
 
+import errno
 import logging
 from collections.abc import Mapping, Sequence
 from http import HTTPStatus
@@ -15,7 +16,7 @@ from starlette.exceptions import HTTPException
 
 from ibex_dse.domain.complaints import complaint, field_of
 from ibex_dse.domain.errors import InputError
-from ibex_dse.service.errors import ServiceError, ThrottledError
+from ibex_dse.service.errors import DISK_FULL, ServiceError, ThrottledError
 from ibex_dse.service.view import View
 
 _log = logging.getLogger(__name__)
@@ -84,6 +85,8 @@ def install(app: FastAPI) -> None:
 
     @app.exception_handler(HTTPException)
     def unroutable(_request: Request, error: HTTPException) -> Response:
+        if _is_lack_of_space(error.__cause__):  # while a form's file was spooled
+            return refusal("unavailable", DISK_FULL)
         code = next((code for code, status in _STATUS.items() if status == error.status_code), "malformed")
         return reply(code, [_problem(None, error.detail)], error.headers)
 
@@ -94,12 +97,22 @@ def install(app: FastAPI) -> None:
         cause = str(getattr(error, "orig", error))
         _log.error("the database failed: %s", cause)
         if "disk is full" in cause or "No space left" in cause:
-            return refusal("unavailable", "The database's disk is full. Nothing was changed.")
+            return refusal("unavailable", DISK_FULL)
         return refusal("unavailable", "The database cannot be reached. Try again shortly.")
+
+    @app.exception_handler(OSError)
+    def no_room(_request: Request, error: OSError) -> Response:
+        if not _is_lack_of_space(error):
+            raise error
+        return refusal("unavailable", DISK_FULL)
 
     @app.exception_handler(Exception)
     def unexpected(_request: Request, _error: Exception) -> Response:
         return refusal("internal", "The server failed. Its log has the cause.")
+
+
+def _is_lack_of_space(error: BaseException | None) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
 
 
 def _explain(detail: Mapping[str, Any]) -> Problem:

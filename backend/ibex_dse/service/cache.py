@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, delete, exists, func, select, update
 
 from ibex_dse.db.queue import DemandRecord, NeedRecord, PointStepRecord, StepRecord
+from ibex_dse.db.reserve import LOW_BYTES
 from ibex_dse.domain import cache_lock
 from ibex_dse.domain.cache_entry import disk_bytes
 from ibex_dse.domain.cache_layout import MANIFEST, CacheLayout
@@ -36,6 +37,10 @@ def entries(settings: Settings) -> list[Entry]:
                 used_at = max(used_at, path.stat().st_mtime)
         found.append(Entry(used_at, key, disk_bytes(layout, key)))
     return sorted(found)
+
+
+def disk_is_full(settings: Settings) -> bool:
+    return settings.cache.is_dir() and shutil.disk_usage(settings.cache).free < LOW_BYTES
 
 
 def prune_if_over(service: Service) -> None:

@@ -3,6 +3,10 @@
 The API gives each its status; the command line prints the message.
 """
 
+DISK_FULL = (
+    "The server's disk is full. Delete a study, or have an admin run `ibex-dse cache prune --size 1GiB`."
+)
+
 
 class ServiceError(Exception):
     code = "invalid"
@@ -35,6 +39,10 @@ class OverLimitError(ServiceError):
 
 class TooLargeError(ServiceError):
     code = "too_large"
+
+
+class UnavailableError(ServiceError):
+    code = "unavailable"
 
 
 class ThrottledError(ServiceError):

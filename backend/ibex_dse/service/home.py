@@ -15,7 +15,7 @@ from ibex_dse.settings import Settings
 DATABASE = "ibex-dse.sqlite"
 SERVER_LOCK = "serve.lock"
 
-_DATABASE_ENDINGS = ("", "-wal", "-shm", "-journal")
+_DATABASE_ENDINGS = ("", "-wal", "-shm", "-journal", "-reserve")
 _OWN_NAMES = {"store", "cache", SERVER_LOCK, *(DATABASE + ending for ending in _DATABASE_ENDINGS)}
 
 

@@ -5,6 +5,7 @@ from sqlalchemy import select
 from ibex_dse.db.queue import DemandRecord, PointStepRecord, StepRecord
 from ibex_dse.db.studies import PointRecord, StudyRecord
 from ibex_dse.domain.stages import STAGES
+from ibex_dse.service import cache
 from ibex_dse.service.queue import demands, workers
 from ibex_dse.service.service import Service
 from ibex_dse.service.studies import changes, planning, records, reports
@@ -33,6 +34,15 @@ def catch_up(service: Service) -> bool:
         progressed |= planning.plan_some(service, study_id)
         progressed |= reports.refresh_study(service.database, study_id)
     return progressed
+
+
+def make_room(service: Service) -> None:
+    """On a full disk, frees what deleted studies have left in the cache and the database."""
+    database = service.database
+    if database.disk_is_full() or cache.disk_is_full(service.settings):
+        cache.remove_unused(service)
+        database.shrink()
+    database.keep_reserve()
 
 
 def rescue_stranded(service: Service) -> None:

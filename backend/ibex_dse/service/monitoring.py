@@ -10,6 +10,7 @@ from sqlalchemy import func, select
 from ibex_dse.db.queue import DemandRecord, StepRecord
 from ibex_dse.db.studies import StudyRecord
 from ibex_dse.domain.step import Status
+from ibex_dse.service import cache
 from ibex_dse.service.queue import workers
 from ibex_dse.service.queue.demands import OPEN
 from ibex_dse.service.service import Service
@@ -18,16 +19,32 @@ from ibex_dse.service.view import View
 
 class Health(View):
     status: Literal["ok", "degraded"]
-    """`degraded`: studies are accepted, but the broker is down or no worker is taking steps."""
+    """`degraded`: the server answers, but has `problems`."""
     broker: bool
     workers: int
+    problems: list[str]
 
 
 def health(service: Service) -> Health:
     with service.database.read() as session:
-        working = len(workers.working(session))
+        working = workers.working(session)
+        offered = {kind for worker in working for kind in worker.tools}
+        stuck = select(DemandRecord.kind).where(
+            DemandRecord.status == "queued", DemandRecord.kind.not_in(offered)
+        )
+        lacking = session.scalar(stuck.limit(1))
     broker = service.waker is not None and service.waker.reachable()
-    return Health(status="ok" if broker and working else "degraded", broker=broker, workers=working)
+    problems = []
+    if service.database.disk_is_full() or cache.disk_is_full(service.settings):
+        problems.append("The disk is full.")
+    if not broker:
+        problems.append("Redis does not answer.")
+    if not working:
+        problems.append("No worker is taking steps.")
+    elif lacking:
+        problems.append(f"No worker has the tools for the {lacking} steps that are queued.")
+    status: Literal["ok", "degraded"] = "degraded" if problems else "ok"
+    return Health(status=status, broker=broker, workers=len(working), problems=problems)
 
 
 def metrics(service: Service) -> bytes:

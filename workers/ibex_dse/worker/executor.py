@@ -2,6 +2,7 @@
 
 Apart from the worker, so that a step's own Python can be stopped, can crash, and can use a core to itself.
 It lasts from step to step, and so do the libraries and netlists that it has loaded.
+It begins by saying which tools it has, and says so again for an empty line.
 """
 
 import json
@@ -25,11 +26,12 @@ def main() -> None:
     threading.Thread(target=_end_with_worker, daemon=True).start()
     cancel = threading.Event()
     signal.signal(signal.SIGTERM, lambda *_: cancel.set())
-    settings, tools = Settings(), toolchain.detect()
-    memory = {kind: toolchain.definition(kind).memory_mb for kind in tools}
-    factors = {kind: toolchain.definition(kind).time_factor for kind in tools}
-    print(json.dumps({"tools": tools, "memory_mb": memory, "time_factors": factors}), file=replies)
+    settings = Settings()
+    print(json.dumps(_greeting()), file=replies)
     for line in sys.stdin:
+        if line == "\n":
+            print(json.dumps(_greeting()), file=replies)
+            continue
         try:
             reply = {
                 "outcome": execute(Step.model_validate_json(line), settings, cancel).model_dump(mode="json")
@@ -41,6 +43,13 @@ def main() -> None:
         print(json.dumps(reply), file=replies)
         if cancel.is_set():
             return
+
+
+def _greeting() -> dict[str, object]:
+    tools = toolchain.detect()
+    memory = {kind: toolchain.definition(kind).memory_mb for kind in tools}
+    factors = {kind: toolchain.definition(kind).time_factor for kind in tools}
+    return {"tools": tools, "memory_mb": memory, "time_factors": factors}
 
 
 def _end_with_worker() -> None:

@@ -17,7 +17,10 @@ _HEARTBEAT_SECONDS = 4
 _CANCEL_SECONDS = 1
 _CATCH_UP_SECONDS = 1
 _RESCUE_SECONDS = 5
+_ROOM_SECONDS = 2
+_SANDBOX_SECONDS = 10
 _PRUNE_SECONDS = 60
+_WALK_CACHE_SECONDS = 3600
 
 _log = logging.getLogger("ibex_dse.worker")
 
@@ -28,15 +31,16 @@ class Worker:
         self._name = name
         self._count = slots
         self._slots = Slots(service, memory_bytes)
-        if problem := sandbox_problem():
-            _log.warning("uploads cannot be confined: %s", problem)
+        self._sandbox_problem = sandbox_problem()
+        if self._sandbox_problem:
+            _log.warning("uploads cannot be confined: %s", self._sandbox_problem)
         self._id = workers.register(
             service.database,
             name,
             slots=slots,
             memory_bytes=memory_bytes,
             tools=self._slots.tools,
-            sandbox_problem=problem,
+            sandbox_problem=self._sandbox_problem,
         )
         self._stopping = threading.Event()
         self._beats = 0
@@ -56,6 +60,9 @@ class Worker:
             self._every(_CATCH_UP_SECONDS, self._catch_up, if_leading=True)
             self._every(_RESCUE_SECONDS, lambda: housekeeping.rescue_stranded(self._service), if_leading=True)
             self._every(_PRUNE_SECONDS, lambda: cache.prune_if_over(self._service), if_leading=True)
+            self._every(_WALK_CACHE_SECONDS, self._walk_cache, if_leading=True)
+            self._every(_ROOM_SECONDS, lambda: housekeeping.make_room(self._service), if_leading=True)
+            self._every(_SANDBOX_SECONDS, self._try_sandbox_again)
             self._stopping.wait()
             raise ConflictError(f"Another worker has taken the name {self._name}.")
         finally:
@@ -88,14 +95,24 @@ class Worker:
         while housekeeping.catch_up(self._service) and not self._stopping.is_set():
             self._slots.wake()
 
+    def _walk_cache(self) -> None:
+        """Also counts what the database does not know of, such as the steps of `run`."""
+        cache.prune(self._service, self._service.settings.cache_size)
+
+    def _try_sandbox_again(self) -> None:
+        if self._sandbox_problem and (problem := sandbox_problem()) != self._sandbox_problem:
+            workers.set_sandbox_problem(self._service.database, self._id, problem)
+            self._sandbox_problem = problem
+
     def _every(self, seconds: float, chore: Callable[[], object], *, if_leading: bool = False) -> None:
         def repeat() -> None:
             pause = 0.0
             while not self._stopping.wait(pause):
-                pause = seconds
+                pause = min(seconds, _PRUNE_SECONDS)  # until it has been done: the lead may pass to us
                 try:
                     if not if_leading or housekeeping.leads(self._service, self._id):
                         chore()
+                        pause = seconds
                 except DBAPIError as error:
                     _log.warning("the database failed: %s", error.orig)
                 except Exception:

@@ -45,6 +45,14 @@ class Executor:
             env=environment,
             start_new_session=True,
         )
+        self._read_greeting()
+
+    def look_for_tools(self) -> None:
+        """Once more, for those that it has not found."""
+        self._send("")
+        self._read_greeting()
+
+    def _read_greeting(self) -> None:
         greeting = self._reply(lambda: None)
         self.tools: Toolchain = greeting["tools"]
         self.memory_mb: dict[str, int] = greeting["memory_mb"]
@@ -54,16 +62,19 @@ class Executor:
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def run(self, claim: Claim, stop: threading.Event) -> Success | Failure:
+    def run(self, claim: Claim, stop: threading.Event, meanwhile: Callable[[], None]) -> Success | Failure:
+        """Calls `meanwhile` several times a second until the step ends."""
         seconds = self._settings.step_timeout_seconds * self._time_factors.get(claim.kind, 1)
         deadline = time.monotonic() + seconds + _GRACE_SECONDS
         layout = CacheLayout(self._settings.cache)
-        assert self._process.stdin
-        with suppress(BrokenPipeError):
-            self._process.stdin.write(claim.definition.encode() + b"\n")
-            self._process.stdin.flush()
+
+        def check() -> None:
+            self._check(stop, deadline, seconds)
+            meanwhile()
+
+        self._send(claim.definition)
         try:
-            reply = self._reply(lambda: self._check(stop, deadline, seconds))
+            reply = self._reply(check)
         except ExecutorStoppedError as error:
             self.close()
             return Failure(str(error), _read_log(layout, claim.key), transient=error.transient)
@@ -97,6 +108,12 @@ class Executor:
             if psutil.Process(self._process.pid).memory_info().rss > settings.step_memory_mb * 2**20:
                 limit = f"{settings.step_memory_mb} MB (IBEX_DSE_STEP_MEMORY_MB)"
                 raise ExecutorStoppedError(f"stopped at the memory limit of {limit}", transient=False)
+
+    def _send(self, line: str) -> None:
+        assert self._process.stdin
+        with suppress(BrokenPipeError):
+            self._process.stdin.write(line.encode() + b"\n")
+            self._process.stdin.flush()
 
     def _reply(self, check: Callable[[], None]) -> dict[str, Any]:
         assert self._process.stdout

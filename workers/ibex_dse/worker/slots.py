@@ -1,28 +1,24 @@
-"""A worker's slots. Each claims a step, runs it in its executor, and stores the outcome."""
+"""A worker's slots. Each claims steps, runs them in its executor, and stores the outcomes."""
 
 import logging
+import math
 import threading
 import time
-from dataclasses import dataclass, field
 
 from sqlalchemy.exc import DBAPIError, OperationalError
 
+from ibex_dse.domain.stages import STAGES
 from ibex_dse.domain.step import Toolchain
 from ibex_dse.service.queue import claims, workers
-from ibex_dse.service.queue.claims import Claim, Failure, Success
+from ibex_dse.service.queue.claims import Failure
 from ibex_dse.service.service import Service
-from ibex_dse.service.studies import reports
+from ibex_dse.worker.batch import Batch
 from ibex_dse.worker.running import Executor
 
 _RETRY_SECONDS = 1
+_LOOK_AGAIN_SECONDS = 10
 
 _log = logging.getLogger("ibex_dse.worker")
-
-
-@dataclass(frozen=True)
-class _Held:
-    memory_mb: int
-    stop: threading.Event = field(default_factory=threading.Event)
 
 
 class Slots:
@@ -33,7 +29,9 @@ class Slots:
         self.tools: Toolchain = first.tools
         self._needs_mb = first.memory_mb
         self._spare = [first]
-        self._held: dict[str, _Held] = {}
+        self._held: dict[str, Batch] = {}
+        self._at_once: dict[str, int] = {}
+        self._look_again_at = time.monotonic() + _LOOK_AGAIN_SECONDS
         self._claiming = threading.Lock()
         self._woken = threading.Semaphore(0)
         self._stopping = threading.Event()
@@ -58,15 +56,19 @@ class Slots:
     def stop_unclaimed(self) -> None:
         """Stops the steps whose claims were taken back, by a cancel or for a late heartbeat."""
         if held := self._held.copy():
-            for token in held.keys() - claims.still_held(self._service.database, held):
-                held[token].stop.set()
+            standing = claims.still_held(self._service.database, held)
+            for token, batch in held.items():
+                for step_id, stop in batch.stops.items():
+                    if (token, step_id) not in standing:
+                        stop.set()
 
     def stop(self) -> None:
         """Running steps go back to the queue."""
         self._stopping.set()
         with self._claiming:
-            for held in self._held.copy().values():
-                held.stop.set()
+            for batch in self._held.copy().values():
+                for stop in batch.stops.values():
+                    stop.set()
         self._woken.release(len(self._threads) + 1)
         for thread in self._threads:
             thread.join()
@@ -76,52 +78,74 @@ class Slots:
     def _work(self, worker_id: str) -> None:
         while self._woken.acquire() and not self._stopping.is_set():
             try:
-                while claim := self._claim(worker_id):
+                while batch := self._claim(worker_id):
                     self.wake()
                     try:
-                        self._run(claim)
+                        self._run(batch)
                     finally:
-                        del self._held[claim.token]
-                    reports.refresh_users_of(self._service.database, claim.step_id)
-                    self._service.wake()
+                        self._settle(batch)
             except DBAPIError as error:
                 _log.warning("the database failed: %s", error.orig)
             except Exception:  # its claim goes stale, and the step is tried again
                 _log.exception("a slot broke")
 
-    def _claim(self, worker_id: str) -> Claim | None:
+    def _claim(self, worker_id: str) -> Batch | None:
+        self._look_for_missing_tools()
         with self._claiming:
             if self._stopping.is_set():
                 return None
-            taken = sum(held.memory_mb for held in self._held.copy().values())
+            taken = sum(batch.memory_mb for batch in self._held.copy().values())
             # An idle worker takes any step, or one that is larger than every worker would wait for ever.
             offers = {
                 kind: workers.fingerprint(kind, versions)
                 for kind, versions in self.tools.items()
                 if not taken or taken + self._needs_mb[kind] <= self._memory_mb
             }
-            if claim := claims.claim(self._service.database, worker_id, offers):
-                self._held[claim.token] = _Held(self._needs_mb[claim.kind])
-            return claim
+            claimed = claims.claim(self._service.database, worker_id, offers, self._at_once)
+            if not claimed:
+                return None
+            batch = Batch(self._service, claimed, self._needs_mb[claimed[0].kind])
+            self._held[batch.token] = batch
+            return batch
 
-    def _run(self, claim: Claim) -> None:
-        planned, started = self.tools, time.monotonic()
-        facts = {"step": claim.key, "kind": claim.kind}
+    def _run(self, batch: Batch) -> None:
+        planned = self.tools.get(batch.kind)
         executor = self._executor()
-        if executor.tools.get(claim.kind) != planned.get(claim.kind):
-            self._spare.append(executor)
-            claims.give_back(self._service.database, claim)
-            return
-        _log.info("%s started", claim.kind, extra=facts)
-        outcome = executor.run(claim, self._held[claim.token].stop)
+        while batch.unstarted and executor.tools.get(batch.kind) == planned:
+            claim, started = batch.unstarted.popleft(), time.monotonic()
+            _log.info("%s started", claim.kind, extra={"step": claim.key, "kind": claim.kind})
+            outcome = executor.run(claim, batch.stops[claim.step_id], batch.settle_if_overdue)
+            interrupted = isinstance(outcome, Failure) and outcome.transient
+            if interrupted and self._stopping.is_set():
+                batch.unstarted.appendleft(claim)
+            else:
+                batch.end(claim, outcome, time.monotonic() - started)
+            if interrupted or batch.overdue or self._stopping.is_set() or not executor.alive:
+                break
         self._spare.append(executor)
-        if self._stopping.is_set() and isinstance(outcome, Failure) and outcome.transient:
-            claims.give_back(self._service.database, claim)
-            return
-        ending = "done" if isinstance(outcome, Success) else "failed"
-        ending = ending if self._store(claim, outcome) else "dropped"
-        seconds = round(time.monotonic() - started, 3)
-        _log.info("%s %s", claim.kind, ending, extra=facts | {"status": ending, "seconds": seconds})
+        self._at_once[batch.kind] = batch.next_size()
+
+    def _look_for_missing_tools(self) -> None:
+        """A probe may have been killed, or a tool installed since."""
+        with self._claiming:
+            started = time.monotonic()
+            if started < self._look_again_at or self.tools.keys() >= STAGES.keys() or self._stopping.is_set():
+                return
+            self._look_again_at = math.inf
+        try:
+            executor = self._executor()
+            executor.look_for_tools()
+            self._offer(executor)
+            self._spare.append(executor)
+        finally:
+            # A probe that hangs must not take up the slot.
+            self._look_again_at = time.monotonic() + max(
+                _LOOK_AGAIN_SECONDS, 20 * (time.monotonic() - started)
+            )
+
+    def _offer(self, executor: Executor) -> None:
+        self._needs_mb = self._needs_mb | executor.memory_mb
+        self.tools = executor.tools
 
     def _executor(self) -> Executor:
         """A new one looks at the tools afresh, and the worker offers what it found from then on."""
@@ -130,19 +154,21 @@ class Slots:
                 executor = self._spare.pop()
             except IndexError:
                 executor = Executor(self._service.settings)
-                self._needs_mb = self._needs_mb | executor.memory_mb
-                self.tools = executor.tools
+                self._offer(executor)
                 return executor
             if executor.alive and executor.tools == self.tools:
                 return executor
             executor.close()
 
-    def _store(self, claim: Claim, outcome: Success | Failure) -> bool:
-        """Waits for a database that is away, so that the step need not run again."""
-        while True:
-            try:
-                return claims.finish(self._service.database, claim, outcome)
-            except OperationalError as error:
-                _log.warning("could not store a result yet: %s", error.orig)
-                if self._stopping.wait(_RETRY_SECONDS):
-                    raise
+    def _settle(self, batch: Batch) -> None:
+        """Waits for a database that is away, so that the steps need not run again."""
+        try:
+            while True:
+                try:
+                    return batch.settle()
+                except OperationalError as error:
+                    _log.warning("could not store a result yet: %s", error.orig)
+                    if self._stopping.wait(_RETRY_SECONDS):
+                        raise
+        finally:
+            del self._held[batch.token]

@@ -1,5 +1,6 @@
 """How a study's demand for a step moves between states. Every function runs inside a write."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from typing import Any, Literal
 
@@ -17,16 +18,34 @@ UNSYNCED = {"synchronize_session": False}
 
 def of_step(session: Session, step_id: int, statuses: Collection[str]) -> list[str]:
     """The studies whose demand for the step is in one of these states."""
-    found = select(DemandRecord.study_id, DemandRecord.status).where(DemandRecord.step_id == step_id)
-    return [study_id for study_id, status in session.execute(found) if status in statuses]
+    return [study_id for studies in by_studies(session, [step_id], statuses) for study_id in studies]
+
+
+def by_studies(
+    session: Session, step_ids: Collection[int], statuses: Collection[str]
+) -> dict[frozenset[str], list[int]]:
+    """Groups steps by the studies whose demand for them is in one of these states."""
+    found = select(DemandRecord.step_id, DemandRecord.study_id, DemandRecord.status)
+    studies: dict[int, set[str]] = defaultdict(set)
+    for step_id, study_id, status in session.execute(found.where(DemandRecord.step_id.in_(step_ids))):
+        if status in statuses:
+            studies[step_id].add(study_id)
+    groups = defaultdict(list)
+    for step_id, wanting in studies.items():
+        groups[frozenset(wanting)].append(step_id)
+    return groups
 
 
 def move(
-    session: Session, step_id: int, studies: Collection[str], status: StepStatus, **values: object
+    session: Session,
+    step_ids: Collection[int],
+    studies: Collection[str],
+    status: StepStatus,
+    **values: object,
 ) -> None:
     session.execute(
         update(DemandRecord)
-        .where(DemandRecord.step_id == step_id, DemandRecord.study_id.in_(studies))
+        .where(DemandRecord.step_id.in_(step_ids), DemandRecord.study_id.in_(studies))
         .values(status=status, **values),
         execution_options=UNSYNCED,
     )
@@ -57,22 +76,32 @@ def reopen(session: Session, studies: Collection[str], keys: Collection[str]) ->
     for step in steps:
         if step.status == "done":
             step.status, step.attempts, step.disk_bytes = "idle", 0, 0
-        move(session, step.id, studies, "running" if step.status == "running" else "waiting")
-    promote(session, DemandRecord.step_id.in_([step.id for step in steps]))
-
-
-def succeed(session: Session, step_id: int, *, cached: bool) -> None:
-    studies = of_step(session, step_id, OPEN)
-    move(session, step_id, studies, "done", cached=cached)
-    promote(
-        session, DemandRecord.step_id.in_(select(NeedRecord.step_id).where(NeedRecord.need_id == step_id))
+        move(session, [step.id], studies, "running" if step.status == "running" else "waiting")
+    ids = [step.id for step in steps]
+    # Each step that reads them would otherwise spend an attempt to find the same.
+    session.execute(
+        update(DemandRecord)
+        .where(_reading(ids), DemandRecord.study_id.in_(studies), unindexed(DemandRecord.status) == "queued")
+        .values(status="waiting"),
+        execution_options=UNSYNCED,
     )
-    call_for_reports(session, step_id, studies)
+    promote(session, DemandRecord.step_id.in_(ids))
+
+
+def succeed(session: Session, step_ids: Collection[int], *, cached: bool) -> None:
+    for studies, steps in by_studies(session, step_ids, OPEN).items():
+        move(session, steps, studies, "done", cached=cached)
+        call_for_reports(session, steps, studies)
+    promote(session, _reading(step_ids))
+
+
+def _reading(step_ids: Collection[int]) -> ColumnElement[bool]:
+    return DemandRecord.step_id.in_(select(NeedRecord.step_id).where(NeedRecord.need_id.in_(step_ids)))
 
 
 def fail(session: Session, step_id: int, error: str) -> None:
     studies = of_step(session, step_id, OPEN)
-    move(session, step_id, studies, "failed", error=error)
+    move(session, [step_id], studies, "failed", error=error)
     after = select(NeedRecord.step_id).where(NeedRecord.need_id == step_id).cte(recursive=True, nesting=True)
     after = after.union(select(NeedRecord.step_id).join(after, NeedRecord.need_id == after.c.step_id))
     session.execute(
@@ -85,17 +114,17 @@ def fail(session: Session, step_id: int, error: str) -> None:
         .values(status="skipped"),
         execution_options=UNSYNCED,
     )
-    call_for_reports(session, step_id, studies)
+    call_for_reports(session, [step_id], studies)
 
 
 def call_for_reports(
     session: Session,
-    step_id: int,
+    step_ids: Collection[int],
     studies: Collection[str],
     statuses: Collection[str] = ("queued", "running"),
 ) -> None:
-    """Marks the unfinished points that use a step; `reports.refresh` does the rest, outside the lock."""
-    users = select(PointStepRecord.point_id).where(PointStepRecord.step_id == step_id)
+    """Marks the unfinished points that use the steps; `reports.refresh` does the rest, outside the lock."""
+    users = select(PointStepRecord.point_id).where(PointStepRecord.step_id.in_(step_ids))
     session.execute(
         update(PointRecord)
         .where(

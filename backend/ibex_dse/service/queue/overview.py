@@ -8,7 +8,7 @@ from ibex_dse.db.engine import Database
 from ibex_dse.db.queue import DemandRecord, StepRecord, WorkerRecord
 from ibex_dse.db.studies import StudyRecord
 from ibex_dse.service.accounts.access import Caller
-from ibex_dse.service.queue import workers
+from ibex_dse.service.queue import claims, workers
 from ibex_dse.service.view import View, moment
 
 
@@ -72,7 +72,7 @@ def overview(database: Database, caller: Caller) -> Queue:
             .select_from(DemandRecord)
             .join(StepRecord)
             .join(StudyRecord)
-            .where(DemandRecord.status == "running")
+            .where(DemandRecord.status == "running", claims.heads())
             .order_by(StepRecord.started_at)
         ):
             if step.id not in running or caller.sees(study):

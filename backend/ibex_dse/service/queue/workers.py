@@ -67,7 +67,7 @@ def register(
 
 def beat(database: Database, worker_id: str, tokens: Collection[str], tools: Toolchain) -> bool:
     """Renews the worker and its claims. False if it has been struck off, or another has taken its name."""
-    with database.write() as session:
+    with database.write(routine=True) as session:
         worker = session.get(WorkerRecord, worker_id)
         if worker is None:
             return False
@@ -75,6 +75,13 @@ def beat(database: Database, worker_id: str, tokens: Collection[str], tools: Too
         worker.tools = {kind: dict(versions) for kind, versions in tools.items()}
         claims.beat(session, tokens)
         return True
+
+
+def set_sandbox_problem(database: Database, worker_id: str, problem: str | None) -> None:
+    with database.write() as session:
+        session.execute(
+            update(WorkerRecord).where(WorkerRecord.id == worker_id).values(sandbox_problem=problem)
+        )
 
 
 def sign_off(database: Database, id_or_name: str) -> None:
@@ -102,8 +109,8 @@ def alive(session: Session) -> list[WorkerRecord]:
 
 
 def busy(session: Session) -> Counter[str | None]:
-    """Running steps by worker's name."""
-    running = select(StepRecord.worker, func.count()).where(StepRecord.status == "running")
+    """Busy slots by worker's name."""
+    running = select(StepRecord.worker, func.count()).where(claims.heads())
     return Counter(dict(session.execute(running.group_by(StepRecord.worker)).all()))
 
 

@@ -30,7 +30,9 @@ _log = logging.getLogger(__name__)
 
 
 def plan_some(service: Service, study_id: str) -> bool:
-    """False if there was nothing to plan, or no worker to say which tools to plan for."""
+    """False if there was nothing to plan, no worker to say which tools to plan for, or no room."""
+    if service.database.disk_is_full():
+        return False
     with service.database.read() as session:
         points = session.execute(
             select(PointRecord.id, PointRecord.calls, PointRecord.definition)

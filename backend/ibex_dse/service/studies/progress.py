@@ -7,12 +7,13 @@ from statistics import fmean
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from ibex_dse.db.engine import Database
+from ibex_dse.db.engine import Database, disk_is_full
 from ibex_dse.db.queue import DemandRecord, StepRecord
 from ibex_dse.db.studies import PointRecord
 from ibex_dse.domain.stages import LAYOUT_KINDS, flow_order
 from ibex_dse.service.accounts.access import Caller
-from ibex_dse.service.queue import workers
+from ibex_dse.service.errors import DISK_FULL
+from ibex_dse.service.queue import claims, workers
 from ibex_dse.service.queue.demands import OPEN
 from ibex_dse.service.studies import records, steps
 from ibex_dse.service.studies.steps import StepView
@@ -69,7 +70,7 @@ def of_study(database: Database, caller: Caller, study_id: str) -> Progress:
         left = {kind: n for kind, states in counts.items() if (n := sum(states[status] for status in OPEN))}
         return Progress(
             kinds=[KindProgress(kind=kind, **counts[kind]) for kind in sorted(counts, key=flow_order)],
-            running=steps.matching(session, [ours, DemandRecord.status == "running"], 1000),
+            running=steps.matching(session, [ours, DemandRecord.status == "running", claims.heads()], 1000),
             failed=steps.matching(session, [ours, DemandRecord.status == "failed"], _LISTED),
             unplanned_points=unplanned,
             estimated_seconds=None if unplanned else estimate(session, left),
@@ -96,6 +97,8 @@ def estimate(session: Session, left: Mapping[str, int]) -> float | None:
 
 
 def notice(session: Session, left: Mapping[str, int]) -> str | None:
+    if disk_is_full(session):
+        return f"{DISK_FULL} Work goes on as soon as there is room."
     working = workers.working(session)
     if not working:
         return "No worker is taking steps. Work starts as soon as one does."
@@ -104,6 +107,6 @@ def notice(session: Session, left: Mapping[str, int]) -> str | None:
             return "No worker that has OpenROAD is taking steps. Layouts go on as soon as one does."
         return (
             f"No worker has the tools for the {' and '.join(lacking)} steps. "
-            "`ibex-dse doctor` names what is missing; restart the worker once it is installed."
+            "`ibex-dse doctor` names what is missing. Work goes on soon after it is installed."
         )
     return None

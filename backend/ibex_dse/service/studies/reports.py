@@ -3,12 +3,13 @@
 import json
 import logging
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import cast
 
 from pydantic_core import to_json
-from sqlalchemy import ColumnElement, select, update
+from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.orm import Session
 
 from ibex_dse.db.engine import Database, now
@@ -24,6 +25,7 @@ from ibex_dse.service.queue.demands import OPEN, unindexed
 from ibex_dse.service.studies import records
 
 BATCH = 250
+_STORED_BYTES_AT_ONCE = 8 * 2**20
 
 # Roles of steps that a user asked for afterwards, which have no say in the report.
 EXTRA = "trace"
@@ -43,8 +45,8 @@ def refresh_study(database: Database, study_id: str) -> bool:
     return _refresh(database, (PointRecord.work == "report") & (PointRecord.study_id == study_id))
 
 
-def refresh_users_of(database: Database, step_id: int) -> bool:
-    users = select(PointStepRecord.point_id).where(PointStepRecord.step_id == step_id)
+def refresh_users_of(database: Database, step_ids: Collection[int]) -> bool:
+    users = select(PointStepRecord.point_id).where(PointStepRecord.step_id.in_(step_ids))
     return _refresh(database, PointRecord.id.in_(users) & (unindexed(PointRecord.work) == "report"))
 
 
@@ -105,6 +107,8 @@ def store(
 
 
 def _refresh(database: Database, which: ColumnElement[bool]) -> bool:
+    if database.disk_is_full():
+        return False
     with database.read() as session:
         points = session.execute(
             select(PointRecord.id, PointRecord.calls, PointRecord.definition)
@@ -114,11 +118,25 @@ def _refresh(database: Database, which: ColumnElement[bool]) -> bool:
         ).all()
         if not points:
             return False
+        points = points[: _as_many_as_fit(session, [row.id for row in points])]
         steps = _steps_by_point(session, [row.id for row in points])
     reported = {row.id: _report(row.definition, steps[row.id]) for row in points}
     with database.write() as session:
         store(session, reported, unchanged(session, {row.id: row.calls for row in points}))
     return True
+
+
+def _as_many_as_fit(session: Session, point_ids: Sequence[int]) -> int:
+    """A result may hold half a megabyte of output, so a batch of such points is cut short."""
+    sizes = session.execute(
+        select(PointStepRecord.point_id, func.sum(func.length(StepRecord.result)))
+        .join(StepRecord)
+        .where(PointStepRecord.point_id.in_(point_ids))
+        .group_by(PointStepRecord.point_id)
+    )
+    size_of = {point_id: size or 0 for point_id, size in sizes}
+    totals = accumulate(size_of.get(point_id, 0) for point_id in point_ids)
+    return max(1, sum(total <= _STORED_BYTES_AT_ONCE for total in totals))
 
 
 def _report(definition: str, known: Mapping[str, _Known]) -> PointReport:
