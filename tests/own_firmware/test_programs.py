@@ -93,7 +93,10 @@ def test_an_elf_for_another_machine_is_refused(measure, settings, tmp_path):
     [
         ({"sub/b.c": "\nint f(void) { return x; }"}, r"failed: sub/b\.c:2:22: error: .x. undeclared"),
         ({"sub/b.S": "nop\nfrobnicate a0\n"}, r"failed: sub/b\.S:2: Error: unrecognized opcode"),
-        ({"b.c": "int g(void);\nint f(void) { return g(); }"}, r"(^|\s)b\.c:2: undefined reference to `g'"),
+        (
+            {"b.c": "int g(void);\nint f(void) { return g(); }"},
+            r"(^|\s)b\.c:2:\S* undefined reference to `g'",
+        ),
         ({"b.c": "int f(void) { for (;;); }"}, r"hang: an endless loop at pc .*\(f"),
         (
             {
