@@ -64,3 +64,8 @@ def test_damage_gives_entries_or_a_clear_error(position, text):
         assert parse_kat(CLEAN[:position] + text + CLEAN[position:])
     except KatError as error:
         assert str(error).startswith("line ")
+
+
+def test_a_file_of_too_many_lines_is_refused():
+    with pytest.raises(KatError, match="1,000,000 lines"):
+        parse_kat("Count = 1" + "\n" * 1_000_001)

@@ -1,6 +1,7 @@
 """Known-answer files in the format of NIST's lightweight cryptography project."""
 
 import gzip
+import io
 import re
 import zlib
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from pathlib import Path
 from ibex_dse.domain.text import decode_text
 
 MAX_BYTES = 64 << 20
+MAX_LINES = 1_000_000
 _FIELD = re.compile(r"([A-Za-z]\w*)\s*=\s*(.*)")
 
 
@@ -46,7 +48,9 @@ def read_kat(path: Path) -> list[KnownAnswer]:
 
 def parse_kat(text: str) -> list[KnownAnswer]:
     answers: list[KnownAnswer] = []
-    for number, raw in enumerate(text.splitlines(), start=1):
+    for number, raw in enumerate(io.StringIO(text, newline=None), start=1):
+        if number > MAX_LINES:
+            raise KatError(f"it has more than {MAX_LINES:,} lines")
         line = raw.strip()
         if not line or line.startswith(("#", "[")):
             continue
