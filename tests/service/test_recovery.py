@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.postgres import wait_for
-from tests.support.servers import COMMAND, PASSWORD, Deployment
+from tests.support.servers import COMMAND, PASSWORD, Deployment, running
 from tests.support.service import CYCLES, error
 
 pytestmark = pytest.mark.slow
@@ -38,6 +38,22 @@ def test_a_tool_whose_probes_were_killed_is_found_later(tmp_path, seed_cache):
         assert server.health()["status"] == "ok"
 
 
+def test_a_server_that_is_killed_among_short_steps_loses_and_changes_nothing(tmp_path, seed_cache, evaluate):
+    sweep = seeds(100)
+    with closing(Deployment(tmp_path, cache_dir=seed_cache(tmp_path / "cache"))) as server:
+        server.serve("--slots", "2")
+        study = server.submit(**sweep)
+        wait_for(lambda: server.get(study)["counts"]["done"] > 2, "the first batches")
+        left = server.kill("serve")
+        wait_for(lambda: not running(left), "its processes to end")
+        server.serve("--slots", "2")
+        server.finished(study)
+        points = server.get(f"{study}/points", limit=100)["items"]
+    assert [(point["status"], point["metrics"], point["output_hex"]) for point in points] == [
+        ("done", each.report.metrics, each.report.output_hex) for each in evaluate(**sweep)
+    ]
+
+
 class SmallDisk:
     """A tmpfs in a mount namespace of its own, which goes with the process that holds it."""
 
@@ -62,10 +78,18 @@ class SmallDisk:
 
 @pytest.fixture
 def disk(tmp_path):
-    with closing(SmallDisk(tmp_path / "disk", "96m")) as made:
+    with closing(SmallDisk(tmp_path / "disk", "128m")) as made:
         if not made.mounted:
             pytest.skip("this machine allows no private mount to fill up")
         yield made
+
+
+def test_the_cache_can_be_pruned_while_the_database_is_down(tmp_path, seed_cache):
+    stopped = f"postgresql://lab@/lab?host={tmp_path}"
+    with closing(Deployment(tmp_path, database_url=stopped, cache_dir=seed_cache(tmp_path / "cache"))) as lab:
+        done = lab.command("cache", "prune", "--size", "0")
+    assert "without the database" in done.stderr and "of 2 steps" in done.stdout
+    assert not list((tmp_path / "cache" / "entries").iterdir())
 
 
 def test_a_full_disk_is_named_and_room_can_be_made(disk, tmp_path, seed_cache):

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 from pydantic import ByteSize, TypeAdapter
+from sqlalchemy.exc import OperationalError
 
 from ibex_dse.cli.refusals import plain_errors
 from ibex_dse.service import cache
@@ -44,8 +45,12 @@ def prune(
         raise typer.BadParameter("expected a size such as 5GiB", param_hint="--size") from None
     with plain_errors():
         settings = ServiceSettings()
-        service = Service(settings, open_current(settings))
-        removed = cache.prune(service, settings.cache_size if wanted is None else wanted)
+        limit = settings.cache_size if wanted is None else wanted
+        try:
+            removed = cache.prune(Service(settings, open_current(settings)), limit)
+        except OperationalError as error:  # a full disk stops PostgreSQL, and this is the way to make room
+            typer.echo(f"Pruning without the database, which failed: {str(error.orig).strip()}", err=True)
+            removed, _ = cache.prune_files(settings, limit)
     print(f"Removed the files of {len(removed):,} steps, {_size(removed)}.")
 
 

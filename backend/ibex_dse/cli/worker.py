@@ -1,5 +1,6 @@
 """`ibex-dse worker`."""
 
+import gc
 import os
 import signal
 import socket
@@ -45,6 +46,7 @@ def worker(
             )
         logs.configure(settings)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
+        gc.freeze()  # what was imported stays, and need not be walked again and again
         with suppress(KeyboardInterrupt):
             Worker(
                 connect(settings),

@@ -30,16 +30,17 @@ class DatabaseSetupError(Exception):
 
 
 class Database:
-    def __init__(self, url: str | URL) -> None:
+    def __init__(self, url: str | URL, home: Path | None = None) -> None:
+        """With PostgreSQL, the disk of `home` is watched: it holds the cache, and often the database too."""
         self.engine = _create_engine(url)
         self.is_sqlite = self.engine.dialect.name == "sqlite"
         options = {"writes": True} if self.is_sqlite else {"isolation_level": "READ COMMITTED"}
         self._writer = self.engine.execution_options(**options)
         # SQLite's busy handler polls and can starve a thread; this queues a process's own writers.
         self._turn = threading.Lock()
-        self._reserve = None
+        self._reserve = Reserve(home) if home else None
         if self.is_sqlite and self.engine.url.database:
-            self._reserve = Reserve(Path(self.engine.url.database))
+            self._reserve = Reserve(Path(self.engine.url.database).parent)
             self._reserve.make_room_to_open()
 
     @contextmanager
@@ -70,7 +71,7 @@ class Database:
         self.engine.dispose()
 
     def disk_is_full(self) -> bool:
-        """Whether only small writes should be made. PostgreSQL's disk cannot be seen from here."""
+        """Whether only small writes should be made."""
         return self._reserve is not None and self._reserve.disk_is_full()
 
     def keep_reserve(self) -> None:
@@ -91,12 +92,15 @@ class Database:
 
     @contextmanager
     def _writing_connection(self, routine: bool) -> Iterator[Connection]:
+        reserve = self._reserve if self.disk_is_full() else None
+        if reserve and not self.is_sqlite:
+            reserve.release()
         with self._writer.connect() as connection:
-            if self._reserve is None or not self._reserve.disk_is_full():
+            if reserve is None or not self.is_sqlite:
                 yield connection
                 return
-            with nullcontext() if routine else self._reserve.lent():
-                growth = min(self._reserve.free() // 2, _GROWTH_ON_A_FULL_DISK)
+            with nullcontext() if routine else reserve.lent():
+                growth = min(reserve.free() // 2, _GROWTH_ON_A_FULL_DISK)
                 pages = growth // _pragma(connection, "page_size")
                 usual = _pragma(connection, "max_page_count")
                 _pragma(connection, f"max_page_count = {_pragma(connection, 'page_count') + pages}")

@@ -1,7 +1,7 @@
-"""Disk space that is set aside for SQLite, which needs some even to delete a row.
+"""Disk space that is set aside for the database, which needs some even to delete a row.
 
-When the disk is nearly full, a part of it is lent to each write and taken back afterwards, so that neither a
-step nor another program gets it. Logging in, cancelling and deleting therefore go on.
+When the disk is nearly full, a part of it is lent to each of SQLite's writes and taken back afterwards, so
+that neither a step nor another program gets it. PostgreSQL writes when it likes, and so is given all of it.
 """
 
 import fcntl
@@ -11,7 +11,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-SIZE = 32 * 2**20
+FILE = "ibex-dse.reserve"
+SIZE = 64 * 2**20
 LOW_BYTES = 16 * 2**20
 """A disk with less free space counts as full."""
 
@@ -22,18 +23,22 @@ _BYTES_TO_OPEN = 256 * 1024
 
 
 class Reserve:
-    def __init__(self, database: Path) -> None:
-        self._database = database
-        self._path = database.with_name(f"{database.name}-reserve")
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / FILE
 
     def disk_is_full(self) -> bool:
         """Space that is lent, or that the reserve still lacks, does not count as free."""
-        return self.free() - (SIZE - self._held()) < LOW_BYTES
+        return self._path.parent.is_dir() and self.free() - (SIZE - self._held()) < LOW_BYTES
 
     def fill(self) -> None:
-        if self._held() < SIZE and not self.disk_is_full():
+        if self._path.parent.is_dir() and self._held() < SIZE and not self.disk_is_full():
             with self._locked() as descriptor:
                 os.posix_fallocate(descriptor, 0, SIZE)
+
+    def release(self) -> None:
+        if self._held():
+            with self._locked() as descriptor:
+                os.ftruncate(descriptor, 0)
 
     def make_room_to_open(self) -> None:
         if self._held() and self.free() < _BYTES_TO_OPEN:
@@ -54,7 +59,7 @@ class Reserve:
 
     @contextmanager
     def _locked(self) -> Iterator[int]:
-        descriptor = os.open(self._path, os.O_RDWR | os.O_CREAT, self._database.stat().st_mode & 0o666)
+        descriptor = os.open(self._path, os.O_RDWR | os.O_CREAT, self._path.parent.stat().st_mode & 0o660)
         try:
             fcntl.flock(descriptor, fcntl.LOCK_EX)
             yield descriptor

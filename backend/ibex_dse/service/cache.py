@@ -1,7 +1,7 @@
 """Keeping the step cache under its cap. Results, inputs and logs are in the database, and stay."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
@@ -55,8 +55,6 @@ def prune_if_over(service: Service) -> None:
 
 def prune(service: Service, size: int) -> list[Entry]:
     """Removes entries until the rest fit in `size`, sparing those that an open step will read."""
-    layout = CacheLayout(service.settings.cache)
-    _clear_leftovers(layout)
     needed = select(NeedRecord.need_id).join(DemandRecord, DemandRecord.step_id == NeedRecord.step_id)
     with service.database.read() as session:
         spared = set(
@@ -66,16 +64,28 @@ def prune(service: Service, size: int) -> list[Entry]:
         )
         finished = select(StepRecord.key, StepRecord.disk_bytes).where(StepRecord.status == "done")
         counted = dict(session.execute(finished).all())
-    present = entries(service.settings)
-    sizes = {entry.key: entry.bytes for entry in present}
-    excess, removed = sum(sizes.values()) - size, []
-    for entry in present:
-        if excess > 0 and entry.key not in spared and _remove(layout, entry.key):
-            excess -= sizes.pop(entry.key)
-            removed.append(entry)
+    removed, kept = prune_files(service.settings, size, spared)
+    sizes = {entry.key: entry.bytes for entry in kept}
     _count_again(service, [key for key, before in counted.items() if sizes.get(key, 0) != before])
     forget_unused_steps(service)
     return removed
+
+
+def prune_files(
+    settings: Settings, size: int, spared: Container[str] = ()
+) -> tuple[list[Entry], list[Entry]]:
+    """Needs no database. Returns the entries that it removed, and the others."""
+    layout = CacheLayout(settings.cache)
+    _clear_leftovers(layout)
+    present = entries(settings)
+    excess, removed, kept = sum(entry.bytes for entry in present) - size, [], []
+    for entry in present:
+        if excess > 0 and entry.key not in spared and _remove(layout, entry.key):
+            excess -= entry.bytes
+            removed.append(entry)
+        else:
+            kept.append(entry)
+    return removed, kept
 
 
 def remove_unused(service: Service) -> None:

@@ -10,13 +10,20 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from ibex_dse.db import reserve
 from ibex_dse.settings import Settings
 
 DATABASE = "ibex-dse.sqlite"
 SERVER_LOCK = "serve.lock"
 
-_DATABASE_ENDINGS = ("", "-wal", "-shm", "-journal", "-reserve")
-_OWN_NAMES = {"store", "cache", SERVER_LOCK, *(DATABASE + ending for ending in _DATABASE_ENDINGS)}
+_DATABASE_ENDINGS = ("", "-wal", "-shm", "-journal")
+_OWN_NAMES = {
+    "store",
+    "cache",
+    reserve.FILE,
+    SERVER_LOCK,
+    *(DATABASE + ending for ending in _DATABASE_ENDINGS),
+}
 
 
 def make_private(settings: Settings) -> None:

@@ -5,6 +5,7 @@ It lasts from step to step, and so do the libraries and netlists that it has loa
 It begins by saying which tools it has, and says so again for an empty line.
 """
 
+import gc
 import json
 import os
 import select
@@ -28,6 +29,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda *_: cancel.set())
     settings = Settings()
     print(json.dumps(_greeting()), file=replies)
+    gc.freeze()  # what was imported stays, and need not be walked again and again
     for line in sys.stdin:
         if line == "\n":
             print(json.dumps(_greeting()), file=replies)
