@@ -24,5 +24,6 @@ def _run(connection: Connection) -> None:
 if (given := context.config.attributes.get("connection")) is not None:
     _run(given)
 else:
+    context.config.attributes["store"] = ServiceSettings().store
     with ServiceSettings().open_database().write() as session:
         _run(session.connection())

@@ -113,6 +113,7 @@ test("an admin, a member and a viewer each get what their role allows", async ({
   await button(page.getByRole("dialog"), "Reset").click();
   await expect(page.getByRole("dialog")).toBeHidden();
   await button(page, "Disable vi").click();
+  await button(page.getByRole("dialog"), "Disable").click();
   await expect(users.getByRole("row", { name: /^vi/ })).toContainText("Disabled");
   const session = (name, password) =>
     client(server.url).call("POST", "/session", { name, password });

@@ -19,6 +19,8 @@ class Release:
         self.backup = folder / "backup.tar.gz"
         self.archive = folder / "archive.zip"
         self.recording = folder / "recording.json.gz"
+        self.sharing_home = folder / "sharing.tar.xz"
+        self.sharing_recording = folder / "sharing.json"
         self.spellings = tomllib.loads((folder / "spellings.toml").read_text("utf-8"))
 
     @cached_property
@@ -51,6 +53,23 @@ def send(server, path, **body):
     response = server.api.post(path, **body)
     assert response.is_success, response.text
     return response.json()
+
+
+def seen_by(server, name):
+    """The uploads, added libraries and studies that this user sees, each with its owner and sharing."""
+    log_in(server, name)
+
+    def standing(each):
+        return {key: each[key] for key in ("owner", "shared", "can_edit")}
+
+    uploads, studies = (server.get(path)["items"] for path in ("/uploads", "/studies"))
+    libraries = [each for each in server.get("/technologies") if each["origin"] == "added"]
+    return {
+        "uploads": {u["name"]: standing(u) | {"versions": [v["id"] for v in u["versions"]]} for u in uploads},
+        "libraries": {each["name"].rpartition("/")[2]: standing(each) for each in libraries},
+        "studies": {each["name"]: standing(each) for each in studies},
+        "disk_bytes": server.get("/session")["user"]["disk_bytes"],
+    }
 
 
 def lasting(answer):

@@ -43,7 +43,7 @@ def service(database_url, tmp_path):
         technology_mirror=str(tmp_path / "mirror"),
     )
     database = settings.open_database()
-    schema.migrate(database)
+    schema.migrate(database, settings.store)
     yield Service(settings, database)
     database.close()
 

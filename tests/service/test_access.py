@@ -41,6 +41,7 @@ ROUTES = {
     "install_technology": (([401, 403, 404, 422], [401, 403, 422, 422]), None),
     **dict.fromkeys(("list_uploads", "download_template"), (LOGGED_IN, None)),
     "add_upload": (MEMBER, None),
+    "preview_upload": (([401, 403, 422, 422],) * 2, None),  # past the check: it has no files
     "download_upload": (READ, None),
     "update_upload": (CHANGE, {"shared": True}),
     "delete_upload": (([401, 403, 403, OK],) * 2, None),
@@ -98,7 +99,7 @@ def test_every_route_as_anonymous_viewer_another_member_and_admin(client_of, wor
     put_entry(service.settings, claim.key, {"firmware.elf": b""})
     values = {"study_id": study.split("/")[-1], "point_id": 2, "key": claim.key, "worker_id": worker.id}
     values["token_id"] = mo.post("/tokens", json={"name": "mine"}).json()["id"]
-    names = {"users": "mo", "technologies": "secret", "steps": "firmware.elf", "uploads": "mine"}
+    names = {"users": "mo", "technologies": "mo/secret", "steps": "firmware.elf", "uploads": "mo/mine"}
 
     operations = {
         operation["operationId"]: (method, path.removeprefix("/api/v1"))
@@ -168,7 +169,7 @@ def test_a_study_is_never_more_public_than_its_technology(client_of):
     assert other.get(plain).is_success
 
 
-def test_an_old_study_cannot_reach_a_private_library_that_took_its_name(client_of, worker):
+def test_an_old_study_cannot_reach_a_library_that_took_its_name(client_of, worker):
     mo, other = client_of("mo"), client_of("other")
     add_library(mo, "cells")
     study = submit(mo, technology="cells", measure="area")
@@ -176,10 +177,11 @@ def test_an_old_study_cannot_reach_a_private_library_that_took_its_name(client_o
     mo.post(f"{study}/cancel")
     assert mo.delete("/technologies/cells").is_success
     assert add_library(other, "cells").is_success
-    assert error(add_library(mo, "CELLS"), 409)["field"] == "name"
+    other.patch("/technologies/cells", json={"shared": True})
+    assert error(add_library(other, "CELLS"), 409)["field"] == "name"
     worker.beat()
     mo.post(f"{study}/retry")
-    assert "cells is not installed" in get(mo, f"{study}/points")["items"][0]["error"]
+    assert "cells has been removed" in get(mo, f"{study}/points")["items"][0]["error"]
 
 
 def test_a_bad_library_leaves_nothing_behind(client_of):

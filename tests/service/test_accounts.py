@@ -5,7 +5,7 @@ from sqlalchemy import select, update
 from ibex_dse.db.accounts import CredentialRecord, LoginAttemptRecord, UserRecord
 from ibex_dse.service.queue.claims import Success
 from tests.support.servers import PASSWORD
-from tests.support.service import CYCLES, error, get, sizes, submit
+from tests.support.service import CYCLES, add_program, error, get, sizes, submit
 
 
 def log_in(client, name="mo", password=PASSWORD):
@@ -95,6 +95,38 @@ def test_admins_add_users_and_the_last_admin_stays(client_of):
     admin.post("/users", json={"name": "new", "password": PASSWORD, "role": "admin"})
     assert admin.patch("/users/ada", json={"role": "viewer"}).is_success
     error(admin.get("/users"), 403)
+
+
+def test_enabling_an_account_revives_no_session_or_token(client_of):
+    admin, token, browser = client_of("ada"), client_of("mo"), client_of(None)
+    assert browser.post("/session", json={"name": "mo", "password": PASSWORD}).is_success
+    assert admin.patch("/users/mo", json={"disabled": False}).is_success
+    assert [each.get("/studies").status_code for each in (token, browser)] == [200, 200]
+    for disabled in (True, False):
+        admin.patch("/users/mo", json={"disabled": disabled})
+    assert [each.get("/studies").status_code for each in (token, browser)] == [401, 401]
+
+
+def test_a_limit_advises_only_what_can_help(client_of):
+    admin, mo = client_of("ada"), client_of("mo")
+    admin.patch("/users/mo", json={"max_queued_points": 2, "max_disk_bytes": 1000})
+
+    def queue(*lengths):
+        return mo.post("/studies", json={"sweep": CYCLES | {"workload": sizes(*lengths)}})
+
+    def upload(name, size):
+        return add_program(mo, name, "int main(void) { return 0; }".ljust(size))
+
+    assert error(queue(1, 2, 3), 409)["message"].endswith(
+        "Queue at most 2 at a time, or ask an admin for more."
+    )
+    assert queue(1).is_success
+    assert "Wait, cancel a study" in error(queue(2, 3), 409)["message"]
+    assert upload("first", 600).is_success
+    assert error(upload("second", 600), 409)["message"].endswith(
+        "Delete uploads (600 B), or ask an admin for more."
+    )
+    assert "Delete" not in error(upload("third", 2000), 409)["message"]
 
 
 def test_the_limit_on_queued_points_holds_for_every_way_of_queueing(client_of):

@@ -39,7 +39,7 @@ def test_alembic_check_is_clean(service):
 def test_a_database_from_a_newer_release_is_left_alone(service):
     with service.database.write() as session:
         session.execute(text("UPDATE alembic_version SET version_num = 'future'"))
-    for use in (schema.migrate, schema.require_current):
+    for use in (lambda database: schema.migrate(database, service.settings.store), schema.require_current):
         with pytest.raises(DatabaseSetupError, match="newer"):
             use(service.database)
 
@@ -60,7 +60,7 @@ def test_a_backup_restores_everything_onto_the_other_database(
     changes = {"home": tmp_path / "new", "cache_dir": None, "database_url": url}
     settings = service.settings.model_copy(update=changes)
     restored = Service(settings, settings.open_database())
-    schema.migrate(restored.database)
+    schema.migrate(restored.database, restored.settings.store)
     backup.restore(settings, restored.database, tmp_path / "lab.tar.gz")
     assert rows(restored.database) == rows(service.database)
     assert files(settings.store) == files(service.settings.store) != {}

@@ -1,5 +1,6 @@
 """Small requests that could take much memory or time, sent to a real server under a cap on its memory."""
 
+import gzip
 import io
 import json
 import zipfile
@@ -9,10 +10,12 @@ from contextlib import closing
 import pytest
 
 from tests.support.capped import PEAK_MIB, CappedServer
+from tests.support.service import LIBERTY
 
 pytestmark = pytest.mark.slow
 
 MIB = 2**20
+JSON = {"Content-Type": "application/json"}
 SWEEP = '[[sweep]]\nalgorithm = "ascon-128"\n'
 DOTTED_KEY = "a" + ".a" * 40_000 + " = 1\n"
 MAIN = b"int main(void) { return 0; }\n"
@@ -130,6 +133,9 @@ def test_a_small_zip_of_a_long_source_is_stored(server, case):
 
 
 UPLOADS = {
+    "a dotted key in firmware": (lambda: {"main.c": MAIN, "implementation.toml": DOTTED_KEY}, "16 parts"),
+    "a dotted key in an extension": (lambda: {"extension.toml": DOTTED_KEY}, "16 parts"),
+    "a long manifest": (lambda: {"extension.toml": "registers = [" + "-1," * 5 * MIB + "]"}, "256 KiB"),
     "many includes": (lambda: {"main.c": numbered("#include <{}>\n", 500_000)}, "10,000 different files"),
     "blank lines in api.h": (
         lambda: {"api.h": "\n" * MIB, "a.c": "int crypto_hash(void) {}"},
@@ -155,6 +161,22 @@ def test_a_list_of_bad_ids_gets_one_complaint(server):
     body = {"point_ids": [-1] * 100_000, "among": [-1] * 100_000}
     problems = server.ask("POST", "/exports", json=body).json()["error"]["problems"]
     assert sorted(each["field"] for each in problems) == ["among.0", "point_ids.0"]
+
+
+def test_a_body_of_many_keys_gets_one_complaint(server):
+    body = dict.fromkeys(map(str, range(300_000)), 0)
+    assert "100 keys" in server.refusal("POST", "/session", content=json.dumps(body), headers=JSON)
+
+
+def test_a_library_that_describes_too_much_is_refused(server):
+    liberty = gzip.compress(b"library(x){" + b"a(){}" * 1_500_000 + b"}")
+    files = {"liberty": ("a.lib.gz", liberty)}
+    assert "MiB of memory" in server.refusal("POST", "/technologies", data={"name": "lab"}, files=files)
+
+
+def test_physical_settings_with_a_dotted_key_are_refused(server):
+    files = {"liberty": ("a.lib", LIBERTY.read_bytes()), "physical": ("a.toml", DOTTED_KEY.encode())}
+    assert "16 parts" in server.refusal("POST", "/technologies", data={"name": "lab"}, files=files)
 
 
 def test_a_form_of_many_fields_is_refused(server):

@@ -10,13 +10,15 @@ from pathlib import Path
 import pytest
 from fastapi.testclient import TestClient
 
+from ibex_dse.catalog.technologies.add import Addition, add
+from ibex_dse.catalog.uploads import local
 from ibex_dse.db import schema
 from ibex_dse.service import backup, housekeeping
 from ibex_dse.service.service import Service
 from ibex_dse.service.settings import ServiceSettings
 from tests.released.release import changes, lasting
 from tests.support.servers import PASSWORD
-from tests.support.service import HandWorker, get
+from tests.support.service import LIBERTY, HandWorker, get
 
 SAVED = Path(__file__).with_name("saved")
 REVISIONS = sorted(path.name.partition(".")[0] for path in SAVED.glob("*.sqlite.gz"))
@@ -32,6 +34,10 @@ def test_a_saved_database_opens_whole(revision, database_url, tmp_path, app_for)
     (tmp_path / "ibex-dse.sqlite").write_bytes(
         gzip.decompress((SAVED / f"{revision}.sqlite.gz").read_bytes())
     )
+    if revision == "0003":  # the only one with an upload and a library, whose files go with their rows
+        files = {"main.c": b"int main(void) { return 0; }\n"}
+        local.add(settings, local.describe_files(files, "own-loop"), files)
+        add(settings, "own-cells", Addition(liberty=[LIBERTY]))
     database = settings.open_database()
     if database_url:  # loaded at its own revision, and so migrated by PostgreSQL
         backup.create(settings, database, tmp_path / "saved.tar.gz", with_cache=False)
@@ -39,7 +45,7 @@ def test_a_saved_database_opens_whole(revision, database_url, tmp_path, app_for)
         settings = settings.model_copy(update={"database_url": database_url})
         database = settings.open_database()
         backup.restore(settings, database, tmp_path / "saved.tar.gz")
-    schema.migrate(database)
+    schema.migrate(database, settings.store)
 
     service = Service(settings, database)
     api = TestClient(app_for(service, True), base_url="http://lab.example/api/v1")

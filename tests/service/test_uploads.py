@@ -51,7 +51,7 @@ def test_a_path_that_leads_outside_is_refused(api):
     assert error(api.post("/uploads", data={"name": "empty"}), 422)["field"] == "files"
 
 
-def test_an_upload_is_private_and_its_name_has_one_owner(client_of):
+def test_an_upload_is_private_until_it_is_shared(client_of):
     mo, other = client_of("mo"), client_of("other")
     version = add_program(mo, "unpublished").json()["versions"][0]
     assert get(mo, "/session")["user"]["disk_bytes"] == version["disk_bytes"]
@@ -64,7 +64,6 @@ def test_an_upload_is_private_and_its_name_has_one_owner(client_of):
     error(mo.patch(study, json={"shared": True}), 409)
     mo.patch("/uploads/unpublished", json={"shared": True})
     mo.patch(study, json={"shared": True})
-    assert error(add_program(other, "unpublished", OTHER_SOURCE), 409)["field"] == "name"
     theirs = f"/studies/{use(other, 'unpublished').json()['id']}"
     mo.patch("/uploads/unpublished", json={"shared": False})
     error(other.get(study), 404)

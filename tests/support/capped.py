@@ -18,7 +18,7 @@ class CappedServer(Deployment):
     """It has no worker, so nothing is simulated."""
 
     def __init__(self, folder):
-        super().__init__(folder)
+        super().__init__(folder, library_max_mb=8)  # with which a library may take little memory
         self.database_file = folder / "home" / "ibex-dse.sqlite"
         self.open()
 

@@ -1,6 +1,6 @@
 """Small uploaded extensions, made from the template."""
 
-from ibex_dse.catalog.uploads import local, store
+from ibex_dse.catalog.uploads import local
 from ibex_dse.catalog.uploads.templates import from_template
 
 
@@ -20,4 +20,4 @@ def with_lines(*lines, name="mine"):
 
 def upload(settings, files, name="mine"):
     files = {path: text.encode() if isinstance(text, str) else text for path, text in files.items()}
-    return store.add(settings, local.describe_files(files, name), files)
+    return local.add(settings, local.describe_files(files, name), files)

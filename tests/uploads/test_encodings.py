@@ -34,8 +34,8 @@ def stored(tmp_path):
 
     def add(files):
         settings, files = Settings(home=tmp_path), gather(files.items())
-        upload = store.add(settings, local.describe_files(files, "fallback"), files)
-        return store.load_uploads(settings)[upload.id]
+        upload = local.add(settings, local.describe_files(files, "fallback"), files)
+        return store.load(settings, upload.id)
 
     return add
 

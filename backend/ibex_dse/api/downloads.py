@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Any
+from typing import IO, Any
 from urllib.parse import quote
 
 from fastapi.responses import Response, StreamingResponse
@@ -24,6 +24,17 @@ def _attachment(name: str, ending: str) -> dict[str, str]:
 
 def zip_download(content: bytes, name: str) -> Response:
     return Response(content, media_type="application/zip", headers=_attachment(name, ".zip"))
+
+
+def zip_file_download(file: IO[bytes], name: str) -> StreamingResponse:
+    """Closes the file."""
+
+    def pieces() -> Iterator[bytes]:
+        with file:
+            while piece := file.read(2**20):
+                yield piece
+
+    return StreamingResponse(pieces(), media_type="application/zip", headers=_attachment(name, ".zip"))
 
 
 def download(lines: Iterable[str], media_type: str, name: str, ending: str) -> StreamingResponse:

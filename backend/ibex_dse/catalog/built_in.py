@@ -6,9 +6,12 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
+from pydantic import Field, InstanceOf
+
 from ibex_dse import assets
 from ibex_dse.catalog import manifests
 from ibex_dse.catalog.inputs import list_inputs
+from ibex_dse.catalog.shelf import Shelf
 from ibex_dse.catalog.sources import SourceReader
 from ibex_dse.domain.algorithm import Algorithm
 from ibex_dse.domain.axes import AXES
@@ -43,6 +46,9 @@ class Catalog(Frozen):
     """Every version of every upload, by id."""
     current: dict[str, str] = {}
     """For each name above that is an upload, the id of the version that it stands for."""
+    libraries: dict[str, Technology] = Field(default={}, exclude=True)
+    """Every added technology, by version."""
+    shelf: InstanceOf[Shelf] = Field(default=Shelf(), exclude=True)
     problems: tuple[str, ...]
     """Manifests that could not be read. One bad folder does not take the others with it."""
 

@@ -33,6 +33,13 @@ _FOLLOWING = {
         Input(name="workload_variant", title="Workload variant", role="problem", detail_of=_WORKLOAD),
     ],
     "technology": [
+        Input(
+            name="library_version",
+            title="Library version",
+            role="condition",
+            phrase="library {}",
+            only_with="area",
+        ),
         Input(name="method", title="Method", role="condition", phrases={"": "not routed"}, none="not routed"),
         Input(
             name="method_version",

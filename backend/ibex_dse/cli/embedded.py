@@ -80,7 +80,7 @@ def running(settings: ServiceSettings, slots: int | None) -> Iterator[str]:
     with ExitStack() as stack:
         lock = stack.enter_context(_only_server(settings.root))
         database = settings.open_database()
-        schema.migrate(database)
+        schema.migrate(database, settings.store)
         workers.sign_off(database, WORKER_NAME)  # a killed one had no chance to
         database.close()
         # Not in the home: a socket's path holds 107 bytes, goes into a URL, and needs a local disk.

@@ -22,7 +22,13 @@ from ibex_dse.cli.measuring.output import (
     WithBaselinesOption,
     check_file,
 )
-from ibex_dse.cli.measuring.own import ExtensionOption, FirmwareOption, take_extensions, take_firmware
+from ibex_dse.cli.measuring.own import (
+    ExtensionOption,
+    FirmwareNameOption,
+    FirmwareOption,
+    take_extensions,
+    take_firmware,
+)
 from ibex_dse.cli.measuring.progress import measure
 from ibex_dse.cli.measuring.tables import show_points
 from ibex_dse.domain.errors import InputError
@@ -37,6 +43,7 @@ def evaluate(
     expected_file: ExpectedFileOption = None,
     save_output: SaveOutputOption = None,
     firmware: FirmwareOption = None,
+    firmware_name: FirmwareNameOption = None,
     extension: ExtensionOption = None,
     with_baselines: WithBaselinesOption = False,
     as_json: JsonOption = False,
@@ -52,7 +59,7 @@ def evaluate(
     flags["message"] = from_raw_file(message_file, flags["message"], "--message")
     flags["expected"] = from_raw_file(expected_file, flags["expected"], "--expected")
     flags["extensions"] = [*(flags["extensions"] or ()), *(each.id for each in take_extensions(extension))]
-    if upload := take_firmware(firmware, flags["algorithm"]):
+    if upload := take_firmware(firmware, flags["algorithm"], firmware_name):
         flags["algorithm"] = upload.claims if upload.implementation else upload.id
         others = flags["implementation"]
         flags["implementation"] = f"{upload.id},{others}" if others else upload.id

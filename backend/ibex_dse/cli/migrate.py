@@ -7,5 +7,6 @@ from ibex_dse.service.settings import ServiceSettings
 
 def migrate() -> None:
     with plain_errors():
-        schema.migrate(ServiceSettings().open_database())
+        settings = ServiceSettings()
+        schema.migrate(settings.open_database(), settings.store)
     print(f"The database is at schema {schema.head_revision()}.")

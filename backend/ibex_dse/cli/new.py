@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from ibex_dse.catalog.uploads import local, store, templates
+from ibex_dse.catalog.uploads import local, templates
 from ibex_dse.catalog.uploads.files import Files
+from ibex_dse.catalog.uploads.naming import name_for
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.upload import Kind
 
@@ -40,11 +41,11 @@ def firmware(
 
 
 def _name(folder: Path) -> str:
-    return store.name_for(folder.expanduser().resolve().name)
+    return name_for(folder.expanduser().resolve().name)
 
 
 def _write(kind: Kind, folder: Path, files: Files) -> None:
-    upload = local.describe_files(files, _name(folder), kind)
+    upload = local.describe_files(files, _name(folder), kind=kind)
     folder = folder.expanduser()
     try:
         if folder.exists() and any(folder.iterdir()):

@@ -6,11 +6,10 @@ from typing import Annotated
 
 import typer
 
-from ibex_dse.catalog.catalog import load_catalog
+from ibex_dse.catalog.catalog import Catalog, catalog_with, load_catalog
 from ibex_dse.catalog.examples import example_for, load_examples
 from ibex_dse.catalog.published import load_papers
-from ibex_dse.catalog.uploads import store
-from ibex_dse.catalog.uploads.local import unpack
+from ibex_dse.catalog.uploads.local import add_from_archive
 from ibex_dse.cli.confinement import require_confinement
 from ibex_dse.cli.measuring.output import Destinations, JobsOption
 from ibex_dse.cli.measuring.progress import measure, note
@@ -19,6 +18,7 @@ from ibex_dse.domain.names import resolve
 from ibex_dse.domain.study import Study
 from ibex_dse.reporting.archive.differences import Difference, Differences, differences
 from ibex_dse.reporting.archive.format import Archive, read_archive
+from ibex_dse.reporting.archive.pinning import pinned_study, with_only
 from ibex_dse.reporting.papers.comparison import compare
 from ibex_dse.reporting.papers.markdown import to_markdown
 from ibex_dse.reporting.ratios import compare_reports
@@ -45,12 +45,15 @@ def reproduce(
     archive = _read(Path(name)) if name.lower().endswith(".zip") or Path(name).is_file() else None
     if archive and (tech or repeats > 1):
         raise InputError("an archive runs as it was written", "--tech" if tech else "--repeats")
-    study = archive.study if archive else _paper_study(resolve(name, papers, "paper"), tech, repeats)
     if archive and archive.uploads:
         require_confinement(Settings())
-    for upload, files in unpack(archive.uploads) if archive else ():
-        store.add(Settings(), upload, files)
-    _, reports = measure(study, jobs)
+    catalog = _catalog_of(archive) if archive else load_catalog(Settings())
+    study = (
+        pinned_study(catalog, archive)
+        if archive
+        else _paper_study(resolve(name, papers, "paper"), tech, repeats)
+    )
+    _, reports = measure(study, jobs, catalog=catalog)
     if archive:
         found = differences(archive.reports, reports)
         print(found.model_dump_json(indent=2) if as_json else "\n".join(_describe(found)))
@@ -59,7 +62,7 @@ def reproduce(
         good = not found.results
     else:
         paper = str(study.paper)
-        comparison = compare(load_catalog(Settings()), papers[paper], load_examples()[paper], reports)
+        comparison = compare(catalog, papers[paper], load_examples()[paper], reports)
         print(comparison.model_dump_json(indent=2) if as_json else to_markdown(comparison).rstrip())
         good = all(report.status == "done" for report in reports)
     destinations.write(study.name, compare_reports(reports))
@@ -72,6 +75,12 @@ def _read(path: Path) -> Archive:
             return read_archive(file)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
+
+
+def _catalog_of(archive: Archive) -> Catalog:
+    settings = Settings()
+    ids = add_from_archive(settings, archive.uploads)
+    return catalog_with(settings, with_only(load_catalog(settings).shelf, ids))
 
 
 def _paper_study(name: str, technology: str | None, repeats: int) -> Study:

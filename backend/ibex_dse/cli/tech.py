@@ -1,4 +1,4 @@
-"""`ibex-dse tech`: install, add, list and remove technologies."""
+"""`ibex-dse tech`: install, add, list, share and remove technologies."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,12 +10,16 @@ from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 from rich.table import Table
 from typer.core import TyperCommand
 
-from ibex_dse.catalog.technologies import add, install, load_technologies, store
+from ibex_dse.catalog.technologies import add, install, load_technologies, loading, store
+from ibex_dse.cli import sharing
 from ibex_dse.domain.complaints import input_error
 from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.holding import MACHINE
 from ibex_dse.domain.names import resolve
 from ibex_dse.domain.technology import Technology
 from ibex_dse.domain.values import spell
+from ibex_dse.service.accounts.access import LOCAL
+from ibex_dse.service.holdings import technologies as of_server
 from ibex_dse.settings import Settings
 
 app = typer.Typer(no_args_is_help=True)
@@ -27,7 +31,9 @@ Name = Annotated[str, typer.Argument(metavar="NAME", show_default=False)]
 def list_technologies(as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
     """List the technologies, and how to get those that are missing."""
     settings = Settings()
-    technologies = list(load_technologies(settings).values())
+    technologies = list(_everyones().values())
+    held = sharing.holdings("technology")
+    shared = {each.name if each.owner == MACHINE else each.full_name for each in held if each.shared}
     if as_json:
         print(TypeAdapter(list[Technology]).dump_json(technologies, indent=2).decode())
         return
@@ -39,6 +45,8 @@ def list_technologies(as_json: Annotated[bool, typer.Option("--json", help="Prin
         state = "ready" if each.installed else f"run `{each.remedy}`"
         if each.installed and each.no_energy:
             state += ", without energy"
+        if each.name in shared:
+            state += ", shared"
         if each.name == settings.default_technology:
             state += ", the default"
         table.add_row(each.name, each.title, f"{spell(each.clock_mhz)} MHz", state)
@@ -48,7 +56,7 @@ def list_technologies(as_json: Annotated[bool, typer.Option("--json", help="Prin
 @app.command()
 def show(name: Name) -> None:
     """Describe one technology."""
-    technologies = load_technologies(Settings())
+    technologies = _everyones()
     _describe(technologies[resolve(name, technologies, "technology")])
 
 
@@ -140,12 +148,49 @@ def add_technology(
     added = add.add(Settings(), name, addition, replace=replace)
     _describe(added.technology)
     print("", *added.notes, sep="\n")
+    if sharing.has_server():
+        print(f"On a server with accounts only admins see it, until `ibex-dse tech share {name}`.")
+
+
+@app.command()
+def share(name: Name) -> None:
+    """Let everyone on the server use a technology that was added."""
+    sharing.set_shared("technology", name, True)
+
+
+@app.command()
+def withdraw(name: Name) -> None:
+    """Make an added technology private, and with it every study that used it."""
+    sharing.set_shared("technology", name, False)
+
+
+@app.command()
+def rename(name: Name, new_name: sharing.NewName) -> None:
+    """Rename an added technology. Results keep the name that they were measured under."""
+    with sharing.opened() as service:
+        of_server.rename(service, LOCAL, name, new_name)
+    print(f"{name} is now {new_name}.")
 
 
 @app.command()
 def remove(name: Name) -> None:
     """Delete a technology that was installed or added. Results that used it are kept."""
-    print(f"{store.remove(Settings(), name)} is removed.")
+    if sharing.has_server():
+        with sharing.opened() as service:
+            name = of_server.remove(service, LOCAL, name)
+    else:
+        name = store.remove(Settings(), name)
+    print(f"{name} is removed.")
+
+
+def _everyones() -> dict[str, Technology]:
+    """Those of a server's users are named `owner/name`."""
+    settings = Settings()
+    found = load_technologies(settings)
+    for held in sharing.holdings("technology"):
+        if held.owner != MACHINE and (library := loading.load_for_users(settings, held.name, held.version)):
+            found[held.full_name] = loading.named(library, held.full_name)
+    return found
 
 
 def _describe(technology: Technology) -> None:
@@ -153,6 +198,7 @@ def _describe(technology: Technology) -> None:
     rows = {
         technology.name: technology.title,
         "": technology.help,
+        "version": technology.version,
         "credit": technology.credit,
         "to get it": technology.remedy,
         "clock": f"{spell(technology.clock_mhz)} MHz",

@@ -28,6 +28,7 @@ _TEXT_COLUMNS = (
     "parameters",
     "options",
     "uploads",
+    "library_version",
     "workload_variant",
     "flags",
     "baseline_differs",

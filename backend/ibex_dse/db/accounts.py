@@ -1,4 +1,4 @@
-"""Tables of people and what they own besides studies. Times are seconds since the epoch."""
+"""Tables of people and their credentials. Times are seconds since the epoch."""
 
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column, relationship
@@ -45,30 +45,3 @@ class LoginAttemptRecord(Base):
     name: Mapped[str]
     address: Mapped[str]
     at: Mapped[float] = mapped_column(index=True)
-
-
-class TechnologyRecord(Base):
-    """Who added a technology, whose files are in the shared folder, and who may see it."""
-
-    __tablename__ = "technologies"
-
-    name: Mapped[str] = mapped_column(primary_key=True)
-    owner_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
-    shared: Mapped[bool] = mapped_column(default=False)
-    disk_bytes: Mapped[int]
-    created_at: Mapped[float]
-
-    owner: Mapped[UserRecord | None] = relationship(lazy="joined")
-
-
-class UploadRecord(Base):
-    """Who owns an upload's name, and with it all its versions, whose files are in the shared folder."""
-
-    __tablename__ = "uploads"
-
-    name: Mapped[str] = mapped_column(primary_key=True)
-    owner_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
-    shared: Mapped[bool] = mapped_column(default=False)
-    disk_bytes: Mapped[int]
-
-    owner: Mapped[UserRecord | None] = relationship(lazy="joined")

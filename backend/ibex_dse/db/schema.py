@@ -1,5 +1,7 @@
 """The whole schema, and moving a database to it."""
 
+from pathlib import Path
+
 from alembic import command
 from alembic.config import Config
 from alembic.migration import MigrationContext
@@ -7,16 +9,16 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Connection
 
 from ibex_dse import assets
-from ibex_dse.db import accounts, queue, studies
+from ibex_dse.db import accounts, holdings, queue, studies
 from ibex_dse.db.columns import Base
 from ibex_dse.db.engine import Database, DatabaseSetupError
 
-TABLE_MODULES = (accounts, queue, studies)
+TABLE_MODULES = (accounts, holdings, queue, studies)
 METADATA = Base.metadata
 
 
-def alembic_config(connection: Connection | None = None) -> Config:
-    config = Config(attributes={"connection": connection})
+def alembic_config(connection: Connection | None = None, store: Path | None = None) -> Config:
+    config = Config(attributes={"connection": connection, "store": store})
     config.set_main_option("script_location", str(assets.asset("migrations")).replace("%", "%%"))
     return config
 
@@ -37,15 +39,16 @@ def require_known(revision: str | None) -> None:
         )
 
 
-def upgrade(connection: Connection, revision: str = "head") -> None:
+def upgrade(connection: Connection, store: Path, revision: str = "head") -> None:
+    """The rows of uploads and libraries go with their files in `store`."""
     require_known(current_revision(connection))
-    command.upgrade(alembic_config(connection), revision)
+    command.upgrade(alembic_config(connection, store), revision)
 
 
-def migrate(database: Database) -> None:
+def migrate(database: Database, store: Path) -> None:
     """All or nothing, and safe to run from several processes at once."""
     with database.write() as session:
-        upgrade(session.connection())
+        upgrade(session.connection(), store)
 
 
 def require_current(database: Database) -> None:

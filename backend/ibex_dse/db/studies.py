@@ -110,13 +110,3 @@ class ArchiveRecord(Base):
 
     study_id: Mapped[str] = mapped_column(ForeignKey("studies.id", ondelete="CASCADE"), primary_key=True)
     content: Mapped[bytes] = mapped_column(deferred=True)
-
-
-class StudyUploadRecord(Base):
-    """A study has points that use a version of an upload."""
-
-    __tablename__ = "study_uploads"
-
-    study_id: Mapped[str] = mapped_column(ForeignKey("studies.id", ondelete="CASCADE"), primary_key=True)
-    name: Mapped[str] = mapped_column(primary_key=True, index=True)
-    version: Mapped[str] = mapped_column(primary_key=True)

@@ -8,11 +8,17 @@ from functools import lru_cache
 from ibex_dse.domain.errors import InputError
 
 _LISTED_AT_MOST = 12
+# Longer than any name. The cache must not keep megabytes of a request.
+_LONGEST = 1000
+
+
+def fold(name: str) -> str:
+    """The part of a name that tells it from others: letter case and separators do not."""
+    return _fold(name[:_LONGEST])
 
 
 @lru_cache(maxsize=4096)
-def fold(name: str) -> str:
-    """The part of a name that tells it from others: letter case and separators do not."""
+def _fold(name: str) -> str:
     return re.sub(r"[\s_-]+", "", name).casefold()
 
 

@@ -23,6 +23,8 @@ class PointInputs(Choices):
     """What sets the workload apart besides the lengths of its message and associated data."""
     uploads: tuple[str, ...] = ()
     """The version of each upload that the point's names stand for, as `name@version`."""
+    library_version: str | None = None
+    """Of a technology that was added, since two people's may have one name."""
 
     @model_validator(mode="before")
     @classmethod

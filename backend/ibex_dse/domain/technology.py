@@ -31,6 +31,8 @@ class Technology(Frozen):
     kind: Literal["asic", "fpga"] = "asic"
     origin: Literal["system", "download", "added"] = "system"
     """`download` comes with `tech install`, `added` with `tech add`."""
+    version: str | None = None
+    """Of an added one: a hash of its files and settings."""
     installed: bool = True
     remedy: str | None = None
     """How to get it, when it is not installed."""

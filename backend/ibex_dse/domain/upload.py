@@ -28,7 +28,7 @@ class Upload(Offer):
     kind: Kind
     claims: str | None
     added: float
-    """When it was last uploaded, in seconds since 1970. A bare name means the latest."""
+    """When it was last uploaded, in seconds since 1970."""
     files: dict[str, Source]
     """By path inside the upload."""
     disk_bytes: int

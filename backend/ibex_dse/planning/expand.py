@@ -9,7 +9,8 @@ from typing import Any
 
 from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.catalog.published import load_papers
-from ibex_dse.catalog.uploads.versions import unpin, uploads_behind
+from ibex_dse.catalog.resolving import resolved
+from ibex_dse.catalog.versions import uploads_behind
 from ibex_dse.domain.algorithm import Algorithm, Implementation
 from ibex_dse.domain.core import Core
 from ibex_dse.domain.errors import InputError
@@ -58,7 +59,9 @@ def expand(catalog: Catalog, study: Study) -> Expansion:
     for index, sweep in enumerate(study.sweep):
         reasons: dict[tuple[str, str], None] = {}
         try:
-            found = [points.add(point) for point in _points(*unpin(catalog, sweep), reasons)]
+            found = [
+                points.add(point) for part in resolved(catalog, sweep) for point in _points(*part, reasons)
+            ]
             if not found:
                 raise InputError("; ".join(f"{what} {why}" for what, why in list(reasons)[:3]))
         except InputError as error:

@@ -76,11 +76,13 @@ class _Sweeps:
 
 
 def _rough(point: Point) -> Point:
-    """Without what the catalog of the day decided: the versions of uploads, and the memory's figures."""
+    """Without what the catalog of the day decided: versions, and the memory's figures."""
     memory = point.memory_energy
     if memory and memory.node_nm:
         memory = MemoryEnergy(name=memory.name, read_fj_per_bit=0, write_fj_per_bit=0, origin="")
-    return point.model_copy(update={"uploads": (), "sram_um2_per_bit": None, "memory_energy": memory})
+    return point.model_copy(
+        update={"uploads": (), "library_version": None, "sram_um2_per_bit": None, "memory_energy": memory}
+    )
 
 
 def _once_each(left: Left, held: Sequence[Point]) -> Left:

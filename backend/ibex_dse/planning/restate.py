@@ -6,19 +6,22 @@ from typing import Any
 
 from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.catalog.technologies import memory
+from ibex_dse.catalog.versions import technology_of
 from ibex_dse.domain.axes import PLAIN_AXES
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.given import GIVEN, MARK, Rewrite
 from ibex_dse.domain.lenient import listed
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.study import MAX_SWEEPS_BYTES, TOO_LONG
-from ibex_dse.domain.technology import DEFAULT_SRAM_KIB
+from ibex_dse.domain.technology import DEFAULT_SRAM_KIB, Technology
 from ibex_dse.domain.workload import BYTE_INPUTS, SIZES
 
 
 def as_sweep(catalog: Catalog, point: Point) -> dict[str, Any]:
-    """As a study file would have it, with each upload pinned to the point's version."""
+    """As a study file would have it, with each upload and added library pinned to the point's version."""
     versions = {upload.partition("@")[0]: upload for upload in point.uploads}
+    technology = technology_of(catalog, point)
+    library = point.library_version or (technology and technology.version)
     sweep: dict[str, Any] = {
         "algorithm": versions.get(point.algorithm, point.algorithm),
         "implementation": versions.get(point.implementation, point.implementation),
@@ -28,14 +31,14 @@ def as_sweep(catalog: Catalog, point: Point) -> dict[str, Any]:
         "set": point.parameters,
         "options": point.options,
         "workload": _workload(point),
-        "technology": point.technology,
+        "technology": f"{point.technology}@{library}" if library else point.technology,
     }
     for name, axis in PLAIN_AXES.items():
         if getattr(point, name) not in (None, axis.default):
             sweep[axis.key] = getattr(point, name)
     if point.sram_kib == DEFAULT_SRAM_KIB and not point.sram_stated:
         del sweep["sram_kib"]
-    if chosen := _memory_energy(catalog, point):
+    if chosen := _memory_energy(technology, point):
         sweep["memory_energy"] = chosen
     return sweep | {"measure": list(point.measure)}
 
@@ -87,9 +90,9 @@ def _workload(point: Point) -> dict[str, Any]:
     return {name: value for name, value in stated.items() if name not in implied}
 
 
-def _memory_energy(catalog: Catalog, point: Point) -> str | dict[str, float] | None:
+def _memory_energy(technology: Technology | None, point: Point) -> str | dict[str, float] | None:
     """None for the technology's own."""
-    energy, technology = point.memory_energy, catalog.technologies.get(point.technology)
+    energy = point.memory_energy
     if energy is None or energy.name == memory.OWN or (technology and energy == technology.memory_energy):
         return None
     if energy.name == memory.GIVEN:

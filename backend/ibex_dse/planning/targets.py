@@ -40,6 +40,7 @@ def targets(catalog: Catalog, sweep: Sweep, algorithm: Algorithm) -> list[dict[s
             found.append(
                 {
                     "technology": technology.name,
+                    "library_version": technology.version,
                     "sram_um2_per_bit": technology.sram_um2_per_bit,
                     "memory_energy": energy,
                     "sram_stated": energy is not None and sweep.sram_kib is not None,

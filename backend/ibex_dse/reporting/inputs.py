@@ -11,7 +11,7 @@ from ibex_dse.domain.roles import Input, Role
 Values = Mapping[str, str]
 """A point's inputs by name. One that is not there is empty."""
 
-NEVER_CROSSED = ("technology", "method", "method_version")
+NEVER_CROSSED = ("technology", "library_version", "method", "method_version")
 """No front spans these, and no ratio of area, timing or energy, whatever a user chooses."""
 
 _PATTERNS = {PARAMETER: "parameters", OPTION: "options"}

@@ -10,7 +10,7 @@ from ibex_dse.domain.axes import AXES, PLAIN_AXES
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.given import Rewrite
 from ibex_dse.domain.point import Point
-from ibex_dse.domain.study import Sweep
+from ibex_dse.domain.study import MAX_SWEEPS, Sweep
 from ibex_dse.domain.study_file import validate_study
 from ibex_dse.planning.expand import expand
 from ibex_dse.planning.restate import as_sweep, with_given_bytes
@@ -42,7 +42,11 @@ def baseline_sweeps(
             found.append(as_sweep(catalog, further))
     sweeps: list[Sweep] = []
     impossible = []
-    for sweep in with_given_bytes(_with_workloads_joined(found), restore):
+    if len(joined := _with_workloads_joined(found)) > MAX_SWEEPS:
+        raise InputError(
+            f"these baselines need more than {MAX_SWEEPS:,} sweeps: choose fewer points", "point_ids"
+        )
+    for sweep in with_given_bytes(joined, restore):
         study = validate_study({"sweep": sweep})
         try:
             expand(catalog, study)

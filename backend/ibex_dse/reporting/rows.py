@@ -13,7 +13,7 @@ from ibex_dse.domain.workload import SIZES
 # The columns that spell out an axis, after its own.
 _DETAILS = {
     "workload": (*SIZES, "fill", "seed", "workload_preset", "workload_variant"),
-    "technology": ("method_version",),
+    "technology": ("library_version", "method_version"),
     "sram_kib": ("sram_grown",),
     "memory_energy": ("memory_read_fj_per_bit", "memory_write_fj_per_bit", "memory_leakage_mw"),
     "compressed": ("uploads",),
@@ -21,7 +21,14 @@ _DETAILS = {
 
 INPUT_COLUMNS = ("label", *(column for name in AXES for column in (name, *_DETAILS.get(name, ()))))
 
-_NOT_IDENTIFYING = ("measure", "workload_preset", "workload_variant", "method_version", "sram_grown")
+_NOT_IDENTIFYING = (
+    "measure",
+    "workload_preset",
+    "workload_variant",
+    "library_version",
+    "method_version",
+    "sram_grown",
+)
 
 _OF_EXTENT = (
     *(name for name, axis in AXES.items() if axis.role == "extent" or axis.only_with == "energy"),

@@ -55,17 +55,18 @@ def restore(settings: ServiceSettings, database: Database, source: Path) -> None
         unpacked = Path(scratch)
         revision = _unpack(source, unpacked)
         schema.require_known(revision)
+        settings.store.mkdir(exist_ok=True)
         for name, folder in _folders(settings).items():
             _merge(unpacked / name, folder)
         with database.write() as session:
             connection = session.connection()
             _require_empty(connection)
             dump.drop_everything(connection)
-            schema.upgrade(connection, revision)
+            schema.upgrade(connection, settings.store, revision)
             for table in dump.tables(connection):
                 with (unpacked / "tables" / f"{table.name}.jsonl").open("rb") as rows:
                     dump.load(connection, table, rows)
-            schema.upgrade(connection)
+            schema.upgrade(connection, settings.store)
 
 
 def _add_rows(archive: tarfile.TarFile, connection: Connection, scratch: Path) -> None:

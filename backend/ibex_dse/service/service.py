@@ -32,5 +32,5 @@ def open_current(settings: ServiceSettings) -> Database:
     if settings.database_url:
         schema.require_current(database)
     else:
-        schema.migrate(database)
+        schema.migrate(database, settings.store)
     return database

@@ -1,42 +1,67 @@
-"""Keeping private technologies and uploads out of other people's catalogs and out of shared studies."""
+"""Each person's catalog, which has nothing that is private to others: not even a suggestion names it."""
+
+from typing import cast
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ibex_dse.catalog.catalog import Catalog, load_catalog
-from ibex_dse.catalog.uploads.versions import with_uploads
-from ibex_dse.db.accounts import TechnologyRecord, UploadRecord
-from ibex_dse.db.studies import PointRecord, StudyUploadRecord
-from ibex_dse.service.accounts.access import Caller
-from ibex_dse.service.errors import ConflictError
+from ibex_dse.catalog.catalog import Catalog, catalog_with, machine_holdings
+from ibex_dse.catalog.shelf import Key, Shelf
+from ibex_dse.db.holdings import HabitRecord, HoldingRecord, UseRecord
+from ibex_dse.db.studies import StudyRecord
+from ibex_dse.domain.holding import Holding, HoldingKind
+from ibex_dse.service.accounts.access import Caller, owner_of
+from ibex_dse.service.holdings.records import as_holding, owner_name
 from ibex_dse.service.service import Service
 
 
-def catalog_for(service: Service, caller: Caller) -> Catalog:
-    """Without what is private to others, so that not even a suggestion names it.
-
-    What has no record came from the command line or a download, and is everyone's to use.
-    """
-    catalog = load_catalog(service.settings)
+def catalog_for(service: Service, caller: Caller, study_id: str | None = None) -> Catalog:
+    """With a study, also what it uses under the names of that day, as far as the caller still sees it."""
     with service.database.read() as session:
-        libraries = {each.name for each in session.scalars(select(TechnologyRecord)) if not caller.sees(each)}
-        uploads = {each.name for each in session.scalars(select(UploadRecord)) if not caller.sees(each)}
-    catalog = with_uploads(
-        catalog, {key: each for key, each in catalog.uploads.items() if each.name not in uploads}
+        shelf = shelf_for(service, session, caller, study_id)
+    return catalog_with(service.settings, shelf)
+
+
+def catalog_of_study(service: Service, study_id: str) -> Catalog:
+    """For planning its points: only what it uses, and its owner still sees."""
+    with service.database.read() as session:
+        study = session.get(StudyRecord, study_id)
+        used = _used(session, owner_of(study), study_id) if study else []
+    return catalog_with(service.settings, Shelf(of_study=used))
+
+
+def shelf_for(service: Service, session: Session, caller: Caller, study_id: str | None = None) -> Shelf:
+    records = session.scalars(
+        select(HoldingRecord).where(~HoldingRecord.deleted, caller.visible(HoldingRecord))
     )
-    seen = {name: each for name, each in catalog.technologies.items() if name not in libraries}
-    return catalog.model_copy(update={"technologies": seen})
+    holdings, of_machine = [], {}
+    for record in records:
+        if record.owner_id is None:
+            of_machine[record.kind, record.name, record.version] = record
+        else:
+            holdings.append(as_holding(record))
+    for each in machine_holdings(service.settings):
+        if known := of_machine.get((each.kind, each.name, each.version)):
+            holdings.append(each.model_copy(update={"shared": known.shared, "record_id": known.id}))
+        elif caller.is_admin:
+            holdings.append(each)
+    return Shelf(
+        viewer=caller.holder,
+        is_admin=caller.is_admin,
+        holdings=sorted(holdings, key=lambda each: each.added),
+        habits=habits_of(session, caller),
+        of_study=_used(session, caller, study_id) if study_id else (),
+    )
 
 
-def require_shareable(session: Session, study_id: str) -> None:
-    """A study's results, logs, programs and netlists give away what it used."""
-    libraries = select(PointRecord.technology).where(PointRecord.study_id == study_id)
-    uploads = select(StudyUploadRecord.name).where(StudyUploadRecord.study_id == study_id)
-    for private in (
-        select(TechnologyRecord.name).where(TechnologyRecord.name.in_(libraries), ~TechnologyRecord.shared),
-        select(UploadRecord.name).where(UploadRecord.name.in_(uploads), ~UploadRecord.shared),
-    ):
-        if name := session.scalar(private.limit(1)):
-            raise ConflictError(
-                f"A shared study cannot use {name}, which is private. Share it first.", "shared"
-            )
+def habits_of(session: Session, caller: Caller) -> dict[Key, str]:
+    habits = session.scalars(select(HabitRecord).where(HabitRecord.user_id == caller.user_id))
+    return {(cast(HoldingKind, each.kind), each.folded_name): owner_name(each.owner) for each in habits}
+
+
+def _used(session: Session, caller: Caller, study_id: str) -> list[Holding]:
+    return [
+        as_holding(use.holding).model_copy(update={"name": use.name})
+        for use in session.scalars(select(UseRecord).where(UseRecord.study_id == study_id))
+        if caller.sees(use.holding) and not use.holding.deleted
+    ]

@@ -41,7 +41,7 @@ export const STUDY: Input = {
 };
 
 /** No front spans these, and no ratio of area, timing or energy, whatever a user chooses. */
-export const NEVER_CROSSED = ["technology", "method", "method_version"];
+export const NEVER_CROSSED = ["technology", "library_version", "method", "method_version"];
 
 /** Every input that describes these points, in display order. */
 export function inputsOf(points: readonly { inputs: Values }[], declared: Declared): Input[] {

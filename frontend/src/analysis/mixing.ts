@@ -13,6 +13,16 @@ export function mixingWarnings(points: readonly Point[]): string[] {
       `These points mix technologies (${technologies.join(", ")}). Area, Fmax and energy compare only within one.`,
     );
   }
+  const versionsOf = (name: string | undefined) =>
+    values(
+      physical.filter(({ inputs }) => inputs.technology === name),
+      "library_version",
+    ).filter(Boolean);
+  for (const name of technologies.filter((each) => versionsOf(each).length > 1)) {
+    warnings.push(
+      `These points mix different libraries named ${name}. Area, Fmax and energy compare only within one.`,
+    );
+  }
   const methods = values(physical, "method");
   const routed = methods.filter((method) => method === "routed" || method === "globally routed");
   if (routed.length > 0 && routed.length < methods.length) {

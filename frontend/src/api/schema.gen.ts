@@ -768,6 +768,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/uploads/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["preview_upload"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/uploads/{name}": {
         parameters: {
             query?: never;
@@ -1256,6 +1272,16 @@ export interface components {
             broker: boolean;
             workers: number;
         };
+        Holding: {
+            kind: "upload" | "technology";
+            owner: string;
+            name: string;
+            version: string;
+            added: number;
+            shared: boolean;
+            pinned_only: boolean;
+            record_id: number | null;
+        };
         Implementation: {
             name: string;
             help: string;
@@ -1344,6 +1370,7 @@ export interface components {
             help: string;
             kind: "asic" | "fpga";
             origin: "system" | "download" | "added";
+            version: string | null;
             installed: boolean;
             remedy: string | null;
             advice: string | null;
@@ -1365,13 +1392,19 @@ export interface components {
             owner: string | null;
             shared: boolean;
             can_edit: boolean;
+            can_withdraw: boolean;
+            can_rename: boolean;
         };
         LabUpload: {
             name: string;
+            full_name: string;
+            address: string;
             kind: "firmware" | "extension";
             owner: string | null;
             shared: boolean;
             can_edit: boolean;
+            can_withdraw: boolean;
+            can_rename: boolean;
             versions: components["schemas"]["UploadVersion"][];
         };
         Layer: {
@@ -1572,6 +1605,7 @@ export interface components {
             workload_preset: string | null;
             workload_variant: string;
             uploads: string[];
+            library_version: string | null;
             status: "queued" | "running" | "done" | "failed" | "cancelled";
             error: string | null;
             label: string;
@@ -1626,6 +1660,7 @@ export interface components {
             inputs: {
                 [key: string]: boolean | number | string | null;
             };
+            withheld: boolean;
             command: string;
             steps: components["schemas"]["PointStep"][];
         };
@@ -1781,6 +1816,15 @@ export interface components {
             user: components["schemas"]["User"] | null;
             csrf_token: string | null;
         };
+        Shelf: {
+            viewer?: string;
+            is_admin?: boolean;
+            holdings?: components["schemas"]["Holding"][];
+            habits?: {
+                [key: string]: string;
+            };
+            of_study?: components["schemas"]["Holding"][];
+        };
         Size: {
             choices: number[];
             min: number;
@@ -1850,6 +1894,7 @@ export interface components {
             workload_preset: string | null;
             workload_variant: string;
             uploads: string[];
+            library_version: string | null;
             status: "queued" | "running" | "done" | "failed" | "cancelled";
             error: string | null;
             label: string;
@@ -1923,6 +1968,7 @@ export interface components {
             owner: string | null;
             shared: boolean;
             can_edit: boolean;
+            can_withdraw: boolean;
             status: "queued" | "running" | "done";
             counts: components["schemas"]["Counts"];
             revision: number;
@@ -1965,6 +2011,7 @@ export interface components {
             workload_preset: string | null;
             workload_variant: string;
             uploads: string[];
+            library_version: string | null;
             status: "queued" | "running" | "done" | "failed" | "cancelled";
             error: string | null;
             label: string;
@@ -2043,6 +2090,7 @@ export interface components {
             owner: string | null;
             shared: boolean;
             can_edit: boolean;
+            can_withdraw: boolean;
             status: "queued" | "running" | "done";
             counts: components["schemas"]["Counts"];
             revision: number;
@@ -2095,6 +2143,7 @@ export interface components {
             help: string;
             kind: "asic" | "fpga";
             origin: "system" | "download" | "added";
+            version: string | null;
             installed: boolean;
             remedy: string | null;
             advice: string | null;
@@ -2115,7 +2164,8 @@ export interface components {
             extraction: components["schemas"]["Source"] | null;
         };
         TechnologyChange: {
-            shared: boolean;
+            shared?: boolean | null;
+            name?: string | null;
         };
         Token: {
             id: string;
@@ -2153,13 +2203,24 @@ export interface components {
             disk_bytes: number;
         };
         UploadChange: {
+            shared?: boolean | null;
+            name?: string | null;
+        };
+        UploadPreview: {
+            id: string;
+            name: string;
+            summary: string;
+            becomes: "new" | "version" | "latest-again";
             shared: boolean;
+            replaces: string | null;
         };
         UploadVersion: {
             id: string;
             summary: string;
             claims: string | null;
             added_at: string;
+            shared: boolean;
+            pinned_only: boolean;
             files: string[];
             disk_bytes: number;
         };
@@ -7410,6 +7471,105 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["LabUpload"];
+                };
+            };
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    preview_upload: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    files: string[];
+                    name?: string | null;
+                    algorithm?: string | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UploadPreview"];
                 };
             };
             400: {

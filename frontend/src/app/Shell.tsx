@@ -59,7 +59,8 @@ export function Shell() {
   const session = useSession();
   const admitted = session.data && (!session.data.accounts || session.data.user !== null);
   return (
-    <ModalsProvider>
+    // Nothing that was on screen for one user stays for the next.
+    <ModalsProvider key={session.data?.user?.name}>
       <header className={layout.header}>
         <a className="skip-link" href="#content">
           Skip to the content

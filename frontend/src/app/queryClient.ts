@@ -1,10 +1,12 @@
 import { notifications } from "@mantine/notifications";
 import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query";
 import { ApiError, isRefusal } from "@/api/client";
+import { followOtherTabs } from "@/api/session";
 import { refusalText } from "@/ui/states";
 
+/** The session may have ended, or be another user's, or the role may have changed. */
 function noticeEndedSession(error: Error): void {
-  if (error instanceof ApiError && error.status === 401) {
+  if (error instanceof ApiError && [401, 403].includes(error.status)) {
     void queryClient.invalidateQueries({ queryKey: ["session"] });
   }
 }
@@ -35,3 +37,5 @@ export const queryClient: QueryClient = new QueryClient({
     },
   }),
 });
+
+followOtherTabs(queryClient);

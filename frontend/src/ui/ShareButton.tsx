@@ -1,15 +1,20 @@
 import { Button } from "@mantine/core";
+import { useAction } from "@/api/useAction";
 
 interface Props {
+  /** What it becomes. */
   shared: boolean;
-  toggle: { isPending: boolean; mutate: () => void };
+  change: (shared: boolean) => Promise<unknown>;
+  stale: string[];
+  label?: string;
 }
 
 /** For a technology or an upload, which takes the studies that used it along when it turns private. */
-export function ShareButton({ shared, toggle }: Props) {
+export function ShareButton({ shared, change, stale, label }: Props) {
+  const action = useAction(() => change(shared), stale);
   return (
-    <Button size="xs" variant="default" loading={toggle.isPending} onClick={() => toggle.mutate()}>
-      {shared ? "Make private, with its studies" : "Share with the lab"}
+    <Button size="xs" variant="default" loading={action.isPending} onClick={() => action.mutate()}>
+      {label ?? (shared ? "Share with the lab" : "Make private, with its studies")}
     </Button>
   );
 }

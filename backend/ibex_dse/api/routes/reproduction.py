@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Response, UploadFile
 
 from ibex_dse.api.context import TheCaller, TheService
-from ibex_dse.api.downloads import ZIP, zip_download
+from ibex_dse.api.downloads import ZIP, zip_file_download
 from ibex_dse.api.forms import form_body, form_of
 from ibex_dse.reporting.archive.differences import Differences
 from ibex_dse.reporting.papers.comparison import Comparison
@@ -29,7 +29,7 @@ def get_comparison(study_id: str, service: TheService, caller: TheCaller) -> Com
 def export_archive(study_id: str, service: TheService, caller: TheCaller) -> Response:
     """The study, its uploads, results and tool versions, for another installation to run again."""
     name = views.get(service.database, caller, study_id).name
-    return zip_download(reproduction.archive(service, caller, study_id), name)
+    return zip_file_download(reproduction.archive(service, caller, study_id), name)
 
 
 @router.post("/import", status_code=201, openapi_extra=form_body(ArchiveUpload))

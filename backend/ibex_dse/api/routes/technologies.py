@@ -13,8 +13,8 @@ from ibex_dse.api.context import TheCaller, TheService
 from ibex_dse.api.forms import form_body, form_of
 from ibex_dse.catalog.technologies.add import Addition
 from ibex_dse.domain.complaints import input_error
-from ibex_dse.service import technologies
-from ibex_dse.service.technologies import AddedTechnology, LabTechnology
+from ibex_dse.service.holdings import changes, technologies
+from ibex_dse.service.holdings.technologies import AddedTechnology, LabTechnology
 from ibex_dse.service.view import Form
 
 router = APIRouter(prefix="/technologies", tags=["technologies"])
@@ -44,8 +44,11 @@ class TechnologyUpload(Form):
 
 
 class TechnologyChange(Form):
-    shared: bool
+    """What is left out stays as it is."""
+
+    shared: bool | None = None
     """Whether everyone in the lab may use it."""
+    name: str | None = Field(default=None, min_length=1, max_length=64, examples=["foundry-28"])
 
 
 @router.get("")
@@ -74,21 +77,26 @@ def add_technology(
         return technologies.add(service, caller, upload.name, addition)
 
 
-@router.post("/{name}/install")
+@router.post("/{name:path}/install")
 def install_technology(name: str, service: TheService, caller: TheCaller) -> LabTechnology:
     """Downloads an open library's pinned files, and answers when they are in place."""
     return technologies.install(service, caller, name)
 
 
-@router.patch("/{name}")
+@router.patch("/{name:path}")
 def update_technology(
     name: str, wanted: TechnologyChange, service: TheService, caller: TheCaller
 ) -> LabTechnology:
     """Making it private also makes private every study that used it."""
-    return technologies.share(service, caller, name, wanted.shared)
+    technologies.require_added(service, caller, name)
+    if wanted.name:
+        name = technologies.rename(service, caller, name, wanted.name)
+    if wanted.shared is not None:
+        name = changes.share(service, caller, "technology", name, wanted.shared).full_name
+    return technologies.get(service, caller, name)
 
 
-@router.delete("/{name}", status_code=204)
+@router.delete("/{name:path}", status_code=204)
 def delete_technology(name: str, service: TheService, caller: TheCaller) -> None:
     """Results that used it stay."""
     technologies.remove(service, caller, name)

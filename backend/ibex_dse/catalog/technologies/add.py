@@ -4,12 +4,15 @@ import hashlib
 import re
 import shutil
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import tomli_w
 from pydantic import Field
 
+from ibex_dse.catalog.apart import run_apart
 from ibex_dse.catalog.technologies.inspection import inspect
 from ibex_dse.catalog.technologies.loading import load_technologies
 from ibex_dse.catalog.technologies.manifest import MANIFEST, File, FileRole, Manifest, shipped
@@ -22,6 +25,8 @@ from ibex_dse.domain.requests import MemoryEnergyRequest
 from ibex_dse.domain.technology import Technology
 from ibex_dse.domain.values import Frozen
 from ibex_dse.settings import Settings
+
+_BASE_MEMORY_MB, _MEMORY_PER_FILE_MB = 256, 7  # a real library takes six times its size
 
 
 class Addition(Frozen):
@@ -50,7 +55,29 @@ class Added:
 
 
 def add(settings: Settings, name: str, addition: Addition, *, replace: bool = False) -> Added:
-    _check_name(settings, name, replace)
+    """As this machine's."""
+    check_name(name)
+    _require_free(settings, name, replace)
+    with prepared(settings, name, addition) as (folder, notes):
+        _require_free(settings, name, replace)
+        publish(settings, name, folder)
+    return Added(load_technologies(settings)[name], notes)
+
+
+@contextmanager
+def prepared(settings: Settings, name: str, addition: Addition) -> Iterator[tuple[Path, list[str]]]:
+    """A finished folder for the caller to publish, and the notes on it."""
+    # A few kilobytes of Liberty, gzipped or not, can describe more than any memory holds.
+    memory_bytes = (_BASE_MEMORY_MB + _MEMORY_PER_FILE_MB * settings.library_max_mb) * 2**20
+    manifest, notes = run_apart(partial(_examine, settings, addition), "reading the library", memory_bytes)
+    with workshop(settings, name) as folder:
+        manifest = manifest.model_copy(update={"files": tuple(_copy_files(addition, folder))})
+        (folder / MANIFEST).write_bytes(tomli_w.dumps(manifest.model_dump(exclude_defaults=True)).encode())
+        yield folder, notes
+
+
+def _examine(settings: Settings, addition: Addition) -> tuple[Manifest, list[str]]:
+    """The manifest but for its files, and the notes."""
     found = inspect(
         addition.liberty,
         addition.power_liberty,
@@ -63,24 +90,6 @@ def add(settings: Settings, name: str, addition: Addition, *, replace: bool = Fa
     if addition.extraction and not addition.extraction.is_file():
         raise InputError(f"{addition.extraction} is not a file", "extraction")
     library, units = found.library, found.library.units
-    with workshop(settings, name) as folder:
-        _check_name(settings, name, replace)
-        manifest = Manifest(
-            title=addition.title or name,
-            help=f"{len(library.cells):,} cells of the library {library.name}.",
-            clock_mhz=addition.clock_mhz or found.clock_mhz,
-            node_nm=addition.node_nm,
-            voltage_v=found.voltage_v,
-            no_energy=found.no_energy,
-            sram_um2_per_bit=addition.sram_um2_per_bit,
-            memory_energy=addition.memory_energy,
-            dont_use=addition.dont_use,
-            cells=found.roles.names(),
-            files=tuple(_copy_files(addition, folder)),
-            physical=physical,
-        )
-        (folder / MANIFEST).write_bytes(tomli_w.dumps(manifest.model_dump(exclude_defaults=True)).encode())
-        publish(settings, name, folder)
     nand2 = library.cells[found.roles.nand2.cell]
     notes = [
         f"Its units are {units.time_ns:g} ns, {units.capacitance_pf:g} pF and {units.leakage_nw:g} nW.",
@@ -89,15 +98,31 @@ def add(settings: Settings, name: str, addition: Addition, *, replace: bool = Fa
     ]
     if not (addition.node_nm or addition.memory_energy or found.no_energy):
         notes.append("With neither a node nor memory energy given, it has core energy only.")
-    return Added(load_technologies(settings)[name], notes)
+    manifest = Manifest(
+        title=addition.title or "",
+        help=f"{len(library.cells):,} cells of the library {library.name}.",
+        clock_mhz=addition.clock_mhz or found.clock_mhz,
+        node_nm=addition.node_nm,
+        voltage_v=found.voltage_v,
+        no_energy=found.no_energy,
+        sram_um2_per_bit=addition.sram_um2_per_bit,
+        memory_energy=addition.memory_energy,
+        dont_use=addition.dont_use,
+        cells=found.roles.names(),
+        physical=physical,
+    )
+    return manifest, notes
 
 
-def _check_name(settings: Settings, name: str, replace: bool) -> None:
+def check_name(name: str) -> None:
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}", name):
         rule = "use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit"
         raise InputError(f"{name[:80]!r} cannot name a technology: {rule}", "name")
     if taken := find(name, shipped()):
         raise InputError(f"{taken} is one of ibex-dse's own technologies: choose another name", "name")
+
+
+def _require_free(settings: Settings, name: str, replace: bool) -> None:
     taken = find(name, load_technologies(settings))
     if taken and not (replace and taken == name):
         raise InputError(f"{taken} exists already: choose another name, or replace {taken}", "name")

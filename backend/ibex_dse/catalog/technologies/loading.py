@@ -2,13 +2,14 @@
 
 import hashlib
 import logging
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
 from ibex_dse.catalog.technologies import memory
 from ibex_dse.catalog.technologies.manifest import (
-    FOLDER,
     MANIFEST,
     File,
     Manifest,
@@ -17,6 +18,7 @@ from ibex_dse.catalog.technologies.manifest import (
     store_folder,
 )
 from ibex_dse.catalog.technologies.wires import wire_fits
+from ibex_dse.domain.holding import MACHINE, VERSION_DIGITS, Holding
 from ibex_dse.domain.steps.synthesise import CellLibrary
 from ibex_dse.domain.technology import DEFAULT_SRAM_KIB, MemoryEnergy, Technology
 from ibex_dse.domain.values import Source
@@ -29,25 +31,81 @@ Origin = Literal["system", "download", "added"]
 
 def load_technologies(settings: Settings) -> dict[str, Technology]:
     found = {
-        name: _technology(settings, name, manifest, "download" if manifest.is_download else "system")
+        name: _technology(
+            settings,
+            store_folder(settings) / name,
+            manifest,
+            "download" if manifest.is_download else "system",
+        )
         for name, manifest in shipped().items()
     }
     # What a user added keeps its name, even if a later release ships a technology of that name.
-    for path in sorted(store_folder(settings).glob(f"[!.]*/{MANIFEST}")):
-        try:
-            found[path.parent.name] = _technology(settings, path.parent.name, read_manifest(path), "added")
-        except (OSError, ValueError) as error:
-            _log.warning("Left out of the catalog: %s: %s", path, error)
-    return found
+    added = (_added(settings, folder) for folder in _of_machine(settings))
+    return found | {each.name: each for each in added if each}
 
 
-def _technology(settings: Settings, name: str, manifest: Manifest, origin: Origin) -> Technology:
-    folder = store_folder(settings) / name
+def machine_holdings(settings: Settings) -> Iterator[Holding]:
+    for folder in _of_machine(settings):
+        with suppress(FileNotFoundError):
+            yield Holding(
+                kind="technology",
+                owner=MACHINE,
+                name=folder.name,
+                version=version_of(folder),
+                added=(folder / MANIFEST).stat().st_mtime,
+            )
+
+
+def ids_of_users(settings: Settings) -> list[str]:
+    return [folder.name.replace("+", "@") for folder in users_folder(settings).glob("*+*")]
+
+
+def load_for_users(settings: Settings, name: str, version: str) -> Technology | None:
+    """The folder keeps the name that the library was added under."""
+    found = (path.parent for path in users_folder(settings).glob(f"*+{version}/{MANIFEST}"))
+    folders = sorted(found, key=lambda folder: (folder.name != f"{name}+{version}", folder.name))
+    return _added(settings, folders[0]) if folders else None
+
+
+def users_folder(settings: Settings) -> Path:
+    """The libraries of a server's users, each as `NAME+VERSION`. The database says whose they are."""
+    return settings.store / "libraries"
+
+
+def version_of(folder: Path) -> str:
+    """The manifest holds every setting, and the checksum of every file."""
+    return hashlib.sha256((folder / MANIFEST).read_bytes()).hexdigest()[:VERSION_DIGITS]
+
+
+def named(technology: Technology, name: str) -> Technology:
+    """Its title is its name, unless it was given one."""
+    title = name if technology.title == technology.name else technology.title
+    return technology.model_copy(update={"name": name, "title": title})
+
+
+def _of_machine(settings: Settings) -> list[Path]:
+    return [path.parent for path in sorted(store_folder(settings).glob(f"[!.]*/{MANIFEST}"))]
+
+
+def _added(settings: Settings, folder: Path) -> Technology | None:
+    try:
+        return _technology(settings, folder, read_manifest(folder / MANIFEST), "added")
+    except (OSError, ValueError) as error:
+        _log.warning("Left out of the catalog: %s: %s", folder / MANIFEST, error)
+        return None
+
+
+def _technology(settings: Settings, folder: Path, manifest: Manifest, origin: Origin) -> Technology:
+    name = folder.name.partition("+")[0]
     paths = {file: Path(file.path) if origin == "system" else folder / file.name for file in manifest.files}
     installed = all(path.is_file() for path in paths.values())
 
     def sources(role: str) -> tuple[Source, ...]:
-        return tuple(_source(name, file, origin) for file in paths if file.role == role and installed)
+        return tuple(
+            _source(folder.relative_to(settings.store), file, origin)
+            for file in paths
+            if file.role == role and installed
+        )
 
     fit = wire_fits().get(name) if origin != "added" else None
     library = CellLibrary(
@@ -67,7 +125,9 @@ def _technology(settings: Settings, name: str, manifest: Manifest, origin: Origi
     return Technology(
         **manifest.model_dump(include=_AS_WRITTEN),
         name=name,
+        title=manifest.title or name,
         origin=origin,
+        version=version_of(folder) if origin == "added" else None,
         installed=installed,
         remedy=None if installed else remedy,
         library=library if library.liberty else None,
@@ -81,7 +141,7 @@ def _technology(settings: Settings, name: str, manifest: Manifest, origin: Origi
     )
 
 
-_AS_WRITTEN = {"title", "help", "kind", "credit", "advice", "clock_mhz", "node_nm", "voltage_v", "no_energy"}
+_AS_WRITTEN = {"help", "kind", "credit", "advice", "clock_mhz", "node_nm", "voltage_v", "no_energy"}
 
 
 def _memory_energy(manifest: Manifest) -> MemoryEnergy | None:
@@ -92,13 +152,13 @@ def _memory_energy(manifest: Manifest) -> MemoryEnergy | None:
     return None
 
 
-def _source(technology: str, file: File, origin: Origin) -> Source:
+def _source(folder: Path, file: File, origin: Origin) -> Source:
     if origin == "system":
         status = Path(file.path).stat()
         return Source(root="system", path=file.path, sha256=_sha256(file.path, status.st_mtime_ns))
     if file.sha256 is None:
         raise ValueError(f"{file.name} has no sha256")
-    return Source(root="store", path=f"{FOLDER}/{technology}/{file.name}", sha256=file.sha256)
+    return Source(root="store", path=f"{folder}/{file.name}", sha256=file.sha256)
 
 
 @lru_cache(maxsize=16)

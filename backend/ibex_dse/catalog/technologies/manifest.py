@@ -1,6 +1,7 @@
 """`technology.toml`: the same form for what ships with the product and for what `tech add` writes."""
 
 import tomllib
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -58,7 +59,13 @@ class Manifest(Frozen):
 
 
 def read_manifest(path: Path) -> Manifest:
-    return Manifest.model_validate(tomllib.loads(decode_text(path.read_bytes())))
+    return _parsed(path.read_bytes())
+
+
+@lru_cache(maxsize=1024)
+def _parsed(content: bytes) -> Manifest:
+    """Nearly every request loads the catalog, and parsing would be most of that."""
+    return Manifest.model_validate(tomllib.loads(decode_text(content)))
 
 
 def shipped() -> dict[str, Manifest]:

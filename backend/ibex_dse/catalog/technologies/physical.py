@@ -10,18 +10,20 @@ from pydantic import ValidationError
 
 from ibex_dse.cells.liberty import read_text
 from ibex_dse.domain.complaints import input_error
+from ibex_dse.domain.documents import parse_manifest
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.physical import Physical
-from ibex_dse.domain.text import decode_text
 
 
 def read_physical(path: Path, lefs: Sequence[Path]) -> Physical:
     """The file holds the settings alone, or as the table `[physical]`."""
     try:
-        data = tomllib.loads(decode_text(path.read_bytes()))
+        data = parse_manifest(path.read_bytes())
         physical = Physical.model_validate(data.get("physical", data))
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}", "physical") from None
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}", "physical") from None
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path.name} is not TOML: {error}", "physical") from None
     except ValidationError as error:
@@ -35,7 +37,7 @@ def read_physical(path: Path, lefs: Sequence[Path]) -> Physical:
         "LAYER": [*layers, physical.rail_layer],
         "MACRO": cells,
     }.items():
-        defined = set(re.findall(rf"^\s*{keyword}\s+([^\s;]+)", text, re.M))
+        defined = set(re.findall(rf"^[ \t]*{keyword}\s+([^\s;]+)", text, re.M))
         if absent := next((name for name in names if name and not matching(defined, name)), None):
             advice = "give the technology's LEF file first, and then the cells'"
             raise InputError(f"no LEF file has the {keyword} {absent}: {advice}", "physical")

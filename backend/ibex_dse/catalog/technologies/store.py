@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ibex_dse.catalog.technologies.manifest import shipped, store_folder
+from ibex_dse.catalog.technologies.loading import users_folder, version_of
+from ibex_dse.catalog.technologies.manifest import MANIFEST, shipped, store_folder
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.names import resolve
 from ibex_dse.settings import Settings
@@ -53,6 +54,27 @@ def remove(settings: Settings, name: str) -> str:
         if (store_folder(settings) / name).exists():
             (store_folder(settings) / name).rename(folder / name)
     return name
+
+
+def rename(settings: Settings, name: str, new_name: str) -> None:
+    with workshop(settings, new_name):
+        (store_folder(settings) / name).rename(store_folder(settings) / new_name)
+
+
+def keep_for_users(settings: Settings, name: str, folder: Path) -> None:
+    """Publishes a workshop's folder, unless someone holds the same one already."""
+    target = users_folder(settings) / f"{name}+{version_of(folder)}"
+    target.parent.mkdir(exist_ok=True)
+    folder.chmod(0o755)
+    if not (target / MANIFEST).exists():
+        shutil.rmtree(target, ignore_errors=True)
+        folder.rename(target)
+
+
+def drop_for_users(settings: Settings, version: str) -> None:
+    for folder in users_folder(settings).glob(f"*+{version}"):
+        (folder / MANIFEST).unlink(missing_ok=True)
+        shutil.rmtree(folder)
 
 
 def _replaced(settings: Settings, name: str) -> Path:

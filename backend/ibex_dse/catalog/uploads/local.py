@@ -1,14 +1,15 @@
 """Uploads that come from this machine's files, or from a study archive."""
 
-import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from ibex_dse.catalog.catalog import Catalog, load_catalog
 from ibex_dse.catalog.uploads import store
 from ibex_dse.catalog.uploads.files import Files, from_paths, gather
+from ibex_dse.catalog.uploads.naming import name_from_path
+from ibex_dse.domain.documents import parse_manifest
 from ibex_dse.domain.errors import InputError
-from ibex_dse.domain.text import decode_text
 from ibex_dse.domain.upload import Kind, Upload
 from ibex_dse.settings import Settings
 
@@ -17,20 +18,20 @@ _NO_CLAIM = "-"
 
 
 def describe_files(
-    files: Files, fallback: str, kind: Kind | None = None, name: str | None = None, claims: str | None = None
+    files: Files, *path: str, kind: Kind | None = None, name: str | None = None, claims: str | None = None
 ) -> Upload:
-    """The name is the one given, or the manifest's, or else `fallback` made into one that is free."""
+    """The name is the one given, or the manifest's, or else is made from the path that the files had."""
     kind = kind or ("extension" if _MANIFESTS["extension"] in files else "firmware")
     manifest = {}
     # It may be absent, and `store.describe` says what is wrong with a damaged one.
     with suppress(ValueError, KeyError):
-        manifest = tomllib.loads(decode_text(files[_MANIFESTS[kind]]))
+        manifest = parse_manifest(files[_MANIFESTS[kind]])
     if not name and "name" in manifest:
         name = str(manifest["name"])
     if not claims and kind == "firmware" and "algorithm" in manifest:
         claims = str(manifest["algorithm"])
     if not name:
-        name = store.name_for(fallback)
+        name = name_from_path(path, store.version_of(kind, claims, files))
         name = f"my-{name}" if store.is_built_in(name) else name
     return store.describe(kind, name, files, claims)
 
@@ -46,25 +47,51 @@ def add_paths(
     if first.name in _MANIFESTS.values() and len(paths) == 1:
         paths, first = [first.parent], first.parent
     files = from_paths(paths)
-    upload = describe_files(files, first.name if first.is_dir() else first.stem, kind, name, claims)
-    return store.add(settings, upload, files)
+    path = (*first.parent.parts[1:], first.name if first.is_dir() else first.stem)
+    return add(settings, describe_files(files, *path, kind=kind, name=name, claims=claims), files)
+
+
+def add(settings: Settings, upload: Upload, files: Files) -> Upload:
+    """As the latest version of this machine's upload of that name."""
+    require_fitting(load_catalog(settings), upload)
+    store.keep_for_machine(settings, upload, files)
+    return upload
+
+
+def add_from_archive(settings: Settings, packed: Mapping[str, bytes]) -> set[str]:
+    """Returns their ids. No name that was in use changes its meaning."""
+    found, before = unpack(packed), load_catalog(settings).shelf
+    for upload, files in found:
+        if not before.holds(upload.id):
+            store.keep_for_machine(
+                settings, upload, files, pinned_only=before.is_in_use("upload", upload.name)
+            )
+    return {upload.id for upload, _ in found}
+
+
+def require_fitting(catalog: Catalog, upload: Upload) -> None:
+    """All the versions of one person's upload have one spelling and one kind."""
+    for held in catalog.shelf.versions("upload", catalog.shelf.viewer, upload.name):
+        other = catalog.uploads[held.id]
+        if not held.pinned_only and (other.name, other.kind) != (upload.name, upload.kind):
+            raise InputError(f"your {other.kind} {other.name} has that name: choose another", "name")
 
 
 def pack(settings: Settings, ids: Iterable[str]) -> dict[str, bytes]:
     """For an archive: each file under `ID/KIND/CLAIM/`."""
-    uploads, wanted = store.load_uploads(settings), set(ids)
-    if gone := wanted - uploads.keys():
-        raise InputError(f"the study used {min(gone)}, which has been removed")
-    return {
-        f"{upload.id}/{upload.kind}/{upload.claims or _NO_CLAIM}/{path}": content
-        for upload in uploads.values()
-        if upload.id in wanted
-        for path, content in store.read_files(settings, upload).items()
-    }
+    packed: dict[str, bytes] = {}
+    for upload_id in sorted(set(ids)):
+        if (upload := store.load(settings, upload_id)) is None:
+            raise InputError(f"the study used {upload_id}, which has been removed")
+        folder = f"{upload.id}/{upload.kind}/{upload.claims or _NO_CLAIM}"
+        packed |= {
+            f"{folder}/{path}": content for path, content in store.read_files(settings, upload).items()
+        }
+    return packed
 
 
 def unpack(packed: Mapping[str, bytes]) -> list[tuple[Upload, Files]]:
-    """Checks an archive's uploads as any other, for `store.add`."""
+    """Checks an archive's uploads as any other."""
     groups: dict[tuple[str, Kind, str], list[tuple[str, bytes]]] = {}
     for path, content in packed.items():
         match path.split("/", 3):

@@ -1,23 +1,29 @@
-"""Keeps uploads under `store/uploads/NAME/VERSION`. A version never changes once it is there."""
+"""Keeps uploads under `store/uploads/NAME/VERSION`. A version never changes once it is there.
 
+Whoever holds the same name and content shares one folder, and so the steps built from it. A record beside the
+files says who keeps them: this machine, or users of the server, whose rows are in the database.
+"""
+
+import fcntl
 import hashlib
 import json
 import logging
-import re
 import shutil
 import tempfile
 import time
-import unicodedata
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from ibex_dse.catalog.built_in import Catalog, built_in
 from ibex_dse.catalog.uploads.extension import read_extension
 from ibex_dse.catalog.uploads.files import Files
 from ibex_dse.catalog.uploads.firmware import read_firmware
+from ibex_dse.catalog.uploads.naming import name_for
 from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.holding import MACHINE, VERSION_DIGITS, Holding
 from ibex_dse.domain.names import find, resolve
 from ibex_dse.domain.upload import Kind, Upload
 from ibex_dse.domain.values import Source, digest
@@ -25,15 +31,7 @@ from ibex_dse.settings import Settings
 
 _log = logging.getLogger(__name__)
 
-_RECORD, _FILES = "upload.json", "files"
-_VERSION_DIGITS = 12
-
-
-def name_for(text: str) -> str:
-    """A name for an upload, from what the user typed or called its file."""
-    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
-    name = "-".join(re.findall(r"[a-z0-9]+", plain))[:48].strip("-")
-    return name if name[:1].isalpha() else f"my-{name}".strip("-")
+_OF_MACHINE, _OF_USERS, _FILES = "upload.json", "users.json", "files"
 
 
 def is_built_in(name: str) -> bool:
@@ -53,60 +51,115 @@ def describe(kind: Kind, name: str, files: Files, claims: str | None = None) -> 
     return _describe(built_in(), kind, name, files, claims, time.time())
 
 
-def add(settings: Settings, upload: Upload, files: Files) -> Upload:
-    """Stores what `describe` accepted. The same content again only becomes the latest."""
-    for other in load_uploads(settings).values():
-        if find(upload.name, [other.name]) and (other.name, other.kind) != (upload.name, upload.kind):
-            raise InputError(f"the {other.kind} {other.name} has that name: choose another", "name")
-    target = _folder(settings, upload.id)
-    record = json.dumps({"kind": upload.kind, "claims": upload.claims, "added": upload.added})
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".", dir=target.parent) as work:
-            draft = Path(work, "draft")
-            for name, content in files.items():
-                (draft / _FILES / name).parent.mkdir(parents=True, exist_ok=True)
-                (draft / _FILES / name).write_bytes(content)
-            (draft / _RECORD).write_text(record)
-            try:
-                draft.rename(target)
-            except OSError:
-                (draft / _RECORD).replace(target / _RECORD)
-    except OSError as error:
-        raise InputError(f"cannot write to {target.parent}: {error.strerror}") from None
-    return upload
+def keep_for_machine(settings: Settings, upload: Upload, files: Files, *, pinned_only: bool = False) -> None:
+    """The same content again only becomes the latest."""
+    _keep(settings, upload, files, _OF_MACHINE, {"added": upload.added, "pinned_only": pinned_only})
 
 
-def remove(settings: Settings, upload: Upload) -> None:
-    """Results that used it are kept."""
-    folder = _folder(settings, upload.id)
-    (folder / _RECORD).unlink(missing_ok=True)
-    shutil.rmtree(folder, ignore_errors=True)
-    with suppress(OSError):
-        folder.parent.rmdir()
+def keep_for_users(settings: Settings, upload: Upload, files: Files) -> None:
+    _keep(settings, upload, files, _OF_USERS, {})
+
+
+def drop_for_machine(settings: Settings, upload_id: str) -> None:
+    _drop(settings, upload_id, _OF_MACHINE)
+
+
+def drop_for_users(settings: Settings, upload_id: str) -> None:
+    _drop(settings, upload_id, _OF_USERS)
 
 
 def read_files(settings: Settings, upload: Upload) -> Files:
     return {name: (settings.store / source.path).read_bytes() for name, source in upload.files.items()}
 
 
-def load_uploads(settings: Settings) -> dict[str, Upload]:
-    """Every version by id, oldest first."""
-    found = []
-    for record in (settings.store / "uploads").glob(f"*/[!.]*/{_RECORD}"):
-        with suppress(FileNotFoundError):
-            found.append(_load(record.parent, record.read_text()))
-    return {each.id: each for each in sorted(filter(None, found), key=lambda each: each.added)}
+def machine_holdings(settings: Settings) -> Iterator[Holding]:
+    for record in _top(settings).glob(f"*/[!.]*/{_OF_MACHINE}"):
+        if facts := _read(record):
+            yield Holding(
+                kind="upload",
+                owner=MACHINE,
+                name=record.parent.parent.name,
+                version=record.parent.name,
+                added=facts["added"],
+                pinned_only=facts.get("pinned_only", False),
+            )
+
+
+def ids_of_users(settings: Settings) -> list[str]:
+    records = _top(settings).glob(f"*/[!.]*/{_OF_USERS}")
+    return [f"{record.parent.parent.name}@{record.parent.name}" for record in records]
+
+
+def load(settings: Settings, upload_id: str) -> Upload | None:
+    """None if it is gone or damaged."""
+    folder = _folder(settings, upload_id)
+    facts = _read(folder / _OF_USERS) or _read(folder / _OF_MACHINE)
+    with suppress(FileNotFoundError):
+        return (
+            _load(folder, facts["kind"], facts["claims"], (folder / _FILES).stat().st_ctime_ns)
+            if facts
+            else None
+        )
+    return None
+
+
+def _keep(settings: Settings, upload: Upload, files: Files, record: str, facts: Mapping[str, Any]) -> None:
+    target = _folder(settings, upload.id)
+    with _changing(settings):
+        present = load(settings, upload.id)
+        if present and present.files != upload.files:
+            raise InputError(f"other files have the version {upload.id}: change one of these", "files")
+        target.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".", dir=target.parent) as work:
+            if not present:
+                for name, content in files.items():
+                    Path(work, _FILES, name).parent.mkdir(parents=True, exist_ok=True)
+                    Path(work, _FILES, name).write_bytes(content)
+                shutil.rmtree(target / _FILES, ignore_errors=True)
+                Path(work, _FILES).rename(target / _FILES)
+            Path(work, record).write_text(json.dumps({"kind": upload.kind, "claims": upload.claims, **facts}))
+            Path(work, record).replace(target / record)
+
+
+def _drop(settings: Settings, upload_id: str, record: str) -> None:
+    """The files go with the last record."""
+    folder = _folder(settings, upload_id)
+    with _changing(settings):
+        (folder / record).unlink(missing_ok=True)
+        if not any((folder / each).exists() for each in (_OF_MACHINE, _OF_USERS)):
+            shutil.rmtree(folder, ignore_errors=True)
+            with suppress(OSError):
+                folder.parent.rmdir()
+
+
+@contextmanager
+def _changing(settings: Settings) -> Iterator[None]:
+    try:
+        _top(settings).mkdir(parents=True, exist_ok=True)
+        with (_top(settings) / ".lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
+    except OSError as error:
+        raise InputError(f"cannot write to {_top(settings)}: {error.strerror}") from None
+
+
+def _read(record: Path) -> dict[str, Any] | None:
+    try:
+        facts: dict[str, Any] = json.loads(record.read_text())
+    except FileNotFoundError:
+        return None
+    except ValueError as error:
+        _log.warning("%s cannot be read: %s", record, error)
+        return None
+    return facts
 
 
 @lru_cache(maxsize=4096)
-def _load(folder: Path, record: str) -> Upload | None:
+def _load(folder: Path, kind: Kind, claims: str | None, _written_ns: int) -> Upload | None:
     try:
-        facts, top = json.loads(record), folder / _FILES
+        top = folder / _FILES
         files = {p.relative_to(top).as_posix(): p.read_bytes() for p in sorted(top.rglob("*")) if p.is_file()}
-        upload = _describe(
-            built_in(), facts["kind"], folder.parent.name, files, facts["claims"], facts["added"]
-        )
+        upload = _describe(built_in(), kind, folder.parent.name, files, claims, 0)
     except (ValueError, KeyError) as error:
         _log.warning("The upload in %s cannot be read: %s", folder, error)
         return None
@@ -116,14 +169,21 @@ def _load(folder: Path, record: str) -> Upload | None:
     return upload
 
 
+def version_of(kind: Kind, claims: str | None, files: Files) -> str:
+    return digest([kind, claims, _hashes(files)])[:VERSION_DIGITS]
+
+
+def _hashes(files: Files) -> dict[str, str]:
+    return {path: hashlib.sha256(files[path]).hexdigest() for path in sorted(files)}
+
+
 def _describe(
     catalog: Catalog, kind: Kind, name: str, files: Files, claims: str | None, added: float
 ) -> Upload:
-    hashes: Mapping[str, str] = {path: hashlib.sha256(files[path]).hexdigest() for path in sorted(files)}
-    version = digest([kind, claims, hashes])[:_VERSION_DIGITS]
+    version = version_of(kind, claims, files)
     sources = {
         path: Source(root="store", path=f"uploads/{name}/{version}/{_FILES}/{path}", sha256=sha256)
-        for path, sha256 in hashes.items()
+        for path, sha256 in _hashes(files).items()
     }
     if kind == "extension":
         offer = read_extension(catalog, name, files, sources)
@@ -143,4 +203,8 @@ def _describe(
 
 
 def _folder(settings: Settings, upload_id: str) -> Path:
-    return settings.store.joinpath("uploads", *upload_id.split("@"))
+    return _top(settings).joinpath(*upload_id.split("@"))
+
+
+def _top(settings: Settings) -> Path:
+    return settings.store / "uploads"

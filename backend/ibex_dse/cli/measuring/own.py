@@ -22,6 +22,10 @@ FirmwareOption = Annotated[
         rich_help_panel=_PANEL,
     ),
 ]
+FirmwareNameOption = Annotated[
+    str | None,
+    Option(metavar="NAME", help="Default: the manifest's, or from the path.", rich_help_panel=_PANEL),
+]
 ExtensionOption = Annotated[
     list[Path] | None,
     Option(metavar="PATH", help="A folder or zip with an extension.toml.", rich_help_panel=_PANEL),
@@ -32,16 +36,19 @@ def take_extensions(paths: Sequence[Path] | None) -> list[Upload]:
     return [_take("extension", [path]) for path in paths or ()]
 
 
-def take_firmware(paths: Sequence[Path] | None, claims: str | None = None) -> Upload | None:
-    return _take("firmware", paths, claims) if paths else None
+def take_firmware(
+    paths: Sequence[Path] | None, claims: str | None = None, name: str | None = None
+) -> Upload | None:
+    if name and not paths:
+        raise InputError("it needs --firmware", "--firmware-name")
+    return _take("firmware", paths, claims, name) if paths else None
 
 
-def _take(kind: Kind, paths: Sequence[Path], claims: str | None = None) -> Upload:
+def _take(kind: Kind, paths: Sequence[Path], claims: str | None = None, name: str | None = None) -> Upload:
     try:
-        upload = local.add_paths(Settings(), paths, kind, claims=claims)
+        upload = local.add_paths(Settings(), paths, kind, name, claims)
     except InputError as error:
-        raise InputError(
-            error.message, "--algorithm" if error.field == "algorithm" else f"--{kind}"
-        ) from None
+        flags = {"algorithm": "--algorithm"} | ({"name": "--firmware-name"} if kind == "firmware" else {})
+        raise InputError(error.message, flags.get(error.field or "", f"--{kind}")) from None
     note(f"{upload.id}: {upload.summary}")
     return upload

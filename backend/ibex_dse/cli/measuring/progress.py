@@ -18,6 +18,7 @@ from rich.progress import (
 from rich.table import Column
 
 from ibex_dse.catalog.catalog import Catalog, load_catalog
+from ibex_dse.cli.confinement import require_confinement
 from ibex_dse.domain.cache_layout import CacheLayout
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.report import PointReport
@@ -51,10 +52,10 @@ def note_impossible_baselines(reasons: Sequence[str]) -> None:
 
 
 def measure(
-    study: Study, jobs: int | None, *, with_baselines: bool = False
+    study: Study, jobs: int | None, *, with_baselines: bool = False, catalog: Catalog | None = None
 ) -> tuple[Study, list[PointReport]]:
     """The study as it ran, which with baselines may have more sweeps, and its points."""
-    catalog = load_catalog(Settings())
+    catalog = catalog or load_catalog(Settings())
     expansion = expand(catalog, study)
     note_left_out([f"{each.combination} {each.reason}" for each in expansion.left_out])
     reports = _evaluate(catalog, expansion.points, jobs)
@@ -71,6 +72,8 @@ def measure(
 
 
 def _evaluate(catalog: Catalog, points: Sequence[Point], jobs: int | None) -> list[PointReport]:
+    if any(point.uploads for point in points):
+        require_confinement(Settings())
     settings, evaluation = Settings(), Evaluation(catalog, points)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with _progress(evaluation.steps, CacheLayout(settings.cache)) as observe:

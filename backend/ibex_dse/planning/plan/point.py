@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from ibex_dse.catalog.catalog import Catalog
-from ibex_dse.catalog.uploads.versions import pinned_to
+from ibex_dse.catalog.versions import pinned_to
 from ibex_dse.domain.method import METHOD_VERSION
 from ibex_dse.domain.metrics import METRICS
 from ibex_dse.domain.point import Point, PointInputs
@@ -19,7 +19,7 @@ _QUEUED = Outcome(status="queued")
 
 
 def plan(catalog: Catalog, point: Point, toolchain: Toolchain) -> Plan:
-    catalog = pinned_to(catalog, point.uploads)
+    catalog = pinned_to(catalog, point)
     builder = PlanBuilder(toolchain)
     simulation.plan(builder, catalog, point)
     if "area" in point.measure:

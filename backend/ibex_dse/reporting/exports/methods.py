@@ -31,7 +31,8 @@ def _facts(report: PointReport) -> Iterable[tuple[str, str]]:
     yield "verification", str(report.verification)
     yield "wait states", spell(report.parameters.get("WaitStates", 0))
     yield from (("flag", flag.code) for flag in report.flags)
-    target = f"{report.technology} at {spell(report.clock_mhz)} MHz"
+    version = f" (library version {report.library_version})" if report.library_version else ""
+    target = f"{report.technology}{version} at {spell(report.clock_mhz)} MHz"
     if report.metrics.get("area_um2") is not None:
         gating = "with" if report.clock_gating else "without"
         yield "library", target

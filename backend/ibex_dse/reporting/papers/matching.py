@@ -24,7 +24,7 @@ from ibex_dse.reporting.rows import input_cells
 from ibex_dse.reporting.subjects import subject_of
 
 # How carefully a figure was measured is no input of a paper's cell.
-_FREE = ("repeats", "method_version")
+_FREE = ("repeats", "library_version", "method_version")
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Matcher:
         # A routed point's figures are of another method.
         estimates = [report for report in reports if report.effort is None]
         self.technology = _technology(catalog, study, preferred, estimates)
-        self._ours = [self._describe(report) for report in estimates]
+        self._ours = [self._describe(report) for report in _on_one_library_each(estimates)]
         with_it = catalog.model_copy(
             update={"technologies": catalog.technologies | {self.technology.name: self.technology}}
         )
@@ -111,7 +111,18 @@ def _technology(
     known = catalog.technologies.get(name) or Technology(
         name=name, title=name, help="", clock_mhz=clocks.get(name, 1)
     )
-    return known.model_copy(update={"installed": True, "no_energy": None})
+    return known.model_copy(update={"installed": True, "no_energy": None, "version": None})
+
+
+def _on_one_library_each(reports: Sequence[PointReport]) -> list[PointReport]:
+    """Of several libraries with one name, the first."""
+    first: dict[str, str] = {}
+    return [
+        each
+        for each in reports
+        if not (each.method and each.library_version)
+        or first.setdefault(each.technology, each.library_version) == each.library_version
+    ]
 
 
 def _decisive(values: inputs.Values, measure: Measure) -> frozenset[tuple[str, str]]:

@@ -5,12 +5,13 @@ from typing import Literal
 
 from sqlalchemy import ColumnElement, or_, true
 
-from ibex_dse.db.accounts import TechnologyRecord, UploadRecord
+from ibex_dse.db.holdings import HoldingRecord
 from ibex_dse.db.studies import StudyRecord
+from ibex_dse.domain.holding import MACHINE
 from ibex_dse.service.errors import ForbiddenError
 
 Role = Literal["admin", "member", "viewer"]
-Owned = StudyRecord | TechnologyRecord | UploadRecord
+Owned = StudyRecord | HoldingRecord
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,15 @@ class Caller:
     @property
     def is_admin(self) -> bool:
         return self.role == "admin"
+
+    @property
+    def holder(self) -> str:
+        """The owner of what they upload."""
+        return MACHINE if self.user_id is None else self.name
+
+    def owns(self, thing: Owned) -> bool:
+        """What has no owner is the admins'."""
+        return self.is_admin if thing.owner_id is None else thing.owner_id == self.user_id
 
     def sees(self, thing: Owned) -> bool:
         return self.is_admin or thing.shared or thing.owner_id == self.user_id
@@ -49,3 +59,7 @@ class Caller:
 
 # Whoever sits at the machine: the command line, and the dashboard where no login is needed.
 LOCAL = Caller(user_id=None, name="local", role="admin")
+
+
+def owner_of(study: StudyRecord) -> Caller:
+    return Caller(study.owner.id, study.owner.name, study.owner.role) if study.owner else LOCAL

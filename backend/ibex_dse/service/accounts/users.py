@@ -44,6 +44,7 @@ class UserChange(Form):
 
     role: Role | None = None
     disabled: bool | None = None
+    """Disabling ends the account's sessions and tokens for good."""
     password: Password | None = None
     """Resets the account: its sessions and tokens end."""
     max_queued_points: Limit | None = Field(default=None, examples=[5000])
@@ -89,8 +90,10 @@ def change(database: Database, caller: Caller, name: str, wanted: UserChange) ->
         was_admin = user.role == "admin" and not user.disabled
         if wanted.role is not None:
             user.role = wanted.role
-        if wanted.disabled is not None:
-            user.disabled = wanted.disabled
+        if wanted.disabled not in (None, user.disabled):
+            user.disabled = not user.disabled
+            # Also on enabling, for what an earlier release, or a login that was under way, has left.
+            session.execute(delete(CredentialRecord).where(CredentialRecord.user_id == user.id))
         for limit in wanted.model_fields_set & {"max_queued_points", "max_disk_bytes"}:
             setattr(user, limit, getattr(wanted, limit))
         if password_hash:

@@ -20,6 +20,7 @@ from ibex_dse.db.engine import Database, now
 from ibex_dse.db.queue import DemandRecord, PointStepRecord
 from ibex_dse.db.studies import ChangeRecord, PointRecord, StudyRecord
 from ibex_dse.planning.point_list import PointList
+from ibex_dse.service.holdings import uses
 from ibex_dse.service.queue import demands
 from ibex_dse.service.queue.demands import UNSYNCED, unindexed
 from ibex_dse.service.studies import records
@@ -66,6 +67,11 @@ def redefinitions(ids: Sequence[int], points: PointList) -> list[Change]:
 
 def removals(ids: Sequence[int]) -> list[Change]:
     return [_change("remove", [ids[place] for place in batch]) for batch in _batches(len(ids))]
+
+
+def replanning(holding_ids: Sequence[int]) -> Change:
+    """Plans again the unfinished points that use these holdings."""
+    return _change("replan", (-1, holding_ids))
 
 
 def record(session: Session, study: StudyRecord, changes: Iterable[Change]) -> None:
@@ -180,6 +186,22 @@ def _retry(session: Session, study: StudyRecord, after: int) -> _Done:
     return _Done(len(points), _change("retry", points[-1].position) if len(points) == BATCH else None)
 
 
+def _replan(session: Session, study: StudyRecord, content: tuple[int, list[int]]) -> _Done:
+    after, holding_ids = content
+    using = uses.using(use for use in uses.of_study(session, study.id) if use.holding_id in holding_ids)
+    points = session.execute(
+        select(PointRecord.id, PointRecord.position, PointRecord.status, using.label("is_using"))
+        .where(PointRecord.study_id == study.id, PointRecord.position > after)
+        .order_by(PointRecord.position)
+        .limit(BATCH)
+    ).all()
+    _plan_again(
+        session, study, [each.id for each in points if each.is_using and each.status in records.UNFINISHED]
+    )
+    rest = _change("replan", (points[-1].position, holding_ids)) if len(points) == BATCH else None
+    return _Done(len(points), rest)
+
+
 def _plan_again(session: Session, study: StudyRecord, ids: Sequence[int]) -> None:
     if ids:
         records.set_points_by_id(session, study, ids, "queued", "plan")
@@ -274,6 +296,7 @@ _KINDS: dict[str, Callable[[Session, StudyRecord, Any], _Done]] = {
     "redefine": _redefine,
     "remove": _remove,
     "retry": _retry,
+    "replan": _replan,
     "cancel": _cancel,
     "delete": _delete,
     "drop_unmet": _drop_unmet,

@@ -6,9 +6,9 @@ from pydantic import Field, StringConstraints
 
 from ibex_dse.db.engine import Database, now
 from ibex_dse.domain.lenient import Storable
-from ibex_dse.service import visibility
 from ibex_dse.service.accounts import quotas
 from ibex_dse.service.accounts.access import Caller
+from ibex_dse.service.holdings import uses
 from ibex_dse.service.service import Service
 from ibex_dse.service.studies import changes, records, reports, submit
 from ibex_dse.service.view import Form
@@ -28,12 +28,14 @@ class StudyChange(Form):
 
 def change(database: Database, caller: Caller, study_id: str, wanted: StudyChange) -> None:
     with database.write() as session:
-        study = records.changeable(session, caller, study_id)
+        study = records.visible(session, caller, study_id)
+        if not (caller.owns(study) and wanted == StudyChange(shared=False)):
+            caller.require_change(study)
         records.describe(
             study, wanted.name or study.name, study.notes if wanted.notes is None else wanted.notes
         )
         if wanted.shared:
-            visibility.require_shareable(session, study_id)
+            uses.require_shareable(session, study)
         if wanted.shared is not None:
             study.shared = wanted.shared
         study.updated_at = now(session)

@@ -7,7 +7,8 @@ from pydantic import Field
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from ibex_dse.catalog.uploads.versions import pinned_to
+from ibex_dse.catalog.catalog import catalog_with
+from ibex_dse.catalog.versions import pinned_to
 from ibex_dse.db.queue import DemandRecord, PointStepRecord, StepRecord
 from ibex_dse.db.studies import PointRecord, StudyRecord
 from ibex_dse.domain.given import point_with
@@ -20,8 +21,9 @@ from ibex_dse.reporting.exports.command import repeat_command
 from ibex_dse.reporting.rows import input_cells
 from ibex_dse.service import visibility
 from ibex_dse.service.accounts import quotas
-from ibex_dse.service.accounts.access import Caller
-from ibex_dse.service.errors import ConflictError
+from ibex_dse.service.accounts.access import Caller, owner_of
+from ibex_dse.service.errors import ConflictError, ForbiddenError
+from ibex_dse.service.holdings import uses
 from ibex_dse.service.queue import demands, workers
 from ibex_dse.service.service import Service
 from ibex_dse.service.studies import given, planning, points, records, reports, steps
@@ -46,6 +48,8 @@ class PointDetail(points.StoredPoint):
     can_edit: bool
     inputs: dict[str, Cell]
     """Named as the CSV's input columns."""
+    withheld: bool
+    """It used an upload or a library that is not shared with you now, so its files and logs are closed."""
     command: str
     """The command line that measures it again."""
     steps: list[PointStep]
@@ -59,10 +63,11 @@ class TraceRequest(Form):
 
 
 def get(service: Service, caller: Caller, point_id: int) -> PointDetail:
-    catalog = visibility.catalog_for(service, caller)
     with service.database.read() as session:
         stored = points.one(session, caller, point_id)
         study = session.get_one(StudyRecord, stored.study_id)
+        catalog = catalog_with(service.settings, visibility.shelf_for(service, session, caller, study.id))
+        withheld = not uses.opens_point(session, caller, study.id, point_id)
         found = session.execute(
             steps.with_demands(PointStepRecord.role, StepRecord.definition, StepRecord.result)
             .join(PointStepRecord, PointStepRecord.step_id == StepRecord.id)
@@ -73,7 +78,7 @@ def get(service: Service, caller: Caller, point_id: int) -> PointDetail:
             found, key=lambda r: (r.role.startswith(reports.EXTRA), flow_order(r.kind), r.role)
         ):
             step, done = json.loads(row.definition), row.status == "done"
-            files = steps.artifacts(service, row.key) if done else []
+            files = steps.artifacts(service, row.key) if done and not withheld else []
             listed.append(
                 PointStep(
                     **dict(steps.view(row)),
@@ -90,6 +95,7 @@ def get(service: Service, caller: Caller, point_id: int) -> PointDetail:
             study_name=study.name,
             can_edit=caller.changes(study),
             inputs=input_cells(stored),
+            withheld=withheld,
             command=repeat_command(
                 catalog, point_with(_definition(session, point_id), given.restorer(session))
             ),
@@ -99,7 +105,9 @@ def get(service: Service, caller: Caller, point_id: int) -> PointDetail:
 
 def request_trace(service: Service, caller: Caller, point_id: int, wanted: TraceRequest) -> None:
     """Adds the steps that write a waveform and an instruction trace, in place of any earlier ones."""
-    catalog = visibility.catalog_for(service, caller)
+    with service.database.read() as session:
+        study_id = _changeable_study(session, caller, point_id).id
+    catalog = visibility.catalog_of_study(service, study_id)
     with service.database.write() as session:
         study = _changeable_study(session, caller, point_id)
         builder = PlanBuilder(workers.toolchain(workers.working(session)))
@@ -107,7 +115,7 @@ def request_trace(service: Service, caller: Caller, point_id: int, wanted: Trace
             raise ConflictError("No worker is taking steps.")
         try:
             point = _definition(session, point_id)
-            plan_trace(builder, pinned_to(catalog, point.uploads), point, wanted.first_cycle, wanted.cycles)
+            plan_trace(builder, pinned_to(catalog, point), point, wanted.first_cycle, wanted.cycles)
         except KeyError as error:
             raise ConflictError(f"{error} is no longer in the catalog.") from None
         earlier = (PointStepRecord.point_id == point_id) & PointStepRecord.role.startswith(reports.EXTRA)
@@ -119,14 +127,16 @@ def request_trace(service: Service, caller: Caller, point_id: int, wanted: Trace
 
 def rebuild(service: Service, caller: Caller, point_id: int) -> None:
     """Runs again the point's steps whose files were pruned. Its stored result does not change."""
-    with service.database.write() as session:
-        study = _changeable_study(session, caller, point_id)
+    with service.database.read() as session:
+        _changeable_study(session, caller, point_id)
         finished = session.execute(
             select(StepRecord.key, StepRecord.tools)
             .join(PointStepRecord)
             .where(PointStepRecord.point_id == point_id, StepRecord.result.is_not(None))
-        )
-        lost = {key: tools for key, tools in finished if steps.artifacts(service, key) is None}
+        ).all()
+    lost = {key: tools for key, tools in finished if steps.artifacts(service, key) is None}
+    with service.database.write() as session:
+        study = _changeable_study(session, caller, point_id)
         if not set(lost.values()) <= workers.offered(workers.working(session)):
             raise ConflictError("No worker has the tool versions that made this point. Duplicate its study.")
         demands.reopen(session, [study.id], lost)
@@ -139,6 +149,8 @@ def _as_extra(role: str) -> str:
 
 def _changeable_study(session: Session, caller: Caller, point_id: int) -> StudyRecord:
     study = records.changeable(session, caller, points.one(session, caller, point_id).study_id)
+    if not uses.opens_point(session, owner_of(study), study.id, point_id):
+        raise ForbiddenError(uses.WITHHELD)
     quotas.require_room(session, study.owner_id)
     return study
 

@@ -1,5 +1,9 @@
 """Measuring the baselines that a study lacks."""
 
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Annotated
+
 from pydantic import Field
 
 from ibex_dse.db.studies import PointRecord
@@ -7,6 +11,7 @@ from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.requests import MAX_POINTS
 from ibex_dse.domain.study import Study
+from ibex_dse.planning.point_list import PointList
 from ibex_dse.reporting.baselines import DEFAULT
 from ibex_dse.reporting.missing import baseline_sweeps
 from ibex_dse.service import visibility
@@ -20,7 +25,7 @@ from ibex_dse.service.view import Form, Id, View
 
 
 class BaselinesRequest(Form):
-    point_ids: list[Id] | None = Field(default=None, max_length=MAX_POINTS)
+    point_ids: Annotated[list[Id], Field(max_length=MAX_POINTS, fail_fast=True)] | None = None
     """The points whose baselines are wanted; by default, all."""
 
 
@@ -28,6 +33,21 @@ class BaselinesAdded(View):
     added: int
     impossible: list[str]
     """Why some cannot be measured, as when no firmware runs without the extension."""
+
+
+@dataclass(frozen=True)
+class _ById(Mapping[int, Point]):
+    points: PointList
+    places: dict[int, int]
+
+    def __getitem__(self, point_id: int) -> Point:
+        return self.points[self.places[point_id]]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self.places)
+
+    def __len__(self) -> int:
+        return len(self.places)
 
 
 def measure(service: Service, caller: Caller, study_id: str, wanted: BaselinesRequest) -> BaselinesAdded:
@@ -40,16 +60,19 @@ def measure(service: Service, caller: Caller, study_id: str, wanted: BaselinesRe
         raise InputError(f"point {min(foreign)} is not in this study", "point_ids")
     needed = sorted({*chosen, *(baselines.of[point] for point in chosen if point in baselines.of)})
     columns = (PointRecord.id, PointRecord.definition, PointRecord.report)
-    defined, outdated = {}, set()
+    defined, places, outdated = PointList(), {}, set()
     for row in points.rows_by_id(service.database, needed, columns):
-        defined[row.id] = Point.model_validate_json(row.definition)
+        places[row.id] = len(defined)
+        defined.append(Point.model_validate_json(row.definition))
         if row.id in baselines.wanted and is_of_an_earlier_method(row.report):
             outdated.add(row.id)
 
     current = [point for point in chosen if point not in outdated]
-    catalog = visibility.catalog_for(service, caller)
+    catalog = visibility.catalog_for(service, caller, study_id)
     with service.database.read() as session:
-        sweeps, impossible = baseline_sweeps(catalog, defined, baselines, current, given.restorer(session))
+        sweeps, impossible = baseline_sweeps(
+            catalog, _ById(defined, places), baselines, current, given.restorer(session)
+        )
     if len(current) < len(chosen):
         impossible.append("the point is of an earlier method version, so measure the whole study again")
     if impossible and not sweeps:

@@ -16,7 +16,6 @@ from ibex_dse.domain.point import Point
 from ibex_dse.domain.step import Plan, Step, Toolchain
 from ibex_dse.planning.plan.point import plan
 from ibex_dse.service import visibility
-from ibex_dse.service.accounts.access import LOCAL, Caller
 from ibex_dse.service.queue import demands, workers
 from ibex_dse.service.queue.demands import UNSYNCED
 from ibex_dse.service.service import Service
@@ -43,9 +42,7 @@ def plan_some(service: Service, study_id: str) -> bool:
         working = workers.working(session)
         if not points or not working:
             return False
-        owner = session.get_one(StudyRecord, study_id).owner
-    # The owner's view of the catalog: something that it names may have become private since.
-    catalog = visibility.catalog_for(service, Caller(owner.id, owner.name, owner.role) if owner else LOCAL)
+    catalog = visibility.catalog_of_study(service, study_id)
     toolchain = workers.toolchain(working)
     planned = {
         row.id: plan_or_cause(catalog, Point.model_validate_json(row.definition), toolchain) for row in points

@@ -18,7 +18,8 @@ from ibex_dse.db.studies import StudyRecord
 from ibex_dse.domain.cache_entry import whole_manifest
 from ibex_dse.domain.cache_layout import CacheLayout
 from ibex_dse.service.accounts.access import Caller
-from ibex_dse.service.errors import NotFoundError
+from ibex_dse.service.errors import ForbiddenError, NotFoundError
+from ibex_dse.service.holdings import uses
 from ibex_dse.service.queue.demands import OPEN, StepStatus
 from ibex_dse.service.service import Service
 from ibex_dse.service.studies import records
@@ -162,8 +163,12 @@ def artifact_path(service: Service, caller: Caller, key: str, name: str) -> Path
 def _visible(session: Session, caller: Caller, key: str) -> tuple[StepRecord, set[str]]:
     """A step is seen only through a study that needs it: knowing its key is not enough."""
     step = session.scalar(select(StepRecord).where(StepRecord.key == key))
-    found = select(DemandRecord.status).join(StudyRecord).where(caller.visible(StudyRecord))
-    statuses = set(session.scalars(found.where(DemandRecord.step_id == step.id))) if step else set()
-    if step is None or not statuses:
+    found = (
+        select(DemandRecord.study_id, DemandRecord.status).join(StudyRecord).where(records.seen_by(caller))
+    )
+    needing = session.execute(found.where(DemandRecord.step_id == step.id)).all() if step else []
+    if step is None or not needing:
         raise NotFoundError("No study that you can see has this step.", "key")
-    return step, statuses
+    if not any(uses.opens_step(session, caller, row.study_id, step.id) for row in needing):
+        raise ForbiddenError(uses.WITHHELD, "key")
+    return step, {row.status for row in needing}

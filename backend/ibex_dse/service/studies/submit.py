@@ -3,14 +3,14 @@
 import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.catalog.published import load_papers
 from ibex_dse.db.engine import now
-from ibex_dse.db.studies import ArchiveRecord, StudyRecord, StudyUploadRecord
+from ibex_dse.db.studies import ArchiveRecord, StudyRecord
 from ibex_dse.domain.given import abridgements
 from ibex_dse.domain.names import find
 from ibex_dse.domain.point import Point
@@ -18,10 +18,11 @@ from ibex_dse.domain.study import Study
 from ibex_dse.domain.study_file import validate_study
 from ibex_dse.domain.values import digest
 from ibex_dse.planning.expand import expand
-from ibex_dse.service import uploads, visibility
+from ibex_dse.service import visibility
 from ibex_dse.service.accounts import quotas
 from ibex_dse.service.accounts.access import Caller
 from ibex_dse.service.errors import ConflictError
+from ibex_dse.service.holdings import spelling, uses
 from ibex_dse.service.queue import workers
 from ibex_dse.service.service import Service
 from ibex_dse.service.studies import changes, given, planning, records, reports, views
@@ -31,22 +32,25 @@ from ibex_dse.service.studies import changes, given, planning, records, reports,
 class Used:
     """What some points use. Finding it takes seconds for a large study, so it is done outside the lock."""
 
-    uploads: set[str] = field(default_factory=set)
-    technologies: set[str] = field(default_factory=set)
+    versions: set[uses.Id] = field(default_factory=set)
     abridgements: set[str] = field(default_factory=set)
 
 
 def used_by(points: Iterable[Point]) -> Used:
     used = Used()
     for point in points:
-        used.uploads.update(point.uploads)
-        used.technologies.add(point.technology)
+        used.versions.update(uses.ids_in(point))
         used.abridgements.update(abridgements(point))
     return used
 
 
 def create(
-    service: Service, caller: Caller, study: Study, idempotency_key: str | None = None, archive: bytes = b""
+    service: Service,
+    caller: Caller,
+    study: Study,
+    idempotency_key: str | None = None,
+    archive: bytes = b"",
+    catalog: Catalog | None = None,
 ) -> str:
     """Returns the study's id; for a key that the caller has sent before, the id that it got then."""
     caller.require_member()
@@ -55,12 +59,14 @@ def create(
         if earlier := _submitted_before(session, caller, idempotency_key, request_digest):
             return earlier
         workers.require_openroad(session, study)
-    expansion = expand(visibility.catalog_for(service, caller), study)
+    catalog = catalog or visibility.catalog_for(service, caller)
+    expansion = expand(catalog, study)
     points = expansion.abridged
     used, additions = used_by(points), changes.additions(points)
+    held = uses.held_for(catalog, study, used.versions)
     definition = {
         "paper": study.paper and find(study.paper, load_papers()),
-        "sweep": stored_sweeps(service, study),
+        "sweep": spelling.to_store(catalog, study).sweeps_to_store(),
     }
     with service.database.write() as session:
         if earlier := _submitted_before(session, caller, idempotency_key, request_digest):
@@ -81,7 +87,7 @@ def create(
         records.describe(record, study.name, study.notes)
         session.add(record)
         session.flush()
-        note_used(service, session, caller, record.id, used)
+        uses.note(service, session, caller, record, held)
         given.keep(session, record.id, expansion.given)
         changes.record(session, record, additions)
         if archive:
@@ -92,8 +98,7 @@ def create(
 
 def duplicate(service: Service, caller: Caller, study_id: str) -> str:
     """The copy is the caller's, and runs with today's sources and tools."""
-    with service.database.read() as session:
-        study = views.definition(records.visible(session, caller, study_id))
+    study = views.get(service.database, caller, study_id).definition
     return create(service, caller, study.model_copy(update={"name": f"{study.name[:193]} (copy)"}))
 
 
@@ -102,7 +107,8 @@ def measure_again(service: Service, caller: Caller, study_id: str) -> str:
     with service.database.read() as session:
         record = records.visible(session, caller, study_id)
         name = f"{record.name[:183]} (measured again)"
-        study = validate_study(record.definition | {"name": name, "notes": record.notes})
+        stored = validate_study(record.definition | {"name": name, "notes": record.notes})
+        study = spelling.for_reader(session, caller, study_id, stored)
     return create(service, caller, study)
 
 
@@ -115,11 +121,6 @@ def begin(service: Service, study_id: str) -> None:
     service.wake()
 
 
-def stored_sweeps(service: Service, study: Study) -> list[dict[str, Any]]:
-    """With the technology spelled out, since the server's default may change."""
-    return study.on_technology(service.settings.default_technology).sweeps_to_store()
-
-
 def _submitted_before(session: Session, caller: Caller, key: str | None, request_digest: str) -> str | None:
     if key is None:
         return None
@@ -129,11 +130,3 @@ def _submitted_before(session: Session, caller: Caller, key: str | None, request
     if earlier and earlier.request_digest != request_digest:
         raise ConflictError(f"This key was used for a different study, {earlier.id}.", "Idempotency-Key")
     return earlier.id if earlier else None
-
-
-def note_used(service: Service, session: Session, caller: Caller, study_id: str, used: Used) -> None:
-    """In the transaction that adds the points, most of whose rows follow only later."""
-    for upload in used.uploads:
-        uploads.require_on(service, session, caller)
-        name, _, version = upload.partition("@")
-        session.merge(StudyUploadRecord(study_id=study_id, name=name, version=version))

@@ -5,13 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import select
-from sqlalchemy.orm import Session
-
 from ibex_dse.catalog.catalog import Catalog
-from ibex_dse.db.accounts import TechnologyRecord
 from ibex_dse.db.engine import now
-from ibex_dse.db.studies import PointRecord, StudyRecord, StudyUploadRecord
+from ibex_dse.db.studies import PointRecord
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.given import abridge, point_with
 from ibex_dse.domain.point import Point
@@ -26,6 +22,7 @@ from ibex_dse.service import visibility
 from ibex_dse.service.accounts import quotas
 from ibex_dse.service.accounts.access import Caller
 from ibex_dse.service.errors import ConflictError, NotFoundError
+from ibex_dse.service.holdings import spelling, uses
 from ibex_dse.service.queue import workers
 from ibex_dse.service.service import Service
 from ibex_dse.service.studies import changes, given, planning, points, records, submit, views
@@ -47,6 +44,7 @@ class Addition:
     points: PointList
     """First those that the study has and that gain measurements, and then the new ones."""
     fuller_ids: list[int]
+    catalog: Catalog
     unchanged: int
     left_out: Sequence[LeftOut]
     definition: dict[str, Any]
@@ -66,7 +64,7 @@ def addition(service: Service, caller: Caller, study_id: str, more: Study) -> Ad
     with service.database.read() as session:
         workers.require_openroad(session, more)
     held = _read(service, caller, study_id)
-    catalog = visibility.catalog_for(service, caller)
+    catalog = visibility.catalog_for(service, caller, study_id)
     expansion = expand(catalog, more)
     whole = held.points
     before = whole.points[:]
@@ -79,6 +77,7 @@ def addition(service: Service, caller: Caller, study_id: str, more: Study) -> Ad
     return Addition(
         points=whole.points.at(fuller + new),
         fuller_ids=[held.ids[place] for place in fuller],
+        catalog=catalog,
         unchanged=len(old) - len(changed),
         left_out=expansion.left_out,
         definition=held.definition,
@@ -94,10 +93,13 @@ def add_sweeps(service: Service, caller: Caller, study_id: str, more: Study) -> 
             return 0
         fuller, new = found.points[: len(found.fuller_ids)], found.points[len(found.fuller_ids) :]
         before = found.definition["sweep"]
-        definition = found.definition | {"sweep": before + submit.stored_sweeps(service, more)}
+        definition = found.definition | {
+            "sweep": before + spelling.to_store(found.catalog, more).sweeps_to_store()
+        }
         _require_storable(definition)
         shifted = [each.model_dump() | {"sweep": each.sweep + len(before)} for each in found.left_out]
-        used, long_inputs = submit.used_by(new), given_in(more)
+        held = uses.held_for(found.catalog, more, submit.used_by(found.points).versions)
+        long_inputs = given_in(more)
         wanted = changes.additions(new)
         if fuller:
             wanted = [*changes.redefinitions(found.fuller_ids, fuller), changes.DROP_UNMET, *wanted]
@@ -114,12 +116,9 @@ def add_sweeps(service: Service, caller: Caller, study_id: str, more: Study) -> 
             study.left_out = study.left_out + shifted
             study.queued += len(new)
             study.updated_at = now(session)
-            submit.note_used(service, session, caller, study.id, used)
+            uses.note(service, session, caller, study, held)
             given.keep(session, study.id, long_inputs)
             changes.record(session, study, wanted)
-            if study.shared:
-                visibility.require_shareable(session, study.id)
-                _require_shared(session, used.technologies)
         submit.begin(service, study_id)
         return len(found.points)
 
@@ -154,7 +153,7 @@ def remove_sweep(
             for each in study.left_out
             if each["sweep"] != index
         ]
-        _forget_other_uploads(session, study, used.uploads)
+        uses.keep_only(session, study.id, used.versions)
         given.keep(session, study.id, long_inputs)
         given.forget_all_but(session, study.id, used.abridgements)
         changes.record(session, study, wanted)
@@ -188,7 +187,7 @@ def _leaving(
         raise ConflictError(f"The study now has {len(study.sweep)} sweeps. Look at them again.", "of")
     if not 0 <= index < len(study.sweep):
         raise NotFoundError(f"The study's sweeps are numbered from 0 to {len(study.sweep) - 1}.", "index")
-    catalog = visibility.catalog_for(service, caller)
+    catalog = visibility.catalog_for(service, caller, study_id)
     left = without_sweep(catalog, study, index, held.points.points) if len(study.sweep) > 1 else None
     if left is None or len(left.gone) == len(held.ids):
         raise ConflictError("That would leave the study with no point. Delete the study instead.")
@@ -212,18 +211,3 @@ def _require_storable(definition: dict[str, Any]) -> None:
     if len(json.dumps(definition)) > MAX_SWEEPS_BYTES:
         raise InputError(TOO_LONG, "sweep")
     validate_study(definition)
-
-
-def _require_shared(session: Session, technologies: set[str]) -> None:
-    """`visibility.require_shareable` looks at the points' rows, of which a large addition has few as yet."""
-    private = select(TechnologyRecord.name).where(
-        TechnologyRecord.name.in_(technologies), ~TechnologyRecord.shared
-    )
-    if name := session.scalar(private.limit(1)):
-        raise ConflictError(f"A shared study cannot use {name}, which is private. Share it first.", "shared")
-
-
-def _forget_other_uploads(session: Session, study: StudyRecord, used: set[str]) -> None:
-    for record in session.scalars(select(StudyUploadRecord).where(StudyUploadRecord.study_id == study.id)):
-        if f"{record.name}@{record.version}" not in used:
-            session.delete(record)

@@ -50,8 +50,8 @@ def map_for_speed(service: Service, caller: Caller, wanted: Chosen) -> Added:
 def add_variants(
     service: Service, caller: Caller, point_ids: Sequence[int], vary: Callable[[Sweep], Sweep]
 ) -> Added:
-    points.study_names(service.database, caller, point_ids)
-    catalog = visibility.catalog_for(service, caller)
+    names = points.study_names(service.database, caller, point_ids)
+    catalogs = {study_id: visibility.catalog_for(service, caller, study_id) for study_id in names}
     sweeps: dict[str, list[Sweep]] = defaultdict(list)
     with service.database.read() as session:
         chosen = select(PointRecord.study_id, PointRecord.definition, PointRecord.report)
@@ -59,7 +59,7 @@ def add_variants(
             chosen.where(PointRecord.id.in_(point_ids)).order_by(PointRecord.id)
         ).all():
             records.changeable(session, caller, row.study_id)
-            sweep = as_sweep(catalog, Point.model_validate_json(row.definition))
+            sweep = as_sweep(catalogs[row.study_id], Point.model_validate_json(row.definition))
             if reports.is_of_an_earlier_method(row.report):
                 sweep.pop("delays", None)  # nobody chose them to be zero
             sweeps[row.study_id].append(vary(sweep))
@@ -67,8 +67,8 @@ def add_variants(
         sweeps = {study_id: with_given_bytes(each, restore) for study_id, each in sweeps.items()}
     try:
         studies = {study_id: validate_study({"sweep": each}) for study_id, each in sweeps.items()}
-        for study in studies.values():
-            expand(catalog, study)
+        for study_id, study in studies.items():
+            expand(catalogs[study_id], study)
         return Added(added={key: add_sweeps(service, caller, key, more) for key, more in studies.items()})
     except InputError as error:
         raise InputError(error.message, "point_ids") from None

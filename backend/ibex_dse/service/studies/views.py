@@ -12,6 +12,7 @@ from ibex_dse.db.studies import ArchiveRecord, StudyRecord
 from ibex_dse.domain.study import Study
 from ibex_dse.planning.expand import LeftOut
 from ibex_dse.service.accounts.access import Caller
+from ibex_dse.service.holdings import spelling
 from ibex_dse.service.studies import records
 from ibex_dse.service.view import Page, Paging, View, moment
 
@@ -34,6 +35,8 @@ class StudySummary(View):
     owner: str | None
     shared: bool
     can_edit: bool
+    can_withdraw: bool
+    """Whether you may make it private. An owner who has been made a viewer still may."""
     status: StudyStatus
     """`done` once every point has ended, whether done, failed or cancelled."""
     counts: Counts
@@ -46,6 +49,7 @@ class StudySummary(View):
 
 class StudyDetail(StudySummary):
     definition: Study
+    """With the names that mean its uploads and libraries to you."""
     left_out: list[LeftOut]
     imported: bool
     """It came from an archive, so it has `/differences`."""
@@ -64,7 +68,7 @@ def get(database: Database, caller: Caller, study_id: str) -> StudyDetail:
         return StudyDetail.model_validate(
             dict(_summary(study, caller))
             | {
-                "definition": definition(study),
+                "definition": spelling.for_reader(session, caller, study.id, stored_definition(study)),
                 "left_out": study.left_out,
                 "imported": session.get(ArchiveRecord, study_id) is not None,
             }
@@ -93,7 +97,7 @@ def listing(database: Database, caller: Caller, wanted: StudyFilter) -> Page[Stu
         )
 
 
-def definition(study: StudyRecord) -> Study:
+def stored_definition(study: StudyRecord) -> Study:
     stored = study.definition | {"name": study.name, "notes": study.notes}
     return Study.model_validate(stored).as_it_was_stored()
 
@@ -107,6 +111,7 @@ def _summary(study: StudyRecord, caller: Caller) -> StudySummary:
         owner=study.owner.name if study.owner else None,
         shared=study.shared,
         can_edit=caller.changes(study),
+        can_withdraw=caller.is_admin or caller.owns(study),
         status=_status(study),
         counts=Counts(
             total=total,

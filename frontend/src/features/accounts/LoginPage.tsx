@@ -1,14 +1,13 @@
 import { Card, PasswordInput, Text, TextInput, Title } from "@mantine/core";
 import { useDocumentTitle } from "@mantine/hooks";
-import { useQueryClient } from "@tanstack/react-query";
 import { api, unwrap } from "@/api/client";
+import { tellOtherTabs } from "@/api/session";
 import { useAction } from "@/api/useAction";
 import { Form, text } from "@/ui/Form";
 
 /** Stands in for whichever page was asked for, so the address survives logging in. */
 export function LoginPage() {
   useDocumentTitle("Log in · ibex-dse");
-  const client = useQueryClient();
   const logIn = useAction(
     async (fields: FormData) => {
       await unwrap(
@@ -16,8 +15,7 @@ export function LoginPage() {
           body: { name: text(fields, "name"), password: text(fields, "password") },
         }),
       );
-      // Whatever the last user of this tab could see must not show to this one.
-      client.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== "session" });
+      tellOtherTabs();
     },
     ["session"],
     { inline: true },

@@ -3,7 +3,7 @@ import { IconKey, IconLogout, IconUserCircle } from "@tabler/icons-react";
 import { Link } from "react-router";
 import { humanise } from "@/analysis/format";
 import { api, unwrap } from "@/api/client";
-import { useRights } from "@/api/session";
+import { tellOtherTabs, useRights } from "@/api/session";
 import { useAction } from "@/api/useAction";
 import { forgetDrafts } from "@/ui/keptDrafts";
 
@@ -13,6 +13,7 @@ export function UserMenu() {
   const logOut = useAction(() => unwrap(api.DELETE("/api/v1/session")), [], {
     then() {
       forgetDrafts(user?.name);
+      tellOtherTabs();
       location.assign("/");
     },
   });

@@ -7,6 +7,7 @@ import { api, unwrap } from "@/api/client";
 import { useRights } from "@/api/session";
 import type { User } from "@/api/types";
 import { useAction } from "@/api/useAction";
+import { confirmThen } from "@/ui/confirm";
 import { Page } from "@/ui/Page";
 import { SimpleTable } from "@/ui/SimpleTable";
 import { Empty, Loaded } from "@/ui/states";
@@ -17,6 +18,16 @@ import { AddUser, EditUser, ResetUser, updateUser } from "./userForms";
 function Actions({ user }: { user: User }) {
   const { name, disabled } = user;
   const toggle = useAction(() => updateUser(name, { disabled: !disabled }), ["users", "session"]);
+  const isOwn = useRights().user?.name === name;
+  const askToDisable = () =>
+    confirmThen(
+      isOwn ? "Disable your own account?" : `Disable ${name}?`,
+      isOwn
+        ? "You are logged out at once, your tokens end, and only another admin can let you in again."
+        : "Their sessions and tokens end, and enabling the account does not bring them back.",
+      "Disable",
+      () => toggle.mutate(),
+    );
   const button = (verb: string, onClick: () => void) => (
     <Button size="compact-sm" variant="default" aria-label={`${verb} ${name}`} onClick={onClick}>
       {verb}
@@ -30,7 +41,7 @@ function Actions({ user }: { user: User }) {
       {button("Reset", () =>
         modals.open({ title: `Reset ${name}`, children: <ResetUser user={user} /> }),
       )}
-      {button(disabled ? "Enable" : "Disable", () => toggle.mutate())}
+      {button(disabled ? "Enable" : "Disable", disabled ? () => toggle.mutate() : askToDisable)}
     </Group>
   );
 }

@@ -1,6 +1,7 @@
 import { Group, NumberInput, PasswordInput, Radio, Stack, Text, TextInput } from "@mantine/core";
 import { modals } from "@mantine/modals";
 import { api, unwrap } from "@/api/client";
+import { useRights } from "@/api/session";
 import type { Schemas, User } from "@/api/types";
 import { useAction } from "@/api/useAction";
 import { Form, number, text } from "@/ui/Form";
@@ -106,6 +107,11 @@ export function EditUser({ user }: { user: User }) {
   return (
     <Form action={useSave((fields) => updateUser(user.name, rightsOf(fields)))} verb="Save">
       <Rights user={user} />
+      {useRights().user?.name === user.name && (
+        <Text size="sm">
+          This is your own account. With another role, only another admin can undo that.
+        </Text>
+      )}
     </Form>
   );
 }

@@ -5,7 +5,7 @@ import { Ticks, UNKNOWN } from "@/ui/fields/fields";
 import { MoreAxes } from "./AxisFields";
 import { ParameterAxes } from "./ParameterAxes";
 import { Part, type PartProps } from "./Part";
-import { parametersOf } from "./respell";
+import { extensionOf, parametersOf } from "./respell";
 
 const MOST_TO_COMBINE = 4;
 
@@ -58,7 +58,7 @@ function ExtensionMatrix({ catalog, sweep, edit }: PartProps) {
                 <Table.Td>
                   {name}
                   <Text size="xs" c="dimmed">
-                    {catalog.extensions[name.split("@")[0] ?? ""]?.help ?? UNKNOWN}
+                    {extensionOf(catalog, name)?.help ?? UNKNOWN}
                   </Text>
                 </Table.Td>
                 {sets.map((set, index) => (

@@ -41,11 +41,18 @@ function assignments(given: Assignments, offered: Record<string, Parameter>): As
   return respelled;
 }
 
+const withoutOwner = (name: string) => name.slice(name.lastIndexOf("/") + 1);
+
+const bareName = (name: string) => withoutOwner(name).split("@")[0];
+
+/** By its name in the catalog, or by the version of an upload. */
+export const extensionOf = (catalog: Catalog, name: string) =>
+  catalog.extensions[name] ?? catalog.uploads[withoutOwner(name)]?.extension ?? undefined;
+
 export function parametersOf(catalog: Catalog, extensions: readonly string[]) {
   const ofExtensions = extensions.flatMap((written) => {
-    const [extension = ""] = written.split("@");
-    return Object.entries(catalog.extensions[extension]?.parameters ?? {}).map(
-      ([name, parameter]) => [`${extension}.${name}`, parameter] as const,
+    return Object.entries(extensionOf(catalog, written)?.parameters ?? {}).map(
+      ([name, parameter]) => [`${bareName(written)}.${name}`, parameter] as const,
     );
   });
   return { ...Object.fromEntries(ofExtensions), ...catalog.parameters };

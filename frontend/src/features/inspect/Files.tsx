@@ -55,6 +55,13 @@ export function Files({ point }: { point: PointDetail }) {
     w: 130,
     size: "xs",
   };
+  if (point.withheld) {
+    return (
+      <Alert color="gray" title="Its logs and files are withheld">
+        It used an upload or a library that is no longer shared with you. The results stay.
+      </Alert>
+    );
+  }
   return (
     <Stack gap="sm">
       {point.steps.some(({ pruned }) => pruned) && (

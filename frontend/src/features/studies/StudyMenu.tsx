@@ -73,7 +73,7 @@ function EditForm({ study }: { study: StudySummary }) {
 }
 
 export function StudyMenu({ study }: { study: StudySummary }) {
-  const { id, name, can_edit, shared } = study;
+  const { id, name, can_edit, can_withdraw, shared } = study;
   const { accounts, canSubmit } = useRights();
   const navigate = useNavigate();
   const [, change] = useUrl();
@@ -167,7 +167,7 @@ export function StudyMenu({ study }: { study: StudySummary }) {
         <Menu.Item leftSection={<IconArchive size={16} />} onClick={() => archive.mutate()}>
           Archive for reviewers
         </Menu.Item>
-        {accounts && can_edit && (
+        {accounts && (shared ? can_withdraw : can_edit) && (
           <Menu.Item
             leftSection={shared ? <IconLock size={16} /> : <IconUsers size={16} />}
             onClick={() => share.mutate({ shared: !shared })}

@@ -11,6 +11,7 @@ import { useAction } from "@/api/useAction";
 import { SharingBadge } from "@/ui/badges";
 import { confirmThen } from "@/ui/confirm";
 import { Page } from "@/ui/Page";
+import { RenameButton } from "@/ui/RenameButton";
 import { ShareButton } from "@/ui/ShareButton";
 import { Loaded, Problem } from "@/ui/states";
 import { TechnologyAdvice } from "@/ui/TechnologyAdvice";
@@ -18,9 +19,17 @@ import { AddTechnology } from "./AddTechnology";
 
 type Technology = Schemas["LabTechnology"];
 
-const STALE = ["technologies", "catalog", "studies", "study"];
+const STALE = ["technologies", "catalog", "studies", "study", "point"];
 
-function facts({ node_nm, voltage_v, clock_mhz, disk_bytes, owner, kind }: Technology): string {
+function facts({
+  node_nm,
+  voltage_v,
+  clock_mhz,
+  disk_bytes,
+  owner,
+  kind,
+  version,
+}: Technology): string {
   const parts = [
     kind === "fpga" && "FPGA",
     node_nm && `${node_nm} nm`,
@@ -28,6 +37,7 @@ function facts({ node_nm, voltage_v, clock_mhz, disk_bytes, owner, kind }: Techn
     `${clock_mhz} MHz by default`,
     disk_bytes && formatBytes(disk_bytes),
     owner && `added by ${owner}`,
+    version && `version ${version}`,
   ];
   return parts.filter(Boolean).join(" · ");
 }
@@ -42,7 +52,7 @@ function notes({ memory_energy: memory, no_energy, credit }: Technology): string
 }
 
 function TechnologyCard({ technology }: { technology: Technology }) {
-  const { name, installed, origin, shared, can_edit } = technology;
+  const { name, installed, origin, shared, can_edit, can_withdraw, can_rename } = technology;
   const { accounts, canSubmit } = useRights();
   const isDefault = useCatalog().data?.default_technology === name;
   const params = { path: { name } };
@@ -51,10 +61,8 @@ function TechnologyCard({ technology }: { technology: Technology }) {
     STALE,
     { inline: true },
   );
-  const share = useAction(
-    () => unwrap(api.PATCH("/api/v1/technologies/{name}", { params, body: { shared: !shared } })),
-    STALE,
-  );
+  const change = (body: Schemas["TechnologyChange"]) =>
+    unwrap(api.PATCH("/api/v1/technologies/{name}", { params, body }));
   const remove = useAction(
     () => unwrap(api.DELETE("/api/v1/technologies/{name}", { params })),
     STALE,
@@ -93,8 +101,17 @@ function TechnologyCard({ technology }: { technology: Technology }) {
               Install
             </Button>
           )}
-          {shareable && can_edit && <ShareButton shared={shared} toggle={share} />}
-          {installed && can_edit && origin !== "system" && (
+          {shareable && (shared ? can_withdraw : can_edit) && (
+            <ShareButton shared={!shared} change={(to) => change({ shared: to })} stale={STALE} />
+          )}
+          {can_rename && (
+            <RenameButton
+              name={name.slice(name.indexOf("/") + 1)}
+              rename={(to) => change({ name: to })}
+              stale={STALE}
+            />
+          )}
+          {installed && can_withdraw && origin !== "system" && (
             <Button
               size="xs"
               variant="default"
@@ -102,7 +119,8 @@ function TechnologyCard({ technology }: { technology: Technology }) {
               onClick={() =>
                 confirmThen(
                   `Remove ${name}?`,
-                  "Its files are deleted. Results that used it stay.",
+                  "Its files are deleted. Results that used it stay." +
+                    (shareable ? " Other people's studies that used it turn private." : ""),
                   "Remove",
                   () => remove.mutate(),
                 )

@@ -8,26 +8,33 @@ import { useAction } from "@/api/useAction";
 import { Form } from "@/ui/Form";
 import { Section } from "@/ui/Page";
 import { type Chosen, fromDialog, fromDrop } from "./dropped";
+import { bodyOf, type Sending, UploadOutlook } from "./UploadOutlook";
 
 const FOLDER = { webkitdirectory: "", "aria-label": "Folder" };
+const NOTHING: Sending = { chosen: [], chosenAt: 0, name: "", algorithm: null };
 
 export function UploadForm() {
   const algorithms = Object.values(useCatalog().data?.algorithms ?? {});
-  const [chosen, setChosen] = useState<Chosen[]>([]);
+  const [sending, setSending] = useState(NOTHING);
+  const { chosen } = sending;
   const [over, setOver] = useState(false);
-  const upload = useAction(
-    (fields: FormData) => {
+  const upload = useAction<unknown, FormData>(
+    () => {
       if (chosen.length === 0) throw new Error("Drop or choose the files first.");
-      for (const { path, file } of chosen) fields.append("files", file, path);
-      return unwrap(api.POST("/api/v1/uploads", { body: fields as never }));
+      return unwrap(api.POST("/api/v1/uploads", { body: bodyOf(sending) }));
     },
     ["uploads", "catalog"],
-    { inline: true, then: () => setChosen([]) },
+    { inline: true, then: () => setSending({ ...NOTHING, chosenAt: sending.chosenAt + 1 }) },
   );
+  const edit = (changes: Partial<Sending>) => {
+    setSending((before) => ({ ...before, ...changes }));
+    if (upload.error) upload.reset();
+  };
+  const setChosen = (files: Chosen[]) => edit({ chosen: files, chosenAt: sending.chosenAt + 1 });
   const chooser = (label: string, icon: ReactNode, inputProps: object) => (
     // A new input for each choice, so that the same files can be chosen again after an edit.
     <FileButton
-      key={`${label} ${upload.submittedAt}`}
+      key={`${label} ${sending.chosenAt}`}
       multiple
       inputProps={inputProps}
       onChange={(files) => setChosen(fromDialog(files))}
@@ -45,7 +52,7 @@ export function UploadForm() {
       title="Upload"
       help="C or assembly, an ELF, or an extension's folder with its extension.toml."
     >
-      <Form key={upload.data?.versions[0]?.added_at} action={upload} verb="Upload">
+      <Form action={upload} verb="Upload">
         <Paper
           p="lg"
           role="group"
@@ -79,13 +86,15 @@ export function UploadForm() {
           </Stack>
         </Paper>
         <TextInput
-          name="name"
+          value={sending.name}
+          onChange={(event) => edit({ name: event.currentTarget.value })}
           label="Name"
           description="A name that you already have gets a new version."
           placeholder="The manifest's, or the folder's"
         />
         <Select
-          name="algorithm"
+          value={sending.algorithm}
+          onChange={(algorithm) => edit({ algorithm })}
           label="It implements"
           description="Its output must then equal that algorithm's reference model."
           placeholder="None of these"
@@ -93,6 +102,7 @@ export function UploadForm() {
           allowDeselect
           data={algorithms.filter(({ kind }) => kind !== "program").map(({ name }) => name)}
         />
+        {chosen.length > 0 && !upload.error && <UploadOutlook sending={sending} />}
       </Form>
     </Section>
   );

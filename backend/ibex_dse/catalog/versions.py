@@ -1,0 +1,65 @@
+"""Puts exact versions of uploads and added libraries into a catalog."""
+
+from collections.abc import Iterable, Mapping
+
+from ibex_dse.catalog.built_in import Catalog, built_in
+from ibex_dse.catalog.technologies.loading import named
+from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.point import PointInputs
+from ibex_dse.domain.technology import Technology
+
+_GONE = "has been removed, or is no longer shared with this study's owner"
+
+
+def with_uploads(catalog: Catalog, current: Mapping[str, str]) -> Catalog:
+    """The catalog in which these names, and no others, stand for the uploads with these ids."""
+    extensions, algorithms = dict(built_in().extensions), dict(built_in().algorithms)
+    for name, upload_id in sorted(current.items()):
+        upload, renamed = catalog.uploads[upload_id], {"name": name}
+        if upload.extension:
+            extensions[name] = upload.extension.model_copy(update=renamed)
+        if upload.algorithm:
+            algorithms[name] = upload.algorithm.model_copy(update=renamed)
+        if upload.implementation and upload.claims:
+            claimed = algorithms[upload.claims]
+            offered = claimed.implementations | {name: upload.implementation.model_copy(update=renamed)}
+            algorithms[claimed.name] = claimed.model_copy(update={"implementations": offered})
+    return catalog.model_copy(
+        update={"extensions": extensions, "algorithms": algorithms, "current": dict(current)}
+    )
+
+
+def with_libraries(catalog: Catalog, versions: Mapping[str, str]) -> Catalog:
+    """The catalog in which these names, and no others, stand for the added libraries of these versions."""
+    shipped = {name: each for name, each in catalog.technologies.items() if each.version is None}
+    added = {name: named(catalog.libraries[version], name) for name, version in versions.items()}
+    return catalog.model_copy(update={"technologies": shipped | added})
+
+
+def pinned_to(catalog: Catalog, point: PointInputs) -> Catalog:
+    """The catalog in which the point's names mean what they meant when it was made."""
+    if gone := [each for each in point.uploads if each not in catalog.uploads]:
+        raise InputError(f"the upload {gone[0]} {_GONE}")
+    if point.uploads:
+        catalog = with_uploads(catalog, {each.partition("@")[0]: each for each in point.uploads})
+    technology = technology_of(catalog, point)
+    if technology and technology.version:
+        return with_libraries(catalog, {point.technology: technology.version})
+    if technology is None and "area" in point.measure:
+        raise InputError(f"the technology {point.technology} {_GONE}")
+    return catalog
+
+
+def technology_of(catalog: Catalog, point: PointInputs) -> Technology | None:
+    """A point of the first release states no version, and has the library that its study is linked to."""
+    linked = (
+        h.version for h in catalog.shelf.of_study if (h.kind, h.name) == ("technology", point.technology)
+    )
+    if version := point.library_version or next(linked, None):
+        return catalog.libraries.get(version)
+    shipped = catalog.technologies.get(point.technology)
+    return shipped if shipped and shipped.version is None else None
+
+
+def uploads_behind(catalog: Catalog, names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(catalog.current[name] for name in dict.fromkeys(names) if name in catalog.current)
