@@ -20,7 +20,9 @@ async function opened(browser, server, name) {
 
 async function upload(page, rounds, outlook) {
   await page.getByLabel("Files", { exact: true }).setInputFiles(main(rounds));
-  await expect(page.getByRole("status").filter({ hasText: outlook })).toContainText("private until");
+  await expect(page.getByRole("status").filter({ hasText: outlook })).toContainText(
+    "private until",
+  );
   await button(page, "Upload").click();
   await expect(page.getByText("Drop a folder, a zip or files here")).toBeVisible();
 }
@@ -41,7 +43,9 @@ test("two members each have a main, and what one withdraws is closed to the othe
 
   await upload(lin, 500, "no longer mo/main");
   await expect(card(lin, "mo/main").getByRole("link", { name: "Download" })).toHaveCount(1);
-  const version = await card(lin, "mo/main").getByText(/^main@/).innerText();
+  const version = await card(lin, "mo/main")
+    .getByText(/^main@/)
+    .innerText();
   await card(lin, "mo/main").getByRole("link", { name: "Use in a study" }).click();
   await onlyCycles(lin);
   const study = await runStudy(lin);

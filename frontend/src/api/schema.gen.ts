@@ -1271,6 +1271,7 @@ export interface components {
             status: "ok" | "degraded";
             broker: boolean;
             workers: number;
+            problems: string[];
         };
         Holding: {
             kind: "upload" | "technology";
