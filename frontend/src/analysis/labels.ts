@@ -55,8 +55,6 @@ function splitting(
   return inputs.filter((input) => count < items.length && splits(input));
 }
 
-const VERSIONS = ["uploads", "library_version"];
-
 /** As `zbkb-xascon` is, or `rv32i` on a core without extensions. */
 function isNamedAfterCore({ inputs }: Described): boolean {
   return inputs.implementation === (inputs.extensions?.replaceAll("+", "-") ?? "rv32i");
@@ -65,7 +63,7 @@ function isNamedAfterCore({ inputs }: Described): boolean {
 /**
  * What a label must tell, beside the `known` inputs that are shown elsewhere: all that varies, even
  * if it changes together with another. Firmware that only repeats the name of the core is left out.
- * So are the versions of uploads and libraries and how much was measured, unless nothing else tells two items apart.
+ * So are the versions of uploads and how much was measured, unless nothing else tells two items apart.
  */
 export function telling(
   items: readonly Described[],
@@ -75,7 +73,7 @@ export function telling(
   const varied = varying(items, distinct([...inputs, ...known]));
   const repeatsCore = (input: Input) => namesFirmware(input) && items.every(isNamedAfterCore);
   const open = varied.filter((input) => !known.includes(input) && !repeatsCore(input));
-  const lastResorts = open.filter(({ name, role }) => role === "extent" || VERSIONS.includes(name));
+  const lastResorts = open.filter(({ name, role }) => role === "extent" || name === "uploads");
   const told = open.filter((input) => !lastResorts.includes(input));
   told.push(...splitting(items, lastResorts, [...known, ...told]));
   return open.filter((input) => told.includes(input));

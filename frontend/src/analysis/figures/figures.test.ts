@@ -132,6 +132,14 @@ test("unchecked points are flagged, and mixed methods are warned of", () => {
   expect(mixingWarnings(all.slice(1))).toEqual([]);
 });
 
+test("two libraries of one name are warned of", () => {
+  const on = (library_version) => [{ technology: "nda", library_version }, { area_um2: 1 }];
+  expect(mixingWarnings(points(on("aa"), on("bb")))).toEqual([
+    expect.stringContaining("different libraries named nda"),
+  ]);
+  expect(mixingWarnings(points(on("aa"), on("aa")))).toEqual([]);
+});
+
 test("a point is called routed only once it is, and the two efforts are told apart", () => {
   const area = { area_um2: 1 };
   const all = points(

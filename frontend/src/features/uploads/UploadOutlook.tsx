@@ -57,7 +57,7 @@ export function UploadOutlook({ sending }: { sending: Sending }) {
       title={title}
       className="wrap-anywhere"
     >
-      {preview.data.summary} {text}
+      {preview.data.summary}. {text}
     </Alert>
   );
 }
