@@ -9,6 +9,7 @@ from contextlib import closing
 import httpx
 import pytest
 
+from ibex_dse.flow.tools import RISCV_GCC, version
 from tests.released.release import GONE, LAST, changes, lasting, log_in, send
 from tests.support.postgres import Postgres
 from tests.support.servers import Deployment
@@ -16,6 +17,11 @@ from tests.support.servers import Deployment
 pytestmark = pytest.mark.slow
 
 STUDIES = LAST.recorded["studies"]
+
+RELEASES_GCC = LAST.points("silicon")[0]["tools"]["gcc"]
+with_the_releases_compiler = pytest.mark.skipif(
+    version(RISCV_GCC) != RELEASES_GCC, reason=f"the release's cycles are those of GCC {RELEASES_GCC}"
+)
 
 
 @pytest.fixture(scope="module", params=["home", "backup onto SQLite", "backup onto PostgreSQL"])
@@ -99,6 +105,7 @@ def test_stored_results_say_how_they_were_measured(opened):
     assert "glitches are not counted" in methods and "an earlier method" in methods
 
 
+@with_the_releases_compiler
 def test_a_stored_study_is_measured_again_with_todays_defaults_and_stays_as_it_is(working):
     study = STUDIES["silicon"]
     before = working.get(f"{study}/points")["items"]
@@ -130,6 +137,7 @@ def test_the_cancelled_study_can_be_retried(working):
     assert [point["status"] for point in working.finished(STUDIES["cancelled"])] == ["done", "done"]
 
 
+@with_the_releases_compiler
 def test_the_archive_imports_and_its_points_differ_in_their_method_alone(working):
     study = send(working, "/studies/import", files={"file": ("study.zip", LAST.archive.read_bytes())})
     working.finished(f"/studies/{study['id']}")
@@ -140,6 +148,7 @@ def test_the_archive_imports_and_its_points_differ_in_their_method_alone(working
     }
 
 
+@with_the_releases_compiler
 def test_reproduce_says_that_the_archives_method_is_another(ibex_dse):
     done = ibex_dse("reproduce", str(LAST.archive))
     assert done.returncode == 1
@@ -150,6 +159,7 @@ def test_reproduce_says_that_the_archives_method_is_another(ibex_dse):
 
 
 @pytest.mark.parametrize("name", ["silicon", "varied", "own"])
+@with_the_releases_compiler
 def test_the_releases_command_and_todays_measure_the_same_point(working, ibex_dse, tmp_path, name):
     LAST.unpack_home(tmp_path)
     for saved in LAST.points(name):
