@@ -1,8 +1,11 @@
+import gzip
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ibex_dse.cells.lef import cell_areas
+from ibex_dse.cells.lef import cell_areas, is_lef
+from ibex_dse.cells.liberty import LibertyError, read_text
 from tests.support.libraries import OSU_LEF
 
 names = st.from_regex(r"cell[A-Za-z0-9_]{0,10}", fullmatch=True)
@@ -32,3 +35,14 @@ def test_each_macro_gets_its_own_size_and_no_sites(sizes, gap, end):
 )
 def test_any_text_gives_areas_or_nothing(words):
     assert all(area >= 0 for area in cell_areas(" ".join(words)).values())
+
+
+def test_blank_lines_and_long_numbers_take_linear_time():
+    assert not is_lef("\n" * 2**20)
+    assert cell_areas("MACRO a SIZE " + "1" * 2**20) == {}
+
+
+def test_a_file_that_is_packed_as_no_library_is_is_refused(tmp_path):
+    (tmp_path / "a.lef.gz").write_bytes(gzip.compress(b"\n" * 20 * 2**20))
+    with pytest.raises(LibertyError, match="200 times its size"):
+        read_text(tmp_path / "a.lef.gz")

@@ -8,6 +8,8 @@ MAX_BYTES = 512 * 2**20
 """The most that one file may hold once unpacked."""
 
 _CHUNK = 2**16
+# Real libraries pack to about a sixth.
+_MAX_PACKING, _ANY_PACKING_BYTES = 200, 16 * 2**20
 
 
 class LibertyError(ValueError):
@@ -34,7 +36,7 @@ def read_text(path: Path, max_bytes: int = MAX_BYTES) -> str:
         with path.open("rb") as raw:
             packed = raw.read(2) == b"\x1f\x8b"
             raw.seek(0)
-            if path.stat().st_size > max_bytes:
+            if (size := path.stat().st_size) > max_bytes:
                 raise LibertyError(path.name, None, too_large)
             stream = gzip.GzipFile(fileobj=raw) if packed else raw
             while chunk := stream.read1(_CHUNK):
@@ -45,6 +47,9 @@ def read_text(path: Path, max_bytes: int = MAX_BYTES) -> str:
                     raise refuse("not a Liberty file: it holds binary data", data.index(b"\0"))
                 if len(data) > max_bytes:
                     raise refuse(f"{too_large} once unpacked", max_bytes)
+                if len(data) > max(_MAX_PACKING * size, _ANY_PACKING_BYTES):
+                    cause = f"it unpacks to more than {_MAX_PACKING} times its size, as no library does"
+                    raise LibertyError(path.name, None, cause)
     except EOFError:
         raise refuse("the gzip data is truncated", len(data)) from None
     except (zlib.error, gzip.BadGzipFile) as error:

@@ -5,6 +5,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from ibex_dse.domain.measure import Measure
 from ibex_dse.domain.metrics import METRICS
@@ -54,8 +55,12 @@ class Differences(Frozen):
 
 def differences(archived: Sequence[PointReport], here: Sequence[PointReport]) -> Differences:
     """Only what both sides measured can differ."""
-    varying = inputs.varying(subject_of(0, report).values for report in archived)
-    names = inputs.in_order({*naming([]), *varying})
+
+    @cache
+    def names() -> list[str]:
+        varying = inputs.varying(subject_of(0, report).values for report in archived)
+        return inputs.in_order({*naming([]), *varying})
+
     found: list[Difference] = []
     characters = 0
     tally: Counter[str] = Counter()
@@ -65,7 +70,7 @@ def differences(archived: Sequence[PointReport], here: Sequence[PointReport]) ->
         elif not (changes := list(_changes(before, after))):
             tally["identical"] += 1
         elif len(found) < _MAX_LISTED and characters < _MAX_LISTED_CHARACTERS:
-            title = inputs.label_of(subject_of(0, before).values, names)
+            title = inputs.label_of(subject_of(0, before).values, names())
             found += [Difference(point=title, field=f, archived=a, here=b) for f, a, b in changes]
             characters += sum(len(f"{title}{a}{b}") for _, a, b in changes)
     return Differences(

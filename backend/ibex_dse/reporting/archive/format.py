@@ -8,6 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib.metadata import version
 from typing import IO, Any
 
@@ -27,7 +28,7 @@ from ibex_dse.reporting.baselines import choose_baselines
 from ibex_dse.reporting.exports.methods import methods_text
 from ibex_dse.reporting.exports.table import csv_lines
 from ibex_dse.reporting.ratios import compare
-from ibex_dse.reporting.subjects import subject_of
+from ibex_dse.reporting.subjects import Subject, subject_of
 
 FORMAT = 1
 MAX_UNPACKED_BYTES = 2 * 2**30
@@ -55,26 +56,31 @@ class Archive:
 
 
 def write_archive(archive: Archive, target: IO[bytes]) -> None:
+    """Goes through the reports as seldom as it can, since spooled ones are parsed each time."""
     name, reports = archive.study.name, archive.reports
     tools: dict[str, dict[str, None]] = {}
-    for report in reports:
-        for tool, found in report.tools.items():
-            tools.setdefault(tool, {})[found] = None
-    index = {
-        "format": FORMAT,
-        "ibex_dse": version("ibex-dse"),
-        "tools": {t: list(v) for t, v in tools.items()},
-    }
     fields = set(PointReport.model_fields)
+
+    def lines() -> Iterator[str]:
+        for report in reports:
+            for tool, found in report.tools.items():
+                tools.setdefault(tool, {})[found] = None
+            yield report.model_dump_json(include=fields) + "\n"
+
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as zipped:
 
         def add(path: str, pieces: Iterable[str]) -> None:
             with zipped.open(path, "w", force_zip64=True) as file:
                 file.writelines(piece.encode() for piece in pieces)
 
-        add(_INDEX, [json.dumps(index, indent=2)])
         add(_STUDY, [dump_study(archive.study)])
-        add(_POINTS, (report.model_dump_json(include=fields) + "\n" for report in reports))
+        add(_POINTS, lines())
+        index = {
+            "format": FORMAT,
+            "ibex_dse": version("ibex-dse"),
+            "tools": {t: list(v) for t, v in tools.items()},
+        }
+        add(_INDEX, [json.dumps(index, indent=2)])
         add("results.csv", csv_lines((name, point) for point in _compared(reports)))
         add("methods.txt", [methods_text(reports)])
         for path, content in archive.uploads.items():
@@ -83,10 +89,16 @@ def write_archive(archive: Archive, target: IO[bytes]) -> None:
 
 def _compared(reports: Sequence[PointReport]) -> Iterator[ComparedPoint]:
     """Numbered from 1, and one at a time."""
+
+    @lru_cache(maxsize=1000)
+    def baseline(number: int) -> Subject:
+        return subject_of(number, reports[number - 1])
+
     baselines = choose_baselines(subject_of(number, report) for number, report in enumerate(reports, start=1))
     for number, report in enumerate(reports, start=1):
-        subject, chosen = subject_of(number, report), baselines.of.get(number)
-        base = None if chosen is None else subject_of(chosen, reports[chosen - 1])
+        subject, base = subject_of(number, report), None
+        if chosen := baselines.of.get(number):
+            base = subject if chosen == number else baseline(chosen)
         yield ComparedPoint.model_construct(**dict(report), **dict(compare(subject, base, baselines)))
 
 

@@ -1,4 +1,4 @@
-"""Any number of reports, in little memory."""
+"""Any number of reports, in bounded memory."""
 
 import tempfile
 import weakref
@@ -8,23 +8,29 @@ from typing import overload
 
 from ibex_dse.domain.report import PointReport
 
-_IN_MEMORY_BYTES = 16 * 2**20
+_HELD_JSON_BYTES = 16 * 2**20
 
 
 class SpooledReports(Sequence[PointReport]):
-    """A report takes tens of kilobytes. These wait in a temporary file, and are parsed at each use."""
+    """The first thousand or so are held. The others wait in a temporary file, and are parsed at each use."""
 
     def __init__(self, reports: Iterable[PointReport]) -> None:
-        self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY_BYTES)  # noqa: SIM115
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115
         weakref.finalize(self, self._file.close)
+        self._held: list[PointReport] = []
         self._offsets = [0]
-        fields = set(PointReport.model_fields)
+        fields, size = set(PointReport.model_fields), 0
         for report in reports:
-            self._file.write(zlib.compress(report.model_dump_json(include=fields).encode(), 1))
-            self._offsets.append(self._file.tell())
+            text = report.model_dump_json(include=fields).encode()
+            size += len(text)
+            if size <= _HELD_JSON_BYTES:
+                self._held.append(report)
+            else:
+                self._file.write(zlib.compress(text, 1))
+                self._offsets.append(self._file.tell())
 
     def __len__(self) -> int:
-        return len(self._offsets) - 1
+        return len(self._held) + len(self._offsets) - 1
 
     @overload
     def __getitem__(self, place: int) -> PointReport: ...
@@ -34,6 +40,9 @@ class SpooledReports(Sequence[PointReport]):
         chosen = range(len(self))[place]
         if isinstance(chosen, range):
             return [self[each] for each in chosen]
-        start, end = self._offsets[chosen : chosen + 2]
+        if chosen < len(self._held):
+            return self._held[chosen]
+        in_file = chosen - len(self._held)
+        start, end = self._offsets[in_file : in_file + 2]
         self._file.seek(start)
         return PointReport.model_validate_json(zlib.decompress(self._file.read(end - start)))
