@@ -62,7 +62,7 @@ def test_a_long_step_holds_up_neither_the_results_before_it_nor_the_steps_after(
     assert simulations(api, study) == ["done", "done", "queued"]
 
 
-@pytest.mark.parametrize(("seconds", "size"), [(0.0001, 64), (0.07, 10), (0.6, 1), (100, 1)])
+@pytest.mark.parametrize(("seconds", "size"), [(0.0001, 100), (0.14, 10), (1, 1), (100, 1)])
 def test_only_short_steps_are_claimed_together(api, worker, service, seconds, size):
     with_builds(api, worker, 1)
     batch = Batch(service, worker.claim_up_to(1), 1)

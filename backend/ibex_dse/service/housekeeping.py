@@ -14,7 +14,7 @@ from ibex_dse.service.studies import changes, planning, records, reports
 def leads(service: Service, worker_id: str) -> bool:
     """The oldest worker does the chores for all, only so that they are not done twice."""
     with service.database.read() as session:
-        return all(worker.id == worker_id for worker in workers.alive(session)[-1:])
+        return workers.oldest_alive(session) in (worker_id, None)
 
 
 def catch_up(service: Service) -> bool:

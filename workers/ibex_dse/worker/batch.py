@@ -14,10 +14,10 @@ from ibex_dse.service.queue.claims import Claim, Failure, Success
 from ibex_dse.service.service import Service
 from ibex_dse.service.studies import reports
 
-SECONDS = 1.0
+SECONDS = 2.0
 """No result waits much longer than this to be stored, and no step to be started or handed back."""
 
-_MOST_STEPS = 64
+_MOST_STEPS = 100
 
 _log = logging.getLogger("ibex_dse.worker")
 

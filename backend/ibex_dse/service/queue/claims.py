@@ -7,6 +7,7 @@ import secrets
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from itertools import takewhile
 
 from sqlalchemy import ColumnElement, bindparam, func, select, update
@@ -90,6 +91,7 @@ def claim(
         ]
 
 
+@cache
 def heads() -> ColumnElement[bool]:
     """The first step of each claim, and so one for each busy slot."""
     step = aliased(StepRecord)

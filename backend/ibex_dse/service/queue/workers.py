@@ -103,9 +103,17 @@ def set_draining(database: Database, caller: Caller, id_or_name: str, draining: 
 
 def alive(session: Session) -> list[WorkerRecord]:
     """Newest first."""
-    recent = WorkerRecord.heartbeat_at >= now(session) - ALIVE_SECONDS
-    found = select(WorkerRecord).where(recent, ~WorkerRecord.stopped)
+    found = select(WorkerRecord).where(_is_alive(session))
     return list(session.scalars(found.order_by(WorkerRecord.started_at.desc())))
+
+
+def oldest_alive(session: Session) -> str | None:
+    found = select(WorkerRecord.id).where(_is_alive(session))
+    return session.scalar(found.order_by(WorkerRecord.started_at).limit(1))
+
+
+def _is_alive(session: Session) -> ColumnElement[bool]:
+    return (WorkerRecord.heartbeat_at >= now(session) - ALIVE_SECONDS) & ~WorkerRecord.stopped
 
 
 def busy(session: Session) -> Counter[str | None]:
