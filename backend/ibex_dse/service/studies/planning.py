@@ -2,12 +2,13 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from sqlalchemy import ColumnElement, delete, exists, insert, select, update
+from sqlalchemy import ColumnElement, delete, exists, insert, literal_column, select, update
 from sqlalchemy.orm import Session
 
 from ibex_dse.catalog.catalog import Catalog
+from ibex_dse.db.columns import Base
 from ibex_dse.db.engine import Database
 from ibex_dse.db.queue import DemandRecord, NeedRecord, PointStepRecord, StepRecord
 from ibex_dse.db.studies import PointRecord, StudyRecord
@@ -83,8 +84,9 @@ def attach(session: Session, study_id: str, plans: Mapping[int, Plan]) -> None:
     if not steps:
         return
     ids, statuses = _store_steps(session, steps)
-    session.execute(
-        insert(PointStepRecord),
+    _insert(
+        session,
+        PointStepRecord,
         [
             {"point_id": point_id, "role": role, "step_id": ids[step.key]}
             for point_id, each in plans.items()
@@ -107,7 +109,7 @@ def attach(session: Session, study_id: str, plans: Mapping[int, Plan]) -> None:
         if ids[key] not in held
     ]
     if opened:
-        session.execute(insert(DemandRecord), opened)
+        _insert(session, DemandRecord, opened)
         demands.promote(session, ours)
 
 
@@ -160,14 +162,23 @@ def _unused(study_id: str) -> ColumnElement[bool]:
     return (DemandRecord.study_id == study_id) & ~used
 
 
+def _insert(session: Session, table: type[Base], rows: Sequence[Mapping[str, object]]) -> None:
+    statement = insert(table)
+    if session.get_bind().dialect.name == "postgresql":
+        # Only with RETURNING does SQLAlchemy send many rows in one statement, which is planned once.
+        statement = statement.returning(literal_column("1"))
+    session.connection().execute(statement, rows)
+
+
 def _store_steps(session: Session, steps: Mapping[str, Step]) -> tuple[dict[str, int], dict[str, str]]:
     """The id and the status of each key."""
     lookup = select(StepRecord.key, StepRecord.id, StepRecord.status).where(StepRecord.key.in_(steps))
     known = {row.key for row in session.execute(lookup)}
     new = [step for key, step in steps.items() if key not in known]
     if new:
-        session.execute(
-            insert(StepRecord),
+        _insert(
+            session,
+            StepRecord,
             [
                 {
                     "key": step.key,
@@ -186,5 +197,5 @@ def _store_steps(session: Session, steps: Mapping[str, Step]) -> tuple[dict[str,
         {"step_id": ids[step.key], "need_id": ids[need]} for step in new for need in {*step.needs.values()}
     ]
     if needs:
-        session.execute(insert(NeedRecord), needs)
+        _insert(session, NeedRecord, needs)
     return ids, {row.key: row.status for row in rows}
