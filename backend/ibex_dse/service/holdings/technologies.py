@@ -8,7 +8,7 @@ from ibex_dse.catalog.technologies import add as adding
 from ibex_dse.catalog.technologies import install as installing
 from ibex_dse.catalog.technologies import loading, store
 from ibex_dse.db.engine import now
-from ibex_dse.db.studies import PointRecord
+from ibex_dse.db.studies import PointRecord, StudyRecord
 from ibex_dse.domain.holding import MACHINE, Holding
 from ibex_dse.domain.names import find
 from ibex_dse.domain.technology import Technology
@@ -129,6 +129,8 @@ def _require_idle(session: Session, name: str) -> None:
     waiting = select(PointRecord.id).where(PointRecord.technology == name, PointRecord.status.in_(UNFINISHED))
     if session.scalar(waiting.limit(1)):
         raise ConflictError(f"A study that uses {name} has not ended yet.", "name")
+    if session.scalar(select(StudyRecord.id).where(StudyRecord.changing).limit(1)):
+        raise ConflictError(f"A large study is being changed, and may use {name}. Try again shortly.", "name")
 
 
 def _shipped(catalog: Catalog) -> dict[str, Technology]:
