@@ -3,6 +3,9 @@
 The server's time is that of all its processes from the submission until the study is done: the API, Redis,
 the worker, its executors, their tools, and PostgreSQL where it is used. The API is polled as `run --server`
 polls it. The time of `run` is that of the whole command, with its start.
+
+The tool is timed alone before and after. Other work on the machine moves that figure, so the ratio to the
+time that the same tool took inside the server is given too.
 """
 
 import json
@@ -61,11 +64,17 @@ def main() -> None:
                 tool = _tool_alone(settings, point.plan, folder / "tool")
                 _copy_builds(settings, point.plan, folder / "home" / "cache")
                 before = tool()
-                whole = _through_run(folder, size) if way == "run" else _through_server(folder, size, way)
+                whole, inside = (
+                    (_through_run(folder, size), 0.0) if way == "run" else _through_server(folder, size, way)
+                )
                 alone = (before + tool()) / 2
             ratio = whole / size / alone
             missed |= way != "run" and ratio > TARGET
             figures = f"tool {alone * 1000:5.1f}, in all {whole / size * 1000:5.1f}: {ratio:.2f} times"
+            if inside:
+                figures += (
+                    f" ({whole / inside:.2f} times the tool's {inside / size * 1000:.1f} in the server)"
+                )
             print(f"  {way:10} {size:5,} points: {figures}", flush=True)
     if missed:
         raise SystemExit(f"The server takes more than {TARGET} times the tool's time")
@@ -102,7 +111,8 @@ def _tool_alone(settings: Settings, plan: Plan, folder: Path) -> Callable[[], fl
     return seconds
 
 
-def _through_server(folder: Path, size: int, database: str) -> float:
+def _through_server(folder: Path, size: int, database: str) -> tuple[float, float]:
+    """The seconds of all its processes, and of the tools among them."""
     with ExitStack() as stack:
         url = stack.enter_context(closing(Postgres())).new_database() if database == "postgresql" else ""
         defaults = {"log_format": "", "log_level": ""}
@@ -112,13 +122,13 @@ def _through_server(folder: Path, size: int, database: str) -> float:
         server.serve()
         # Other seeds, so that every process has started.
         _follow(server, server.submit(**_sweep(range(size, size + 20))))
-        before = _descendants_seconds()
+        before, tools_before = _descendants_seconds(), _tools_seconds()
         study = _follow(server, server.submit(**_sweep(range(size))))
         seconds = _descendants_seconds() - before
         assert study["counts"]["done"] == size, study["counts"]
         kinds = {each["kind"]: each for each in server.get(f"/studies/{study['id']}/progress")["kinds"]}
         assert (kinds["simulate"]["done"], kinds["simulate"]["cached"]) == (size, 0)
-        return seconds
+        return seconds, _tools_seconds() - tools_before
 
 
 def _follow(server: Deployment, path: str) -> dict[str, Any]:
@@ -141,6 +151,16 @@ def _children_seconds() -> float:
     """Of the children that have ended, with theirs."""
     used = resource.getrusage(resource.RUSAGE_CHILDREN)
     return used.ru_utime + used.ru_stime
+
+
+def _tools_seconds() -> float:
+    """Of the children that the executors have waited for."""
+    total = 0.0
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            if "ibex_dse.worker.executor" in process.cmdline():
+                total += process.cpu_times().children_user + process.cpu_times().children_system
+    return total
 
 
 def _descendants_seconds() -> float:
