@@ -1,15 +1,12 @@
 """The database on a disk that is said to be full. test_recovery.py fills a real one."""
 
 import errno
-from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from sqlalchemy.exc import OperationalError
 
 from ibex_dse.db import reserve
-from ibex_dse.db.engine import Database
 from ibex_dse.db.reserve import Reserve
 from ibex_dse.db.studies import ArchiveRecord
 from ibex_dse.service import housekeeping
@@ -17,12 +14,6 @@ from ibex_dse.service.studies import submit as submitting
 from tests.support.service import CYCLES, error, get, sizes, submit
 
 sqlite_only = pytest.mark.parametrize("database_url", [None])
-
-
-@pytest.fixture
-def service(service, database_url):
-    with closing(Database(service.database.engine.url, service.settings.root)) as watching:
-        yield replace(service, database=watching)
 
 
 @pytest.fixture
@@ -36,6 +27,7 @@ def test_the_queue_waits_and_says_why(api, worker, fill):
     assert worker.claim() is None
     assert "disk is full" in get(api, f"{study}/progress")["notice"]
     assert "The disk is full." in get(api, "/health")["problems"]
+    assert "disk is full" in error(api.post("/studies", json={"sweep": CYCLES}), 503)["message"]
     fill(False)
     assert worker.claim()
 

@@ -34,7 +34,7 @@ class ServiceSettings(Settings):
 
     def open_database(self) -> Database:
         if self.database_url:
-            database = Database(self.database_url)
+            database = Database(self.database_url, self.root)
         else:
             home.make_private(self)
             database = Database(URL.create("sqlite", database=str(self.root / home.DATABASE)))
