@@ -78,13 +78,16 @@ def lasting(answer):
     A revision rises when a point is stored anew, a command may be spelled otherwise, the order of a point's
     steps is only for show, and a self-checked point may have a flag that says so. A sweep that left out its
     SRAM size now has none, a point without results no longer lists a metric that has gone, and one that is
-    mapped for area has no speed-up at Fmax.
+    mapped for area has no speed-up at Fmax. An admin reads a member's private upload or library as `mo/name`.
     """
     if isinstance(answer, list):
         return [lasting(item) for item in answer]
     if not isinstance(answer, dict):
         return answer
     kept = {key: lasting(value) for key, value in answer.items() if key not in ("revision", "command")}
+    for axis in ("algorithm", "technology"):
+        if isinstance(answer.get(axis), list):
+            kept[axis] = [name.removeprefix("mo/") for name in answer[axis]]
     if answer.get("sram_kib") == [16]:
         kept["sram_kib"] = None
     if answer.get("strategy") == "area":

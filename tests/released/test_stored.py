@@ -89,8 +89,10 @@ def test_a_token_still_works_and_sees_only_what_is_shared(opened):
     assert [f"/studies/{study['id']}" for study in seen] == [STUDIES["silicon"]]
 
 
-@pytest.mark.parametrize("name", ["varied", "own"])
-def test_the_same_sweeps_add_no_point_where_the_method_is_the_same(opened, name):
+@pytest.mark.parametrize(("name", "owner"), [("varied", "ada"), ("own", "mo")])
+def test_the_same_sweeps_add_no_point_where_the_method_is_the_same(opened, name, owner, request):
+    log_in(opened, owner)
+    request.addfinalizer(lambda: log_in(opened, "ada"))
     study = STUDIES[name]
     for sweeps in (LAST.study(name), opened.api.get(f"{study}/study.toml").content):
         counts = send(opened, f"{study}/sweeps", content=sweeps)["counts"]

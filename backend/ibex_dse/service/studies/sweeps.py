@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ibex_dse.catalog.catalog import Catalog
+from ibex_dse.catalog.versions import technology_of
 from ibex_dse.db.engine import now
 from ibex_dse.db.studies import PointRecord
 from ibex_dse.domain.errors import InputError
@@ -37,6 +38,7 @@ class _Held:
     points: PointSet
     definition: dict[str, Any]
     outline: tuple[object, ...]
+    catalog: Catalog
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ def addition(service: Service, caller: Caller, study_id: str, more: Study) -> Ad
     with service.database.read() as session:
         workers.require_openroad(session, more)
     held = _read(service, caller, study_id)
-    catalog = visibility.catalog_for(service, caller, study_id)
+    catalog = held.catalog
     expansion = expand(catalog, more)
     whole = held.points
     before = whole.points[:]
@@ -168,15 +170,24 @@ def _read(service: Service, caller: Caller, study_id: str) -> _Held:
                 definition, outline = study.definition, records.outline(session, study)
                 break
         changes.finish(service.database, study_id)
+    catalog = visibility.catalog_for(service, caller, study_id)
     ids: list[int] = []
 
     def stored() -> Iterator[Point]:
         columns = (PointRecord.id, PointRecord.position, PointRecord.definition)
         for row in points.rows_of_study(service.database, study_id, columns):
             ids.append(row.id)
-            yield point_with(Point.model_validate_json(row.definition), abridge)
+            yield _with_library(catalog, point_with(Point.model_validate_json(row.definition), abridge))
 
-    return _Held(ids, PointSet(stored()), definition, outline)
+    return _Held(ids, PointSet(stored()), definition, outline, catalog)
+
+
+def _with_library(catalog: Catalog, point: Point) -> Point:
+    """A point of the first release states no version, yet is the same as one on its study's library."""
+    technology = None if point.library_version else technology_of(catalog, point)
+    if technology is None or technology.version is None:
+        return point
+    return point.model_copy(update={"library_version": technology.version})
 
 
 def _leaving(
@@ -187,7 +198,7 @@ def _leaving(
         raise ConflictError(f"The study now has {len(study.sweep)} sweeps. Look at them again.", "of")
     if not 0 <= index < len(study.sweep):
         raise NotFoundError(f"The study's sweeps are numbered from 0 to {len(study.sweep) - 1}.", "index")
-    catalog = visibility.catalog_for(service, caller, study_id)
+    catalog = held.catalog
     left = without_sweep(catalog, study, index, held.points.points) if len(study.sweep) > 1 else None
     if left is None or len(left.gone) == len(held.ids):
         raise ConflictError("That would leave the study with no point. Delete the study instead.")
