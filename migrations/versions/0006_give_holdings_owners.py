@@ -1,6 +1,7 @@
 """Give each version of an upload or a library an owner and an identity, and point studies at them
 
-Names were lab-wide. What had no row came from the command line and was everyone's, so it stays shared.
+Names were lab-wide. What had no row came from the command line and was everyone's, so where there
+are users it stays shared.
 The store changes too, in steps that can be repeated if the transaction fails.
 """
 
@@ -35,7 +36,22 @@ def upgrade() -> None:
         raise DatabaseSetupError(
             f"This upgrade needs the users' files, and {store} is missing. Set IBEX_DSE_HOME."
         )
-    holdings, uses, habits = _create_tables()
+    tables = _create_tables()
+    # A new database takes no notice of a store that is there before it.
+    if uploads or libraries or _has_rows("users") or _has_rows("studies"):
+        _fill(*tables, store, uploads, libraries)
+    for table in ("study_uploads", "uploads", "technologies"):
+        op.drop_table(table)
+
+
+def _fill(
+    holdings: sa.Table,
+    uses: sa.Table,
+    habits: sa.Table,
+    store: Path,
+    uploads: dict[str, Row],
+    libraries: dict[str, Row],
+) -> None:
     held = {(row["kind"], row["name"], row["version"]): row for row in _upload_versions(store, uploads)}
     checksums = {}
     for row, checksum in _libraries(store, libraries):
@@ -62,8 +78,6 @@ def upgrade() -> None:
             op.execute(
                 habits.insert().values(user_id=user_id, kind=kind, folded_name=name, owner_id=owner_id)
             )
-    for table in ("study_uploads", "uploads", "technologies"):
-        op.drop_table(table)
 
 
 def _create_tables() -> tuple[sa.Table, sa.Table, sa.Table]:
@@ -106,6 +120,10 @@ def _create_tables() -> tuple[sa.Table, sa.Table, sa.Table]:
     return holdings, uses, habits
 
 
+def _has_rows(table: str) -> bool:
+    return op.get_bind().scalar(sa.text(f"SELECT 1 FROM {table} LIMIT 1")) is not None
+
+
 def _by_name(table: str) -> dict[str, Row]:
     rows = op.get_bind().execute(sa.text(f"SELECT * FROM {table}")).mappings()
     return {row["name"]: dict(row) for row in rows}
@@ -116,6 +134,9 @@ def _upload_versions(store: Path, records: dict[str, Row]) -> Iterator[Row]:
     for folder in sorted((store / "uploads").glob("*/[!.]*")):
         name, of_machine, of_users = folder.parent.name, folder / "upload.json", folder / "users.json"
         record = records.get(name, {})
+        # Only what this release has added has that key. It is the machine's, and private.
+        if of_machine.exists() and "pinned_only" in json.loads(of_machine.read_text()):
+            continue
         if record.get("owner_id") is not None and of_machine.exists():
             of_machine.replace(of_users)
         path = of_machine if record.get("owner_id") is None else of_users
@@ -146,7 +167,7 @@ def _holding(kind: str, name: str, version: str, added: float, size: int, record
         "name": name,
         "version": version,
         "added_at": added,
-        "shared": bool(record.get("shared", True)),
+        "shared": bool(record["shared"]) if record else _has_rows("users"),
         "pinned_only": False,
         "deleted": False,
         "disk_bytes": size,

@@ -1,6 +1,7 @@
 """A released home of several users migrates with its owners and its sharing."""
 
 import json
+import re
 import tarfile
 from contextlib import closing
 
@@ -14,6 +15,7 @@ from ibex_dse.service.settings import ServiceSettings
 from tests.released.release import LAST, log_in, seen_by, send
 from tests.support.postgres import Postgres
 from tests.support.servers import Deployment
+from tests.support.service import LIBERTY
 
 pytestmark = pytest.mark.slow
 
@@ -85,6 +87,20 @@ def test_old_studies_keep_their_meaning_and_follow_a_withdrawal(server):
     log_in(server, "mo")
     server.api.patch("/technologies/mo-lib", json={"shared": False}).raise_for_status()
     assert server.api.get(study).status_code == 404
+
+
+@pytest.mark.parametrize("home", ["new", "released"])
+def test_what_is_added_before_the_first_start_is_private(tmp_path, ibex_dse, home):
+    if home == "released":
+        unpacked(tmp_path / "home")
+    (tmp_path / "main.c").write_text("int main(void) { return 0; }\n")
+    ibex_dse("upload", "add", str(tmp_path / "main.c"))
+    ibex_dse("tech", "add", "fresh", "--liberty", str(LIBERTY))
+    ibex_dse("migrate")
+    (upload,) = (line for line in ibex_dse("upload", "list").stdout.splitlines() if line.startswith("main@"))
+    assert "(shared)" not in upload
+    libraries = ibex_dse("tech", "list").stdout
+    assert re.search(r"^fresh .* ready *$", libraries, re.M), libraries
 
 
 def test_an_upgrade_that_failed_after_it_moved_files_can_be_repeated(tmp_path):

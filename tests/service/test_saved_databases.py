@@ -37,6 +37,8 @@ def test_a_saved_database_opens_whole(revision, database_url, tmp_path, app_for)
     if revision == "0003":  # the only one with an upload and a library, whose files go with their rows
         files = {"main.c": b"int main(void) { return 0; }\n"}
         local.add(settings, local.describe_files(files, "own-loop"), files)
+        (record,) = settings.store.glob("uploads/*/*/upload.json")
+        record.write_text(json.dumps({"kind": "firmware", "claims": None, "added": 0}))
         add(settings, "own-cells", Addition(liberty=[LIBERTY]))
     database = settings.open_database()
     if database_url:  # loaded at its own revision, and so migrated by PostgreSQL

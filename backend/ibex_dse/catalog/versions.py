@@ -1,19 +1,26 @@
 """Puts exact versions of uploads and added libraries into a catalog."""
 
 from collections.abc import Iterable, Mapping
+from typing import TypeVar
 
-from ibex_dse.catalog.built_in import Catalog, built_in
+from ibex_dse.catalog.built_in import Catalog
 from ibex_dse.catalog.technologies.loading import named
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.point import PointInputs
 from ibex_dse.domain.technology import Technology
+
+T = TypeVar("T")
 
 _GONE = "has been removed, or is no longer shared with this study's owner"
 
 
 def with_uploads(catalog: Catalog, current: Mapping[str, str]) -> Catalog:
     """The catalog in which these names, and no others, stand for the uploads with these ids."""
-    extensions, algorithms = dict(built_in().extensions), dict(built_in().algorithms)
+    extensions, algorithms = _without(catalog.extensions, catalog), _without(catalog.algorithms, catalog)
+    for claims in {catalog.uploads[each].claims for each in catalog.current.values()}:
+        if claims:
+            offered = _without(algorithms[claims].implementations, catalog)
+            algorithms[claims] = algorithms[claims].model_copy(update={"implementations": offered})
     for name, upload_id in sorted(current.items()):
         upload, renamed = catalog.uploads[upload_id], {"name": name}
         if upload.extension:
@@ -63,3 +70,8 @@ def technology_of(catalog: Catalog, point: PointInputs) -> Technology | None:
 
 def uploads_behind(catalog: Catalog, names: Iterable[str]) -> tuple[str, ...]:
     return tuple(catalog.current[name] for name in dict.fromkeys(names) if name in catalog.current)
+
+
+def _without(entries: Mapping[str, T], catalog: Catalog) -> dict[str, T]:
+    """Less what the catalog's uploads have put there."""
+    return {name: each for name, each in entries.items() if name not in catalog.current}

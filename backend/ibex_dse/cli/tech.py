@@ -145,6 +145,9 @@ def add_technology(
         )
     except ValidationError as error:
         raise input_error(error.errors()) from None
+    if sharing.has_server():
+        with sharing.opened():  # migrated first, or the upgrade would take this for an old, shared library
+            pass
     added = add.add(Settings(), name, addition, replace=replace)
     _describe(added.technology)
     print("", *added.notes, sep="\n")
