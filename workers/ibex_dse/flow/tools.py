@@ -75,6 +75,7 @@ def _picolibc_version() -> str | None:
 
 IBEX = python_package("ibex", "the RTL of the core", "pythondata-cpu-ibex")
 YOSYS = python_package("yosys", "synthesis", "pyosys")
+SLANG = python_package("slang", "reads uploaded extensions", "pyslang")
 VERILATOR = program("verilator", "RTL simulation", "verilator", "verilator", "--version")
 HOST_CXX = program("g++", "builds the simulators", "g++", "g++", "-dumpfullversion")
 MAKE = program("make", "builds the simulators", "make", "make", "--version")
