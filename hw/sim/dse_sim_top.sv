@@ -39,6 +39,8 @@ module dse_sim_top (
   output logic [31:0] probe_pc_o,
   output logic [31:0] probe_instr_o,
   output logic [31:0] probe_rs1_o,
+  output logic [31:0] probe_rs2_o,
+  output logic        probe_fixed_timing_o,
   output logic        probe_dummy_o,
   output logic        probe_retire_o,
   output logic [6:0]  probe_stall_o,
@@ -80,6 +82,8 @@ module dse_sim_top (
   assign instr_gnt_o = instr_req_o & instr_ready_q;
   assign data_gnt_o  = data_req_o & data_ready_q;
   assign probe_rs1_o = u_top.u_ibex.u_ibex_core.id_stage_i.rf_rdata_a_fwd;
+  assign probe_rs2_o = u_top.u_ibex.u_ibex_core.id_stage_i.rf_rdata_b_fwd;
+  assign probe_fixed_timing_o = u_top.u_ibex.u_ibex_core.data_ind_timing;
 
   // port_trace.h repeats the constants below for the gate-level replay.
   dse_top u_top (
