@@ -1,7 +1,7 @@
 """Judging a core's uploaded extensions, before any tool builds them."""
 
 from ibex_dse.domain.core import Hardware
-from ibex_dse.domain.values import Frozen
+from ibex_dse.domain.values import Frozen, Source
 
 
 class LintSpec(Frozen):
@@ -9,6 +9,8 @@ class LintSpec(Frozen):
     """The whole core, since macros and names reach from one file to the next."""
     uploads: tuple[str, ...]
     """Which of its extensions to judge."""
+    files: dict[str, dict[str, Source]] = {}
+    """For each of those, the files that its sources may include or read, by their names in the upload."""
 
 
 class LintResult(Frozen):
