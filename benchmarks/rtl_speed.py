@@ -43,7 +43,7 @@ def main() -> None:
         peer_build, peer = _timed(partial(simple_system.build, folder / "peer"))
 
         case = bench.case()
-        job = harness.lay_out(bench.program, bench.spec.procedure, case, 0, {}).job
+        job = harness.lay_out(bench.program, bench.spec, case).job
         simple_system.write_vmem(peer.with_name("image.vmem"), [*bench.program.image, *job.writes])
         runs: dict[str, Callable[[], tuple[int, str]]] = {
             "ibex-dse, with its profile": partial(_run_ours, bench),

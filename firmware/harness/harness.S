@@ -1,5 +1,5 @@
-// Makes the calls that the host lists at dse_job. It knows no algorithm, so one build serves every
-// workload. flow/simulation/harness.py writes the list:
+// Makes the calls that the host lists just above the stack. It knows no algorithm, so one build serves
+// every workload. flow/simulation/harness.py writes the list:
 //
 //   word      the value for cpuctrlsts: cache, data-independent timing, dummy instructions
 //   calls     each a function, 1 if it is the measured one, and ten arguments
@@ -36,8 +36,8 @@
   .globl dse_harness, dse_measured_call
   .type dse_harness, @function
 dse_harness:
+  addi s0, sp, 4
   addi sp, sp, -16
-  la s0, dse_job + 4
 
 .Lnext:
   lw t0, FUNCTION(s0)
@@ -53,7 +53,7 @@ dse_harness:
 .Lmeasured:
   // The cache goes on only now, so that the calls before this one leave it cold. After reset it spends
   // 256 cycles clearing its tags, and caches nothing until then. Without a cache the bit reads as 0.
-  lw t0, dse_job
+  lw t0, 16(sp)
   csrw CPUCTRLSTS, t0
   csrr t0, CPUCTRLSTS
   andi t0, t0, 1

@@ -8,6 +8,8 @@
 //   DSE_TABLE(name)       Assembly: opens word-aligned, global, read-only data likewise.
 //   dse_region_begin()    A program with `main` measures only what lies between these two.
 //   dse_region_end()
+//   DSE_PIN(variable)     C: the compiler must have computed this scalar by here, and may assume nothing
+//                         about it afterwards. It keeps work on its own side of a marker.
 //   dse_input             A program's input, which is also its standard input,
 //   dse_input_bytes       and its length.
 #ifndef DSE_H
@@ -48,8 +50,8 @@ dse_phase.\name\().\@:
 #define DSE_FUNCTION(name) dse_function name
 #define DSE_TABLE(name) dse_table name
 #define DSE_END(name) .size name, . - name
-#define dse_region_begin() csrwi mcountinhibit, 0
-#define dse_region_end() csrwi mcountinhibit, 5
+#define dse_region_begin() csrci mcountinhibit, 2
+#define dse_region_end() csrsi mcountinhibit, 2
 
 // clang-format on
 #else
@@ -60,9 +62,11 @@ dse_phase.\name\().\@:
 // `inline` makes GCC weigh the statement as empty when it decides what to inline or unroll.
 #define DSE_PHASE(name) __asm__ __volatile__ __inline__("dse_phase." #name ".%=:" ::)
 
-// The same register that Simple System's pcount_enable writes, so the testbench watches one thing.
-#define dse_region_begin() __asm__ __volatile__("csrwi mcountinhibit, 0" ::: "memory")
-#define dse_region_end() __asm__ __volatile__("csrwi mcountinhibit, 5" ::: "memory")
+// That bit is always 0, so the testbench sees these and the core's own counters run on.
+#define dse_region_begin() __asm__ __volatile__("csrci mcountinhibit, 2" ::: "memory")
+#define dse_region_end() __asm__ __volatile__("csrsi mcountinhibit, 2" ::: "memory")
+
+#define DSE_PIN(variable) __asm__ __volatile__("" : "+r"(variable))
 
 #endif
 #endif

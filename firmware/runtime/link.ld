@@ -1,4 +1,4 @@
-/* Simple System's RAM. flow/simulation/memory_map.py holds the same map for the host.
+/* Simple System's RAM.
 
    No __global_pointer$ is defined, as in Simple System, so the linker addresses nothing through gp
    and assembly may borrow it. */
@@ -7,19 +7,13 @@ ENTRY(dse_reset)
 
 MEMORY {
   runtime : ORIGIN = 0x100000, LENGTH = 0x400
-  program : ORIGIN = 0x100400, LENGTH = 0x4FC00
-  /* 64 KiB that nothing may write */
-  stack   : ORIGIN = 0x160000, LENGTH = 0x10000
-  buffers : ORIGIN = 0x170000, LENGTH = 0x90000
+  /* The host puts the stack and the buffers into what the program leaves of this. */
+  program : ORIGIN = 0x100400, LENGTH = DEFINED(dse_program_room) ? dse_program_room : 0xFFC00
 }
-
-_stack_len = LENGTH(stack);
-_stack_start = ORIGIN(stack) + LENGTH(stack);
-dse_job = ORIGIN(buffers);
 
 SECTIONS {
   /* Apart, so that a change here moves no measured instruction. */
-  .runtime : { KEEP(*(.vectors)) KEEP(*(.runtime)) } > runtime
+  .runtime : { KEEP(*(.dse_vectors)) KEEP(*(.runtime)) } > runtime
 
   .text : { *(.text .text.*) } > program
   .rodata : { *(SORT_BY_ALIGNMENT(.rodata*) SORT_BY_ALIGNMENT(.srodata*)) } > program

@@ -3,10 +3,15 @@
 #include "dse.h"
 
   .option norvc
-  .section .vectors, "ax", @progbits
-  // The testbench reports a trap as it is taken, so the vectors only have to stop.
-  .rept 32
-  j dse_halt
+  .section .dse_vectors, "ax", @progbits
+  // The testbench reports a trap as it is taken, so the vectors only have to stop. The timer's is that of
+  // Simple System.
+  .rept 7
+  j dse_unhandled
+  .endr
+  j simple_timer_handler
+  .rept 24
+  j dse_unhandled
   .endr
 
   .globl dse_reset
@@ -21,7 +26,7 @@ dse_reset:
   li x\index, 0
   .endr
 #endif
-  la sp, _stack_start
+  lw sp, dse_stack_top
   la tp, __tls_base
 
   la s0, __init_array_start
@@ -30,6 +35,8 @@ dse_reset:
   beq s0, s1, 2f
   lw t0, 0(s0)
   addi s0, s0, 4
+  .globl dse_setup_call
+dse_setup_call:
   jalr t0
   j 1b
 2:
@@ -50,3 +57,23 @@ dse_halt:
   wfi
   j 1b
 DSE_END(_exit)
+
+  // The testbench reports a call of these with its arguments, so the library's, which print, are not linked.
+  .irp name, abort, __assert, __assert_func
+  .weak \name
+  .type \name, @function
+\name:
+  j dse_halt
+DSE_END(\name)
+  .endr
+
+  .globl dse_unhandled
+  .weak simple_timer_handler
+dse_unhandled:
+simple_timer_handler:
+  j dse_halt
+
+  // The host writes this.
+  .globl dse_stack_top
+dse_stack_top:
+  .word 0

@@ -31,23 +31,31 @@ struct Instruction {
     return target == call_pc + 4 || target == call_pc + 2;
   }
 
-  enum class Counting { kUnchanged, kStarts, kStops };
+  uint32_t csr() const { return opcode() == kSystem && funct3() & 3 ? word >> 20 : 0; }
 
-  // What a write to mcountinhibit does to the cycle counter.
-  Counting counting() const {
-    if ((word & 0xFFF0007F) != 0x32000073) return Counting::kUnchanged;
-    const bool bit = (funct3() & 4 ? rs1() : rs1_value) & 1;
-    switch (funct3() & 3) {
-      case 1:
-        return bit ? Counting::kStops : Counting::kStarts;
-      case 2:
-        return bit ? Counting::kStops : Counting::kUnchanged;
-      case 3:
-        return bit ? Counting::kStarts : Counting::kUnchanged;
-      default:
-        return Counting::kUnchanged;
-    }
+  // The number of the event counter that it reads, or 0.
+  uint32_t event_counter() const {
+    return rd() && (csr() & ~0x9F) == kMcycle && (csr() & 31) >= 3 ? csr() & 31 : 0;
   }
 
+  // Our two markers; and what starts, stops or writes the cycle counter.
+  enum class Counting { kUnchanged, kBegins, kEnds, kStarts, kStops, kClears };
+
+  Counting counting() const {
+    if (opcode() != kSystem) return Counting::kUnchanged;
+    if (word == kRegionBegin) return Counting::kBegins;
+    if (word == kRegionEnd) return Counting::kEnds;
+    const uint32_t operation = funct3() & 3;
+    if (csr() == kMcycle && (operation == kWrite || rs1())) return Counting::kClears;
+    if (csr() != kMcountinhibit) return Counting::kUnchanged;
+    const bool bit = (funct3() & 4 ? rs1() : rs1_value) & 1;
+    if (operation == kWrite) return bit ? Counting::kStops : Counting::kStarts;
+    if (!bit) return Counting::kUnchanged;
+    return operation == kSet ? Counting::kStops : Counting::kStarts;
+  }
+
+  static constexpr uint32_t kSystem = 0x73, kWrite = 1, kSet = 2, kMcycle = 0xB00, kMcountinhibit = 0x320;
+  // They clear and set bit 1 of mcountinhibit, which is always 0, so the core's counters run on.
+  static constexpr uint32_t kRegionBegin = 0x32017073, kRegionEnd = 0x32016073;
   static constexpr uint32_t kJal = 0x6F, kJalr = 0x67;
 };

@@ -6,9 +6,10 @@
 //   read ADDRESS SIZE       report this memory after this run
 //   run                     reset the core, run until it halts or fails, print one line of JSON
 //
-// Any other command sets the field of Settings that has its name.
+// Any other command sets the field of Settings that has its name, or adds to it if it is a list.
 #include "job.h"
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace {
@@ -35,8 +36,19 @@ Window read_window(std::istream &script) {
   script >> name;
   if (name == "call") return Window::kCall;
   if (name == "regions") return Window::kRegions;
+  if (name == "program") return Window::kProgram;
   if (name == "whole") return Window::kWhole;
   throw std::runtime_error("unknown window " + name);
+}
+
+Hook read_hook(std::istream &script) {
+  constexpr const char *kKinds[] = {"fatal", "exit", "sbrk", "start-trigger", "stop-trigger"};
+  std::string name;
+  uint32_t address;
+  script >> address >> name;
+  const auto found = std::find(std::begin(kKinds), std::end(kKinds), name);
+  if (found == std::end(kKinds)) throw std::runtime_error("unknown hook " + name);
+  return {static_cast<Hook::Kind>(found - kKinds), address};
 }
 
 void read_setting(const std::string &name, std::istream &script, Settings &settings) {
@@ -49,6 +61,10 @@ void read_setting(const std::string &name, std::istream &script, Settings &setti
     settings.window = read_window(script);
   } else if (name == "stack") {
     settings.stack = read_range(script);
+  } else if (name == "hooks") {
+    settings.hooks.push_back(read_hook(script));
+  } else if (name == "watches") {
+    settings.watches.push_back(read_range(script));
   } else if (name == "ram_widths") {
     for (uint32_t &width : settings.ram_widths) script >> width;
   } else if (name == "phase") {
@@ -59,6 +75,7 @@ void read_setting(const std::string &name, std::istream &script, Settings &setti
                into("wait_states", settings.wait_states) || into("jitter_seed", settings.jitter_seed) ||
                into("cycle_limit", settings.cycle_limit) || into("allow_traps", settings.allow_traps) ||
                into("call_site", settings.call_site) || into("call_target", settings.call_target) ||
+               into("setup_site", settings.setup_site) || into("first_count", settings.first_count) ||
                into("profile", settings.profile) || into("trace_skip", settings.trace_skip) ||
                into("trace_cycles", settings.trace_cycles) || path_into("waveform", settings.waveform) ||
                path_into("port_trace", settings.port_trace) ||

@@ -22,7 +22,13 @@ struct PhaseLabel {
   uint32_t phase;  // from 1
 };
 
-enum class Window { kCall, kRegions, kWhole };
+enum class Window { kCall, kRegions, kProgram, kWhole };
+
+// A function of the program whose calls mean something to the testbench.
+struct Hook {
+  enum Kind { kFatal, kExit, kSbrk, kStartTrigger, kStopTrigger } kind;
+  uint32_t address;
+};
 
 // Lasts from run to run.
 struct Settings {
@@ -38,7 +44,11 @@ struct Settings {
   Window window = Window::kWhole;
   uint32_t call_site = 0;    // the measured call is the one made here,
   uint32_t call_target = 0;  // or, if this is set, the first one to here from then on
-  Range stack;
+  uint32_t setup_site = 0;   // the calls made here set the program up
+  uint32_t first_count = 0;  // no trace calls a cycle measured until the count has restarted this often
+  Range stack;               // all that the stack and the heap may take
+  std::vector<Hook> hooks;
+  std::vector<Range> watches;
 
   bool profile = false;
   std::vector<PhaseLabel> phases;

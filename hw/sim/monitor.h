@@ -1,12 +1,13 @@
 // Watches the core: opens and closes the measured window, counts in it, and finds faults.
 #pragma once
 
-#include <algorithm>
 #include <array>
 
 #include "Vdse_sim_top.h"
 #include "devices.h"
+#include "free_memory.h"
 #include "outcome.h"
+#include "regions.h"
 
 class Monitor {
  public:
@@ -15,10 +16,12 @@ class Monitor {
         job_(job),
         devices_(devices),
         outcome_(outcome),
-        stack_base_(settings.stack.end()),
-        frame_(stack_base_) {
+        has_regions_(settings.window == Window::kRegions || settings.window == Window::kProgram),
+        has_call_(settings.call_site || settings.call_target),
+        memory_(settings.stack),
+        watches_(settings.watches) {
     if (settings.profile) outcome.profile.emplace(settings.phases);
-    if (settings.window == Window::kWhole) open();
+    if (settings.window == Window::kWhole || (settings.window == Window::kProgram && !has_call_)) open();
   }
 
   // Takes one settled cycle, and says whether it lies in the window.
@@ -26,11 +29,9 @@ class Monitor {
     const Instruction instruction{top.probe_pc_o, top.probe_instr_o, top.probe_rs1_o};
     const bool retires = top.probe_retire_o;
     // The instruction that ends a region is no part of it.
-    if (retires && open_ && settings_.window == Window::kRegions &&
-        instruction.counting() == Instruction::Counting::kStops) {
-      close();
-    }
+    if (retires && has_regions_ && open_ && ends_region(instruction)) close();
     const bool measured = open_;
+    const bool stands = outcome_.restarts >= settings_.first_count;
     if (measured) count(top);
 
     // With a writeback stage, this cycle's register write belongs to the instruction before.
@@ -42,12 +43,16 @@ class Monitor {
     if (top.probe_trap_o) trap(top);
     if (top.alerts_o) fail({"alert", top.probe_pc_o, top.alerts_o});
     if (!retires && ++idle_ >= kPatience) check_idle(top);
-    return measured;
+    return measured && stands;
   }
 
   void finish() {
     if (open_) close();
-    if (deepest_ < stack_base_) outcome_.stack_bytes = stack_base_ - deepest_;
+    outcome_.stack_bytes = memory_.stack_bytes();
+    outcome_.heap = memory_.heap();
+    outcome_.implied = regions_.implied();
+    outcome_.watches = watches_.hits;
+    if (!has_call_ && since_outermost_call_ <= kInstructionsToHalt) outcome_.status = outermost_result_;
   }
 
   void fail(Fault fault) {
@@ -60,15 +65,46 @@ class Monitor {
  private:
   enum class Call { kAhead, kRunning, kReturning, kOver };
   static constexpr uint32_t kPatience = 100000;            // cycles without an instruction
-  static constexpr uint32_t kGuardBytes = 0x10000;         // below the stack
   static constexpr uint32_t kSavedRegisters = 0x0FFC031C;  // sp, gp, tp, s0-s11
   static constexpr size_t kMaxTraps = 1 << 16;
-  static constexpr int kSp = 2;
+  static constexpr uint32_t kInstructionsToHalt = 8;  // after main, in Simple System's start-up
+  static constexpr int kRa = 1, kSp = 2, kA0 = 10;
+
+  // A call that has not returned yet.
+  struct Pending {
+    uint32_t call_pc = 0;
+    bool ends(uint32_t target) const { return call_pc && Instruction::returns_to(call_pc, target); }
+  };
 
   void open() {
+    if (open_) return;
     open_ = true;
     outcome_.windows++;
-    reach(frame_);
+    memory_.reach_frame();
+  }
+
+  void restart(bool was_implied) {
+    if (open_) close();
+    if (!was_implied) outcome_.discarded_cycles += outcome_.counters.cycles;
+    outcome_.restarts++;
+    outcome_.counters = {};
+    outcome_.windows = outcome_.first_pc = 0;
+    if (outcome_.profile) outcome_.profile.emplace(settings_.phases);
+    memory_.forget_depth();
+    watches_.restart();
+  }
+
+  bool ends_region(const Instruction &instruction) const {
+    return Regions::closes(instruction.counting()) ||
+           (triggered_ && instruction.is_jump() && instruction.jump_target() == stop_trigger_);
+  }
+
+  void follow(Instruction::Counting event) {
+    if (!has_regions_ || call_ == Call::kOver) return;
+    const bool was_implied = regions_.implied();
+    const Regions::Move move = regions_.follow(event, open_);
+    if (move == Regions::Move::kRestart) restart(was_implied);
+    if (move != Regions::Move::kNone) open();
   }
 
   void close() {
@@ -107,17 +143,32 @@ class Monitor {
       outcome_.last_pc = instruction.pc;
       if (outcome_.profile) outcome_.profile->retire(instruction);
     }
+    watches_.touch(instruction.pc, open_);
+    since_outermost_call_++;
     if (call_ == Call::kReturning) check_saved_registers();
     if (instruction.is_jump()) jump(instruction);
-    if (settings_.window == Window::kRegions && !open_ &&
-        instruction.counting() == Instruction::Counting::kStarts) {
-      open();
+    if (instruction.csr()) {
+      if (const uint32_t counter = instruction.event_counter()) outcome_.counters_read |= 1u << counter;
+      follow(instruction.counting());
     }
   }
 
   void jump(const Instruction &instruction) {
     const uint32_t target = instruction.jump_target();
     if (target == instruction.pc && !devices_.timer_used && !devices_.halted) fail({"loop", instruction.pc});
+    for (const Hook &hook : settings_.hooks) {
+      if (hook.address == target) enter(hook, instruction);
+    }
+    if (sbrk_.ends(target)) leave_sbrk();
+    if (start_trigger_.ends(target)) leave_start_trigger();
+    if (instruction.pc == settings_.setup_site) {
+      setup_ = {instruction.pc};
+      setup_began_ = outcome_.total_cycles;
+    } else if (setup_.ends(target)) {
+      setup_ = {};
+      outcome_.setup_cycles += outcome_.total_cycles - setup_began_;
+    }
+    if (!has_call_) follow_outermost_call(instruction, target);
 
     past_call_site_ |= !settings_.call_site || instruction.pc == settings_.call_site;
     const bool wanted = settings_.call_target ? target == settings_.call_target : settings_.call_site != 0;
@@ -125,13 +176,71 @@ class Monitor {
       call_ = Call::kRunning;
       call_pc_ = instruction.pc;
       at_call_ = registers_;
-      stack_base_ = frame_ = registers_[kSp];
-      if (settings_.window == Window::kCall) open();
+      memory_.enter(registers_[kSp]);
+      if (settings_.window == Window::kCall || (settings_.window == Window::kProgram && regions_.implied())) {
+        open();
+      }
     } else if (call_ == Call::kRunning && Instruction::returns_to(call_pc_, target)) {
       call_ = Call::kReturning;
       return_pc_ = instruction.pc;
       outcome_.call_returned = true;
+      outcome_.status = registers_[kA0];
       if (open_ && settings_.window != Window::kWhole) close();
+    }
+  }
+
+  void enter(const Hook &hook, const Instruction &instruction) {
+    // A tail call returns to where ra points, as if it had been made just before that.
+    const Pending call{instruction.is_call() ? instruction.pc : registers_[kRa] - 2};
+    const uint32_t *given = &registers_[kA0];
+    switch (hook.kind) {
+      case Hook::kFatal:
+        return fail({"fatal", instruction.pc, hook.address, 0, {given[0], given[1], given[2], given[3]}});
+      case Hook::kExit:
+        outcome_.status = given[0];
+        return;
+      case Hook::kSbrk:
+        sbrk_ = call;
+        sbrk_bytes_ = given[0];
+        return;
+      case Hook::kStartTrigger:
+        start_trigger_ = call;
+        return;
+      case Hook::kStopTrigger:
+        triggered_ = false;
+        return;
+    }
+  }
+
+  void leave_sbrk() {
+    const uint32_t start = registers_[kA0];
+    if (!kRam.holds(start)) {
+      outcome_.heap_refused = true;
+    } else if (!memory_.grow_heap(start, sbrk_bytes_)) {
+      fail({"heap-overflow", sbrk_.call_pc, memory_.heap().size});
+    }
+    sbrk_ = {};
+  }
+
+  // Embench measures between its two triggers, unless they work the counter themselves.
+  void leave_start_trigger() {
+    start_trigger_ = {};
+    if (open_ && !regions_.implied()) return;
+    follow(Instruction::Counting::kBegins);
+    triggered_ = true;
+    for (const Hook &hook : settings_.hooks) {
+      if (hook.kind == Hook::kStopTrigger) stop_trigger_ = hook.address;
+    }
+  }
+
+  // Without symbols, main is the call that start-up code makes with no arguments, and then halts.
+  void follow_outermost_call(const Instruction &instruction, uint32_t target) {
+    if (outermost_.ends(target)) {
+      outermost_ = {};
+      outermost_result_ = registers_[kA0];
+      since_outermost_call_ = 0;
+    } else if (!outermost_.call_pc && instruction.is_call() && !registers_[kA0] && !registers_[kA0 + 1]) {
+      outermost_ = {instruction.pc};
     }
   }
 
@@ -148,48 +257,36 @@ class Monitor {
 
   void write_register(const Vdse_sim_top &top) {
     const uint32_t value = top.probe_rf_wdata_o;
-    if (top.probe_rf_waddr_o == kSp && settings_.stack.size) move_stack_pointer(value);
-    registers_[top.probe_rf_waddr_o] = value;
-  }
-
-  // Tight assembly may borrow sp for data, and data may look like an address in the stack. So a value
-  // counts only if it is one step from the last true stack pointer, or returns to a frame above that.
-  void move_stack_pointer(uint32_t value) {
-    if (last_.adjusts_sp() && registers_[kSp] == frame_) {
-      if (value < settings_.stack.start) fail({"stack-overflow", last_.pc, value});
-      frame_ = value;
-    } else if (frame_ <= value && value <= settings_.stack.end()) {
-      frame_ = value;
+    if (top.probe_rf_waddr_o == kSp) {
+      if (!memory_.move_stack_pointer(registers_[kSp], value, last_.adjusts_sp())) {
+        fail({"stack-overflow", last_.pc, value});
+      }
+      if (open_) memory_.reach_frame();
     }
-    if (open_) reach(frame_);
-  }
-
-  bool in_stack(uint32_t address) const {
-    return settings_.stack.size && address - settings_.stack.start <= settings_.stack.size;
-  }
-
-  void reach(uint32_t address) {
-    if (in_stack(address)) deepest_ = std::min(deepest_, address);
+    registers_[top.probe_rf_waddr_o] = value;
   }
 
   void check_access(const Vdse_sim_top &top, bool measured) {
     const uint32_t address = top.data_addr_o;
-    if (settings_.stack.holds(address)) {
-      if (measured) reach(address);
-      if (Instruction{0, top.probe_instr_o, 0}.rs1() == kSp) frame_ = top.probe_rs1_o;
-    } else if (top.data_we_o && !job_.writable.empty() && kRam.holds(address)) {
-      for (uint32_t byte = address; byte < address + 4; byte++) {
-        if (top.data_be_o >> (byte & 3) & 1) check_write(top.probe_pc_o, byte);
-      }
+    if (memory_.in_stack(address, registers_[kSp])) {
+      if (measured) memory_.reach(address);
+      if (Instruction{0, top.probe_instr_o, 0}.rs1() == kSp) memory_.use_as_frame(top.probe_rs1_o);
+      return;
+    }
+    if (!kRam.holds(address) || !(top.data_we_o || settings_.watches.size())) return;
+    if (top.data_we_o && measured && address < settings_.stack.end()) outcome_.kept_state = true;
+    for (uint32_t byte = address; byte < address + 4; byte++) {
+      if (!(top.data_be_o >> (byte & 3) & 1)) continue;
+      watches_.touch(byte, measured);
+      if (top.data_we_o && !may_write(byte)) fail({"stray-write", top.probe_pc_o, byte});
     }
   }
 
-  void check_write(uint32_t pc, uint32_t address) {
+  bool may_write(uint32_t address) const {
     for (const Range &range : job_.writable) {
-      if (range.holds(address)) return;
+      if (range.holds(address)) return true;
     }
-    const bool below_stack = settings_.stack.start - address <= kGuardBytes;
-    fail({below_stack ? "stack-overflow" : "stray-write", pc, address});
+    return job_.writable.empty() || memory_.heap().holds(address);
   }
 
   void trap(const Vdse_sim_top &top) {
@@ -212,11 +309,18 @@ class Monitor {
   const Job &job_;
   const Devices &devices_;
   Outcome &outcome_;
+  const bool has_regions_, has_call_;
+  Regions regions_;
+  FreeMemory memory_;
+  Watches watches_;
 
   bool open_ = false, past_call_site_ = false;
   Call call_ = Call::kAhead;
   uint32_t call_pc_ = 0, return_pc_ = 0, idle_ = 0;
-  uint32_t stack_base_, frame_, deepest_ = UINT32_MAX;
+  Pending sbrk_, start_trigger_, setup_, outermost_;
+  bool triggered_ = false;
+  uint32_t stop_trigger_ = 0, sbrk_bytes_ = 0, outermost_result_ = 0;
+  uint64_t setup_began_ = 0, since_outermost_call_ = kInstructionsToHalt + 1;
   Instruction last_{};
   std::array<uint32_t, 32> registers_{}, at_call_{};
 };

@@ -59,6 +59,8 @@ void write_fault(Json &json, const Fault &fault) {
   json.key("pc").number(fault.pc);
   json.key("value").number(fault.value);
   json.key("cause").number(fault.cause);
+  const auto &given = fault.arguments;
+  json.key("arguments").row({given[0], given[1], given[2], given[3]});
   json.close('}');
 }
 
@@ -106,6 +108,18 @@ void print_outcome(FILE *file, const Outcome &outcome, const Job &job, const Ram
   json.key("stack_bytes").number(outcome.stack_bytes);
   json.key("call_returned").number(outcome.call_returned);
   json.key("returned").number(outcome.returned);
+  if (outcome.status) json.key("status").number(*outcome.status);
+  json.key("implied").number(outcome.implied);
+  json.key("restarts").number(outcome.restarts);
+  json.key("discarded_cycles").number(outcome.discarded_cycles);
+  json.key("setup_cycles").number(outcome.setup_cycles);
+  json.key("kept_state").number(outcome.kept_state);
+  json.key("counters_read").number(outcome.counters_read);
+  json.key("heap").row({outcome.heap.start, outcome.heap.size});
+  json.key("heap_refused").number(outcome.heap_refused);
+  json.key("watches").open('[');
+  for (const Watches::Hits &hits : outcome.watches) json.row({hits.inside, hits.outside});
+  json.close(']');
   write_counters(json, outcome.counters);
   if (outcome.profile) write_profile(json, *outcome.profile);
   json.key("console").hex(outcome.console.data(), outcome.console.size());

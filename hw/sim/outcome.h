@@ -1,11 +1,13 @@
 // What one run found.
 #pragma once
 
+#include <array>
 #include <cstdio>
 #include <optional>
 
 #include "profile.h"
 #include "ram.h"
+#include "watches.h"
 
 // Each cycle of the window counts as exactly one of these. The first seven are the probe's stall bits.
 enum Activity {
@@ -33,6 +35,7 @@ struct Fault {
   uint32_t pc;
   uint32_t value = 0;  // the address, register, alert or stall bits concerned
   uint32_t cause = 0;  // mcause, of a trap
+  std::array<uint32_t, 4> arguments = {};  // of a fatal call
 };
 
 struct Outcome {
@@ -41,6 +44,14 @@ struct Outcome {
   uint64_t total_cycles = 0;
   uint32_t windows = 0, first_pc = 0, last_pc = 0, stack_bytes = 0, returned = 0;
   bool call_returned = false;
+  bool implied = false;     // the program began no region of its own
+  bool kept_state = false;  // the window wrote to the program's variables or heap
+  uint32_t restarts = 0, counters_read = 0;
+  uint64_t discarded_cycles = 0, setup_cycles = 0;
+  std::optional<uint32_t> status;  // what main returned, or exit was given
+  Range heap;
+  bool heap_refused = false;
+  std::vector<Watches::Hits> watches;
   Counters counters;
   std::optional<Profile> profile;
   std::string console;

@@ -103,7 +103,7 @@ def test_an_elf_for_another_machine_is_refused(measure, settings, tmp_path):
                 "b.c": "int f(void) { for (volatile unsigned i;; i++); }",
                 "implementation.toml": "cycle_limit = 9000",
             },
-            r"hang: .*limit of 9,000 cycles at pc .*\(f",
+            r"^still running at the limit of 9,000 cycles at pc .*\(f.*`cycle_limit` in implementation.toml",
         ),
         ({"b.c": "int f(void) { return *(volatile int *)64; }"}, r"trap: load from 0x00000040.*\(f"),
         ({"b.c": "int f(void) { volatile int a[99]; a[0] = f(); return a[1]; }"}, r"stack overflow.*\(f"),

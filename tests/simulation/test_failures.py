@@ -66,7 +66,7 @@ def test_a_wild_jump(measure, log_of):
 def test_a_longer_loop_ends_at_the_cycle_limit(settings, tmp_path):
     elf = rtl.assemble(settings, ".globl _start\n_start: nop; nop; j _start", tmp_path / "loop.elf")
     ran = rtl.run_elf(settings, rtl.simulator(settings), elf, cycle_limit=5000, check=False)
-    assert re.match(r"hang: still running at the limit of 5,000 cycles at pc 0x\w+ \(_start", ran.problem)
+    assert re.match(r"still running at the limit of 5,000 cycles at pc 0x\w+ \(_start", ran.problem)
 
 
 def test_a_wrong_output(measure, log_of):

@@ -64,6 +64,8 @@ class Procedure(Frozen):
     """Set if `call` marks the measured region itself: the function that runs there, whose size counts."""
     program: ProgramKind | None = None
     """A whole program: its input is the message, its output is what it prints, and it may mark regions."""
+    overhead_bytes: int | None = None
+    """Set if the call reports the length of its output: the most by which that exceeds the message's."""
 
     @property
     def calls(self) -> tuple[Call, ...]:
@@ -118,6 +120,12 @@ class Implementation(Frozen):
     """By operation."""
     reference: Reference | None = None
     cycle_limit: int | None = None
+    uploaded: bool = False
+    """Other people's code: the build decides which of `sources` it needs,"""
+    listed: bool = False
+    """unless its manifest lists them."""
+    sizes: dict[str, dict[str, int]] = {}
+    """By operation: those that this code fixes, where the algorithm allows others too."""
 
 
 class Algorithm(Frozen):

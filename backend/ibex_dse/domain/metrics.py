@@ -39,7 +39,7 @@ _DECLARED = (
         "Memory",
         "B",
         "cycles",
-        "Code, static data and stack together",
+        "Code, static data, stack and heap together",
         headline=True,
         ratios=[
             Ratio(
@@ -313,6 +313,14 @@ _DECLARED = (
         "layout",
         "Tightest clock that the Fmax search met",
         better="higher",
+    ),
+    _metric("heap_bytes", "Heap", "B", "cycles", "Most RAM that the allocator took from the system"),
+    _metric(
+        "setup_cycles",
+        "One-time set-up",
+        "cycles",
+        "cycles",
+        "Constructors, and what a first call takes beyond a later one; no part of cycles",
     ),
 )
 

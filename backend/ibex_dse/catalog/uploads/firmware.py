@@ -66,6 +66,8 @@ def _implementation(
         operations=("run",),
         rank=_RANK,
         cycle_limit=manifest.cycle_limit,
+        uploaded=True,
+        listed=manifest.sources is not None,
         extensions=tuple(dict.fromkeys([*manifest.extensions, *implied])),
         sources=tuple(sources[each] for each in layout.sources),
         headers=tuple(sources[each] for each in headers if not files[each].startswith(_ELF_MAGIC)),

@@ -19,6 +19,8 @@ class CompileSpec(Frozen):
     mabi: str
     extensions: tuple[ExtensionUse, ...]
     procedure: Procedure
+    uploaded: bool = False
+    listed: bool = False
 
 
 class SymbolSize(Frozen):
@@ -32,3 +34,9 @@ class CompileResult(Frozen):
     data_bytes: int
     symbols: tuple[SymbolSize, ...] = ()
     """Largest first. With padding and unnamed constants, they add up to the two sizes."""
+    void_main: bool = False
+    """`main` returns nothing, so it leaves no status."""
+    left_out: dict[str, str] = {}
+    """Why each of an upload's sources that is no part of the build is not."""
+    restraints: dict[str, tuple[str, ...]] = {}
+    """The options that a source needed to keep its work between its markers."""

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from ibex_dse.domain.algorithm import Procedure
+from ibex_dse.domain.steps.compile import SymbolSize
 from ibex_dse.domain.values import Frozen, Scalar, Source
 from ibex_dse.domain.workload import Workload
 
@@ -28,6 +29,7 @@ class SimulateSpec(Frozen):
     cycle_limit: int | None = None
     """The default grows with the workload and the wait states."""
     own_check: OwnCheck | None = None
+    uploaded: bool = False
 
 
 class Share(Frozen):
@@ -69,6 +71,16 @@ class SimulateResult(Frozen):
     cache_written_bits: int
     stack_bytes: int | None
     """None for a prebuilt program whose stack cannot be found."""
+    heap_bytes: int | None = None
+    """None in a stored result that did not count it, and for a prebuilt program without symbols."""
+    setup_cycles: int | None = None
+    """None in a stored result that did not count it, and for a prebuilt program."""
+    further_symbols: tuple[SymbolSize, ...] = ()
+    """Code and data that the call used, although nothing that it reaches names them."""
+    discarded_cycles: int = 0
+    """Of regions that the program threw away, by writing to mcycle."""
+    counters_read: tuple[int, ...] = ()
+    """The numbers of the event counters that the program read."""
     buffer_bytes: int = 0
     """The call's inputs and output, and its context if it takes one."""
     profile: Profile

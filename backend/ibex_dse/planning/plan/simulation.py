@@ -1,6 +1,5 @@
 """Cycles, traffic and memory: build the simulator and the firmware, run the call, and check it."""
 
-from collections import Counter
 from collections.abc import Mapping
 
 from ibex_dse.catalog.catalog import Catalog
@@ -15,6 +14,7 @@ from ibex_dse.domain.steps.verilate import VerilateSpec
 from ibex_dse.domain.values import Scalar
 from ibex_dse.domain.workload import Workload
 from ibex_dse.planning.cores import core_settings, hardware
+from ibex_dse.planning.plan import memory
 from ibex_dse.planning.plan.builder import PlanBuilder
 from ibex_dse.planning.plan.sheet import Sheet
 from ibex_dse.planning.plan.titles import build_title, call_title, core_title, firmware_title
@@ -130,6 +130,8 @@ def compile_spec(catalog: Catalog, point: Point) -> CompileSpec:
         mabi="ilp32e" if settings["RV32E"] else "ilp32",
         extensions=tuple(use.model_copy(update={"sources": ()}) for use in needed),
         procedure=_procedure(catalog, point),
+        uploaded=implementation.uploaded,
+        listed=implementation.listed,
     )
 
 
@@ -152,13 +154,14 @@ def simulate_spec(catalog: Catalog, point: Point) -> SimulateSpec:
     return SimulateSpec(
         algorithm=point.algorithm,
         procedure=_procedure(catalog, point),
-        own_check=own if implementation.procedures and not operation.model else None,
+        own_check=own if point.operation in implementation.procedures and not operation.model else None,
         model=operation.model,
         message_from=operation.message_from,
         workload=point.data.model_copy(update={"alignment": point.alignment}),
         settings={name: settings[name] for name, each in catalog.parameters.items() if each.scope == "run"},
         timing_check=point.timing_check,
         cycle_limit=implementation.cycle_limit,
+        uploaded=implementation.uploaded,
     )
 
 
@@ -175,27 +178,25 @@ def read(sheet: Sheet, point: Point) -> None:
         fetched_bytes=run.fetched_bytes,
         loaded_bytes=run.loaded_bytes,
         stored_bytes=run.stored_bytes,
-        code_bytes=firmware.code_bytes,
-        data_bytes=firmware.data_bytes,
     )
-    if run.stack_bytes is None:
-        sheet.miss(["stack_bytes", "memory_bytes"], "the ELF file has no symbol `main` or `_stack_start`")
+    if run.setup_cycles is not None:
+        sheet.put(setup_cycles=run.setup_cycles)
     else:
-        static = firmware.code_bytes + firmware.data_bytes
-        sheet.put(stack_bytes=run.stack_bytes, memory_bytes=static + run.stack_bytes)
+        sheet.miss(
+            ["setup_cycles"], "not counted for a prebuilt program, nor in results of an earlier method"
+        )
+    memory.read(sheet, firmware, run)
     if point.algorithm == "coremark":
         sheet.put(coremark_per_mhz=point.data.rounds * 1e6 / run.cycles)
     else:
         sheet.miss(["coremark_per_mhz"], "only coremark has this score")
-    _read_profile(sheet, firmware, run)
+    _read_profile(sheet, run)
+    memory.read_parts(sheet, firmware, run)
     _read_flags(sheet, run)
 
 
-def _read_profile(sheet: Sheet, firmware: CompileResult, run: SimulateResult) -> None:
+def _read_profile(sheet: Sheet, run: SimulateResult) -> None:
     profile = run.profile
-    memory = Counter({"(stack)": run.stack_bytes or 0})
-    for symbol in firmware.symbols:
-        memory[symbol.name] += symbol.bytes
     parts: dict[str, Mapping[str, int]] = {
         "cycles_by_function": {share.name: share.cycles for share in profile.functions},
         "calls_by_function": {share.name: share.calls for share in profile.functions},
@@ -206,7 +207,6 @@ def _read_profile(sheet: Sheet, firmware: CompileResult, run: SimulateResult) ->
         "cycles_by_cause": {"retire": run.instructions} | profile.stalls,
         "instructions_by_class": profile.classes,
         "instructions_by_mnemonic": profile.mnemonics,
-        "memory_bytes_by_symbol": {name: size for name, size in memory.most_common() if size},
     }
     sheet.breakdowns |= {name: dict(values) for name, values in parts.items()}
 

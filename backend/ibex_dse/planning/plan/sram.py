@@ -15,7 +15,7 @@ def fit(sheet: Sheet, point: Point) -> None:
     if call is None or memory is None:
         return
     needed = sheet.metrics["code_bytes"] + sheet.metrics["data_bytes"] + (call.stack_bytes or 0)
-    needed += call.buffer_bytes
+    needed += (call.heap_bytes or 0) + call.buffer_bytes
     size_kib = point.sram_kib
     while 1024 * size_kib < needed:
         size_kib *= 2

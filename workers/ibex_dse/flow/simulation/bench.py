@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import Any
 
 from ibex_dse.domain.errors import StepError
+from ibex_dse.domain.steps.compile import CompileResult
 from ibex_dse.domain.steps.simulate import SimulateSpec
-from ibex_dse.flow.simulation import faults, harness, reference, verdict
+from ibex_dse.flow.simulation import faults, harness, hooks, reference, verdict
 from ibex_dse.flow.simulation.firmware import Firmware, shared_firmware
-from ibex_dse.flow.simulation.memory_map import STACK, Span
 from ibex_dse.flow.simulation.outcome import Run
 from ibex_dse.flow.simulation.own_reference import own_case
 from ibex_dse.flow.simulation.program import Program
@@ -20,6 +20,10 @@ from ibex_dse.flow.step import Built, Context
 # Several times what the slowest firmware needs on the slowest core, and a few seconds to reach.
 _BASE_CYCLES, _CYCLES_PER_BYTE, _CYCLES_PER_ROUND = 20_000_000, 20_000, 4_000_000
 _PROGRAM_CYCLES = 50_000_000
+_CALLS_WHEN_WARM = 3
+_PROLOGUE_INSTRUCTIONS = 32
+# These options write as the run goes, so the way to run must be known first.
+_RECORDINGS = frozenset({"port_trace", "instruction_trace", "waveform"})
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,19 @@ class Called:
     """Why the call cannot be trusted: a fault, or an answer that is not the expected one."""
 
     output: bytes
+    first: Run
+    """The same as `run`, unless the code sets itself up on its first call: then `run` is a later one."""
+
+    @property
+    def setup_cycles(self) -> int:
+        return self.first.setup_cycles + max(self.first.cycles - self.run.cycles, 0)
+
+
+@dataclass(frozen=True)
+class _Pass:
+    options: Options
+    layouts: Sequence[harness.Layout]
+    runs: Sequence[Run]
 
 
 @dataclass(frozen=True)
@@ -50,10 +67,6 @@ class Bench:
     def listing(self) -> Mapping[int, str]:
         return self.firmware.listing
 
-    @property
-    def stack(self) -> Span | None:
-        return harness.prebuilt_stack(self.program) if self.spec.procedure.program == "elf" else STACK
-
     def case(self, seed_offset: int = 0) -> Case:
         """The point's own inputs, or with an offset others of the same sizes."""
         workload = reference.reseeded(self.spec.workload, seed_offset) if seed_offset else self.spec.workload
@@ -69,27 +82,60 @@ class Bench:
                 "refuses the tag" if case.expected is None else verdict.difference(case.expected, expected)
             )
             raise StepError(f"the expected output cannot be right: the reference {right}")
-        if not self.spec.procedure.program and len(expected) != case.output_bytes:
+        procedure = self.spec.procedure
+        if not procedure.program and procedure.overhead_bytes is None and len(expected) != case.output_bytes:
             raise StepError(f"the output has {case.output_bytes} bytes, and the expected one {len(expected)}")
         return case if case.checked else Case(case.inputs, expected, "known-answer")
 
-    def call(self, cases: Sequence[Case], **changes: Any) -> list[Called]:
-        """All cases run in one process. `changes` are fields of `Options`."""
-        spec = self.spec
-        layouts = [
-            harness.lay_out(self.program, spec.procedure, case, spec.workload.alignment, spec.settings)
-            for case in cases
+    def call(self, cases: Sequence[Case], *, steady: bool = True, **changes: Any) -> list[Called]:
+        """All cases run in one process. `changes` are fields of `Options`.
+
+        Without `steady`, each is a first call, even of code that sets itself up then.
+        """
+        records = not _RECORDINGS.isdisjoint(changes)
+        layouts = [harness.lay_out(self.program, self.spec, case) for case in cases]
+        first = chosen = self._run(replace(self._options(cases), **({} if records else changes)), layouts)
+        if self.spec.procedure.program:
+            first = chosen = self._with_a_window(first)
+        elif steady and not self.spec.procedure.region:
+            chosen = self._in_the_steady_state(cases, first)
+        if records:
+            layouts = [
+                replace(layout, job=replace(layout.job, first_count=run.restarts))
+                for layout, run in zip(chosen.layouts, chosen.runs, strict=True)
+            ]
+            chosen = self._run(replace(chosen.options, **changes), layouts)
+        return [
+            self._judge(*each) for each in zip(chosen.runs, cases, chosen.layouts, first.runs, strict=True)
         ]
+
+    def _run(self, options: Options, layouts: Sequence[harness.Layout]) -> _Pass:
         jobs = [layout.job for layout in layouts]
-        options = replace(self._options(cases), **changes)
-        runs = run_jobs(self.context, self.verilated, self.program, options, jobs)
-        endless = any(run.fault and run.fault.kind == "cycle-limit" for run in runs)
-        if spec.procedure.program and not endless and not any(run.windows for run in runs):
-            # Only running a program shows that it marks no region.
-            has_main = options.call_site or options.call_target
-            whole = replace(options, window="call" if has_main else "whole")
-            runs = run_jobs(self.context, self.verilated, self.program, whole, jobs)
-        return [self._judge(*each) for each in zip(runs, cases, layouts, strict=True)]
+        return _Pass(options, layouts, run_jobs(self.context, self.verilated, self.program, options, jobs))
+
+    def _with_a_window(self, made: _Pass) -> _Pass:
+        """A program that only switches the counter off, as it starts, marks nothing by that."""
+        if not all(run.implied and run.instructions <= _PROLOGUE_INSTRUCTIONS for run in made.runs):
+            return made
+        if any(run.fault and run.fault.kind == "cycle-limit" for run in made.runs):
+            return made
+        calls_main = any(run.windows for run in made.runs)
+        return self._run(replace(made.options, window="call" if calls_main else "whole"), made.layouts)
+
+    def _in_the_steady_state(self, cases: Sequence[Case], first: _Pass) -> _Pass:
+        """Only code that writes to its own variables can do less on a later call."""
+        if not any(run.kept_state for run in first.runs) or self._has_problem(cases, first):
+            return first
+        options = replace(first.options, cycle_limit=_CALLS_WHEN_WARM * first.options.cycle_limit)
+        later = self._run(
+            options, [harness.lay_out(self.program, self.spec, each, warm=True) for each in cases]
+        )
+        same = [run.instructions for run in later.runs] == [run.instructions for run in first.runs]
+        return first if same and not self._has_problem(cases, later) else later
+
+    def _has_problem(self, cases: Sequence[Case], made: _Pass) -> bool:
+        calls = zip(made.runs, cases, made.layouts, made.runs, strict=True)
+        return any(self._judge(*each).problem for each in calls)
 
     def _options(self, cases: Sequence[Case]) -> Options:
         procedure, addresses = self.spec.procedure, self.program.addresses
@@ -98,18 +144,30 @@ class Bench:
         prebuilt = procedure.program == "elf"
         return Options(
             cycle_limit=self.spec.cycle_limit or ample * (1 + wait_states),
-            window="regions" if procedure.region or procedure.program else "call",
+            window="program" if procedure.program else "regions" if procedure.region else "call",
             call_site=None if prebuilt else addresses[harness.CALL_SITE],
             call_target=addresses.get("main" if prebuilt else procedure.window or ""),
-            stack=self.stack,
+            setup_site=addresses.get(harness.SETUP_SITE),
+            hooks=hooks.of(self.program),
             wait_states=wait_states,
         )
 
-    def _judge(self, run: Run, case: Case, layout: harness.Layout) -> Called:
-        output = run.console if self.spec.procedure.program else run.memory[0]
+    def _judge(self, run: Run, case: Case, layout: harness.Layout, first: Run) -> Called:
+        output = harness.output_of(self.spec.procedure, run)
         if run.fault:
-            return Called(run, faults.describe(run, self.program, self.listing, layout.buffers), output)
-        return Called(run, verdict.problem(self.spec, self.program, run, case, output), output)
+            problem = faults.describe(run, self.program, self.listing, layout.buffers)
+        else:
+            status = verdict.status_of(self.spec.procedure, self.program, run, void_main=self._void_main)
+            problem = verdict.problem(self.spec, self.program, run, case, output, status)
+        if problem and run.heap_refused:
+            problem += "; before that, the heap had run out of RAM"
+        if problem and run.total_cycles > first.total_cycles and not first.fault:
+            problem += "; the first call after reset is right, and this is a later one"
+        return Called(run, problem, output, first)
+
+    @cached_property
+    def _void_main(self) -> bool:
+        return bool(self.spec.procedure.program) and self.compiled.result(CompileResult).void_main
 
 
 def _ample_cycles(case: Case) -> int:

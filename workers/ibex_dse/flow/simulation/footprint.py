@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Literal
 
 from ibex_dse.domain.steps.compile import CompileResult, SymbolSize
+from ibex_dse.flow.simulation.memory_map import Span
 from ibex_dse.flow.simulation.program import Program
 
 # The harness is not the firmware's, and the room for .tbss is part of .bss. A prebuilt program may
@@ -33,3 +34,9 @@ def footprint(program: Program) -> CompileResult:
         data_bytes=sum(symbol.bytes for symbol in symbols if symbol.kind == "data"),
         symbols=tuple(symbols),
     )
+
+
+def heap_bytes(program: Program, heap: Span) -> int:
+    """A heap that the program keeps in an array of its own is already part of its data."""
+    counted = (each.span for each in program.sections if each.name not in _NOT_COUNTED)
+    return 0 if any(span.holds(heap.start) for span in counted) else heap.size

@@ -1,23 +1,30 @@
 """Lays out the buffers and the list of calls that firmware/harness/harness.S works through."""
 
 import struct
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from ibex_dse.domain.algorithm import MAX_ARGUMENTS, Procedure
+from ibex_dse.domain.algorithm import MAX_ARGUMENTS, Call, Procedure
 from ibex_dse.domain.errors import StepError
-from ibex_dse.domain.values import Scalar
+from ibex_dse.domain.steps.simulate import SimulateSpec
 from ibex_dse.domain.workload import BYTE_INPUTS
 from ibex_dse.flow.simulation.memory_map import BUFFERS, INPUT, RAM, Span
+from ibex_dse.flow.simulation.outcome import Run
 from ibex_dse.flow.simulation.program import Program
 from ibex_dse.flow.simulation.reference import Case
 from ibex_dse.flow.simulation.testbench import Job
 
 CALL_SITE = "dse_measured_call"
+SETUP_SITE = "dse_setup_call"
+
+_STACK_TOP = "dse_stack_top"
+_REPORTED_LENGTH = "dse_lwc_length"
 
 _LIST_BYTES = 0x400
 _CONTEXT_BYTES = 1024
 _GAP_BYTES = 64
+_LEAST_STACK_BYTES = 1024
+_SHIFT_BYTES = 16
 # Not zeros, so that code which relies on the bytes around its input, or in its output, gets a wrong answer.
 _FILLER = b"\xa5"
 
@@ -30,40 +37,56 @@ class Layout:
     buffers: dict[str, Span]
 
 
-def lay_out(
-    program: Program, procedure: Procedure, case: Case, alignment: int, settings: Mapping[str, Scalar]
-) -> Layout:
+def lay_out(program: Program, spec: SimulateSpec, case: Case, *, warm: bool = False) -> Layout:
+    """With `warm`, the operation is done twice before it is measured."""
+    procedure, inputs = spec.procedure, case.inputs
     if procedure.program:
-        return _for_program(program, procedure, case.inputs.message, settings)
-    inputs = case.inputs
+        return _for_program(program, spec, inputs.message)
+    overhead = procedure.overhead_bytes
     contents: dict[str, bytes] = {
         "context": _FILLER * _CONTEXT_BYTES,
         **{name: getattr(inputs, name) for name in BYTE_INPUTS},
-        "output": _FILLER * case.output_bytes,
+        "output": _FILLER * (case.output_bytes if overhead is None else len(inputs.message) + overhead),
     }
-    base = BUFFERS.start + _LIST_BYTES
     memory = bytearray()
-    buffers = {}
+    offsets = {}
     for name, content in contents.items():
-        memory += _FILLER * (-len(memory) % 16 + _GAP_BYTES + (0 if name == "context" else alignment))
-        buffers[name] = Span(base + len(memory), len(content))
+        alignment = 0 if name == "context" else spec.workload.alignment
+        memory += _FILLER * (-len(memory) % 16 + _GAP_BYTES + alignment)
+        offsets[name] = len(memory)
         memory += content
     memory += _FILLER * _GAP_BYTES
-    if base + len(memory) > BUFFERS.end:
+    base = (RAM.end - len(memory)) // 16 * 16 if spec.uploaded else BUFFERS.start + _LIST_BYTES
+    if base + len(memory) > RAM.end:
         raise StepError(
             f"the inputs and the output take {len(memory):,} bytes, "
-            f"and the simulated RAM has room for {BUFFERS.end - base:,}"
+            f"and the simulated RAM has room for {RAM.end - base:,}"
         )
+    buffers = {name: Span(base + offsets[name], len(content)) for name, content in contents.items()}
 
     values = {name: span.start for name, span in buffers.items()}
     values |= {f"{name}_bytes": buffers[name].size for name in BYTE_INPUTS}
     values |= {"tag_bytes": inputs.tag_bytes, "output_bytes": inputs.output_bytes, "rounds": inputs.rounds}
+    # The second time has other inputs, so that code which remembers its last key gains nothing by that.
+    others = values | {name: values[name] + _SHIFT_BYTES for name in BYTE_INPUTS}
+    stack = _free_ram(program, base - _LIST_BYTES)
+    calls = _call_list(program, spec, values, rehearsals=(values, others) if warm else ())
+    length = [] if overhead is None else [Span(program.addresses[_REPORTED_LENGTH], 4)]
     job = Job(
-        writes=[(BUFFERS.start, _call_list(program, procedure, values, settings)), (base, bytes(memory))],
+        writes=[_stack_top(program, stack), (stack.end, calls), (base, bytes(memory))],
         writable=[buffers["output"], buffers["context"], *_variables(program)],
-        reads=[buffers["output"]],
+        reads=[buffers["output"], *length],
+        stack=stack,
     )
     return Layout(job, buffers)
+
+
+def output_of(procedure: Procedure, run: Run) -> bytes:
+    if procedure.program:
+        return run.console
+    if procedure.overhead_bytes is None:
+        return run.memory[0]
+    return run.memory[0][: int.from_bytes(run.memory[1], "little")]
 
 
 def buffer_bytes(procedure: Procedure, case: Case) -> int:
@@ -73,25 +96,34 @@ def buffer_bytes(procedure: Procedure, case: Case) -> int:
     return inputs + case.output_bytes + (_CONTEXT_BYTES if takes_context else 0)
 
 
-def _for_program(
-    program: Program, procedure: Procedure, data: bytes, settings: Mapping[str, Scalar]
-) -> Layout:
+def _for_program(program: Program, spec: SimulateSpec, data: bytes) -> Layout:
     given = (INPUT.start, struct.pack("<I", len(data)) + data)
-    if procedure.program == "source":
-        calls = (BUFFERS.start, _call_list(program, procedure, {}, settings))
-        return Layout(Job(writes=[calls, given], writable=[INPUT, *_variables(program)]), {})
-    if not data:
-        return Layout(Job(), {})
-    if any(section.span.end > INPUT.start for section in program.sections):
+    if spec.procedure.program == "source":
+        stack = _free_ram(program, INPUT.start - _LIST_BYTES)
+        writes = [_stack_top(program, stack), (stack.end, _call_list(program, spec, {})), given]
+        return Layout(Job(writes=writes, writable=[INPUT, *_variables(program)], stack=stack), {})
+    if data and any(section.span.end > INPUT.start for section in program.sections):
         raise StepError(f"the input goes to {INPUT.start:#x}, where this program has code or data of its own")
-    return Layout(Job(writes=[given]), {})
+    return Layout(Job(writes=[given] if data else [], stack=prebuilt_stack(program)), {})
+
+
+def _free_ram(program: Program, top: int) -> Span:
+    bottom = program.addresses["__heap_start"]
+    if top - bottom < _LEAST_STACK_BYTES:
+        room = max(top - RAM.start - _LEAST_STACK_BYTES, 0)
+        raise StepError(
+            f"the code and data take {bottom - RAM.start:,} bytes, "
+            f"and beside the inputs and the output the simulated RAM has room for {room:,}"
+        )
+    return Span(bottom, top - bottom)
+
+
+def _stack_top(program: Program, stack: Span) -> tuple[int, bytes]:
+    return program.addresses[_STACK_TOP], struct.pack("<I", stack.end)
 
 
 def _variables(program: Program) -> list[Span]:
-    """Only firmware that can call malloc has a heap."""
-    start, end = program.addresses["__heap_start"], program.addresses["__heap_end"]
-    heap = Span(start, end - start if "sbrk" in program.addresses else 0)
-    return [heap, *(section.span for section in program.sections if section.writable)]
+    return [section.span for section in program.sections if section.writable]
 
 
 def prebuilt_stack(program: Program) -> Span | None:
@@ -106,16 +138,29 @@ def prebuilt_stack(program: Program) -> Span | None:
 
 
 def _call_list(
-    program: Program, procedure: Procedure, values: Mapping[str, int], settings: Mapping[str, Scalar]
+    program: Program,
+    spec: SimulateSpec,
+    values: Mapping[str, int],
+    rehearsals: Sequence[Mapping[str, int]] = (),
 ) -> bytes:
+    def entry(call: Call, given: Mapping[str, int], *, measured: bool) -> list[int]:
+        arguments = [given[name] for name in call.arguments]
+        return [
+            program.addresses[call.function],
+            measured,
+            *arguments,
+            *[0] * (MAX_ARGUMENTS - len(arguments)),
+        ]
+
+    procedure = spec.procedure
     control = _CACHE_ON
-    if settings.get("DataIndependentTiming"):
+    if spec.settings.get("DataIndependentTiming"):
         control |= _DATA_INDEPENDENT_TIMING
-    if settings.get("DummyInstructions"):
+    if spec.settings.get("DummyInstructions"):
         control |= _DUMMY_INSTRUCTIONS
     words = [control]
+    for given in rehearsals:
+        words += [word for call in procedure.calls for word in entry(call, given, measured=False)]
     for index, call in enumerate(procedure.calls):
-        arguments = [values[name] for name in call.arguments]
-        words += [program.addresses[call.function], index == len(procedure.before)]
-        words += arguments + [0] * (MAX_ARGUMENTS - len(arguments))
+        words += entry(call, values, measured=index == len(procedure.before))
     return struct.pack(f"<{len(words) + 1}I", *words, 0)

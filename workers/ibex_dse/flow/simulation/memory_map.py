@@ -1,4 +1,4 @@
-"""Where things lie in Simple System's RAM. firmware/runtime/link.ld holds the same map for the linker."""
+"""Where things lie in Simple System's RAM."""
 
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ class Span(NamedTuple):
 
 
 RAM = Span(0x100000, 0x100000)
-STACK = Span(0x160000, 0x10000)
 BUFFERS = Span(0x170000, 0x90000)
+"""Of built-in firmware. Those of an upload lie at the end of the RAM, to leave it all that is free."""
 INPUT = Span(0x1B0000, 0x50000)
 """A whole program's input, in place of buffers: its length in one word, then its bytes."""

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator
 
 from ibex_dse.domain.values import Frozen
+from ibex_dse.flow.simulation.memory_map import Span
 
 Hex = Annotated[bytes, BeforeValidator(bytes.fromhex)]
 
@@ -12,13 +13,15 @@ Hex = Annotated[bytes, BeforeValidator(bytes.fromhex)]
 class Fault(Frozen):
     kind: Literal[
         "trap", "alert", "stack-overflow", "stray-write", "saved-register", "loop", "stuck", "asleep",
-        "cycle-limit",
+        "cycle-limit", "heap-overflow", "fatal",
     ]  # fmt: skip
     pc: int
     value: int
     """A trap's mtval, or else the address, register, alerts or stall bits concerned."""
     cause: int
     """A trap's mcause."""
+    arguments: tuple[int, int, int, int]
+    """Of a fatal call, whose function is at `value`."""
 
 
 class Run(Frozen):
@@ -36,6 +39,25 @@ class Run(Frozen):
     call_returned: bool
     returned: int
     """What the call returned, or the program gave to `exit`."""
+    status: int | None = None
+    """The same, as seen in the registers: a prebuilt program tells the testbench nothing."""
+    implied: bool
+    """The program began no region of its own."""
+    restarts: int
+    """How often the count began afresh,"""
+    discarded_cycles: int
+    """and what that threw away of regions that the program had begun."""
+    setup_cycles: int
+    """Of the constructors."""
+    kept_state: bool
+    """The window wrote to the program's variables or heap."""
+    counters_read: int
+    """Bit n: the program read `mhpmcounter`n."""
+    heap: Span
+    """All that `sbrk` ever gave."""
+    heap_refused: bool
+    watches: tuple[tuple[int, int], ...]
+    """How often each watched span was run, read or written, inside the window and outside it."""
     cycles: int
     activity: dict[str, int]
     """What each cycle was spent on: `retire`, or the cause of a stall."""

@@ -12,19 +12,26 @@ from ibex_dse.flow.simulation.outcome import Run
 from ibex_dse.flow.simulation.program import Program
 from ibex_dse.flow.step import Built, Context
 
+Hook = Literal["fatal", "exit", "sbrk", "start-trigger", "stop-trigger"]
+
 
 @dataclass(frozen=True)
 class Options:
     """What holds for every job. The fields are those of `Settings` in hw/sim/job.h."""
 
     cycle_limit: int
-    window: Literal["call", "regions", "whole"] = "whole"
-    """One call, the stretches in which mcountinhibit lets cycles count, or everything from reset."""
+    window: Literal["call", "regions", "program", "whole"] = "whole"
+    """One call; the stretches that the code marks; those, or else the call; or everything from reset."""
     call_site: int | None = None
     """The call is the one made from this address,"""
     call_target: int | None = None
     """or, if this is set, the first one to this address from then on."""
-    stack: Span | None = None
+    setup_site: int | None = None
+    """The calls made from this address set the program up."""
+    hooks: Sequence[tuple[int, Hook]] = ()
+    """Functions, by address, whose calls mean something."""
+    watches: Sequence[Span] = ()
+    """In order, and with no overlap."""
     wait_states: int = 0
     jitter_seed: int = 0
     """Not 0: each grant and each answer comes after a random wait, the answer's up to `wait_states`."""
@@ -44,8 +51,12 @@ class Job:
 
     writes: Sequence[tuple[int, bytes]] = ()
     writable: Sequence[Span] = ()
-    """If there are any, a store to the RAM outside these and the stack is a fault."""
+    """If there are any, a store to the RAM outside these, the stack and the heap is a fault."""
     reads: Sequence[Span] = ()
+    stack: Span | None = None
+    """All that the stack and the heap may take."""
+    first_count: int = 0
+    """No trace calls a cycle measured until the count has restarted this often."""
 
 
 def phase_names(program: Program) -> list[str]:
@@ -82,8 +93,8 @@ def _preamble(core: VerilateResult, program: Program, options: Options) -> Itera
         match value := getattr(options, field.name):
             case None:
                 pass
-            case Span():
-                yield f"{field.name} {value.start} {value.size}"
+            case tuple() | list():
+                yield from (f"{field.name} {first} {second}" for first, second in value)
             case int():
                 yield f"{field.name} {value:d}"
             case _:
@@ -97,4 +108,6 @@ def _commands(job: Job) -> Iterator[str]:
     yield from (f"write {address} {data.hex()}" for address, data in job.writes if data)
     yield from (f"writable {span.start} {span.size}" for span in job.writable)
     yield from (f"read {span.start} {span.size}" for span in job.reads)
+    yield "stack {} {}".format(*job.stack or (0, 0))
+    yield f"first_count {job.first_count}"
     yield "run"

@@ -1,20 +1,38 @@
 """Whether a run that ended without a fault did what was asked."""
 
+from ibex_dse.domain.algorithm import Procedure
 from ibex_dse.domain.steps.simulate import SimulateSpec
 from ibex_dse.flow.simulation.outcome import Run
 from ibex_dse.flow.simulation.program import Program
 from ibex_dse.flow.simulation.reference import Case
 
 _SHOWN_BYTES = 16
+_EMPTY_REGION = (
+    "the region to measure holds no instruction. If the compiler has removed its work, "
+    "pin the inputs and the results inside it with DSE_PIN"
+)
 
 # The statuses of firmware/adapters/lwc.c.
 _ADAPTER = {
-    0x0D5E0001: "wrong output: the length that the call reported is not that of its output",
-    0x0D5E0002: "the sizes of the key, nonce, tag or digest are not those in api.h",
+    0x0D5E0001: "wrong output: the length that the call reported is not one that its output can have",
+    0x0D5E0002: "the sizes of the key, nonce, tag or digest are not those that api.h gives in this build",
 }
 
 
-def problem(spec: SimulateSpec, program: Program, run: Run, case: Case, output: bytes) -> str | None:
+def status_of(procedure: Procedure, program: Program, run: Run, *, void_main: bool) -> int:
+    """What the call returned, or the program ended with."""
+    if void_main and run.call_returned:
+        return 0
+    word = run.returned
+    # In assembly that has symbols and no `main`, the last call may return anything.
+    if procedure.program == "elf" and ("main" in program.addresses or not program.addresses):
+        word = run.status or 0
+    return int.from_bytes(word.to_bytes(4), signed=True)
+
+
+def problem(
+    spec: SimulateSpec, program: Program, run: Run, case: Case, output: bytes, status: int
+) -> str | None:
     procedure = spec.procedure
     function = procedure.window or procedure.call.function
     last = program.locate(run.last_pc)
@@ -24,19 +42,15 @@ def problem(spec: SimulateSpec, program: Program, run: Run, case: Case, output: 
         return f"{procedure.call.function} never called {function}, which is what this operation measures"
     if not run.call_returned and not procedure.program:
         return f"the program halted at pc {last} before {function} returned"
-    if not run.call_returned and procedure.program == "source" and run.traps:
-        where = program.locate(run.traps[-1].pc)
-        return f"halted after an interrupt at pc {where}: point mtvec at a handler, and return from main"
     if not run.instructions:
-        return "the region to measure holds no instruction" if run.windows else f"{function} marked no region"
-    wrong = _wrong_answer(spec, run, case, output)
+        return _EMPTY_REGION if run.windows else f"{function} marked no region"
+    wrong = _wrong_answer(spec, case, output, status)
     return wrong and f"{wrong}; the measured code ended at pc {last}"
 
 
-def _wrong_answer(spec: SimulateSpec, run: Run, case: Case, output: bytes) -> str | None:
+def _wrong_answer(spec: SimulateSpec, case: Case, output: bytes, status: int) -> str | None:
     procedure = spec.procedure
-    status = int.from_bytes(run.returned.to_bytes(4), signed=True)
-    if procedure.program == "source" and status:
+    if procedure.program and status:
         return f"the program ended with status {status}, not 0"
     refused = procedure.returns_status and status != 0
     if case.expected is None:
@@ -48,6 +62,9 @@ def _wrong_answer(spec: SimulateSpec, run: Run, case: Case, output: bytes) -> st
         return f"wrong output: {what} (status {status})"
     if not case.checked or output == case.expected:
         return None
+    if procedure.overhead_bytes is not None and len(output) != len(case.expected):
+        reported = f"the length that the call reported is {len(output)}"
+        return f"wrong output: {reported}, where {len(case.expected)} is expected"
     return f"wrong output: the firmware {difference(output, case.expected)}"
 
 

@@ -23,7 +23,9 @@ def run_known_answers(spec: KatSpec, context: Context) -> KatResult:
     # Batches grow from one, so that firmware that hangs does not do so a thousand times.
     done = 0
     while batch := cases[done : done + min(done + 1, _LARGEST_BATCH)]:
-        for (name, _), called in zip(batch, bench.call([case for _, case in batch]), strict=True):
+        for (name, _), called in zip(
+            batch, bench.call([case for _, case in batch], steady=False), strict=True
+        ):
             if called.problem:
                 raise StepError(f"{PurePosixPath(spec.file.path).name}, {name}: {called.problem}")
         done += len(batch)

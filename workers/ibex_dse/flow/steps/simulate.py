@@ -6,7 +6,8 @@ from ibex_dse.domain.steps.simulate import SimulateResult, SimulateSpec, TimingC
 from ibex_dse.domain.steps.verilate import VerilateSpec
 from ibex_dse.domain.workload import BYTE_INPUTS
 from ibex_dse.flow.simulation.bench import Bench, Called
-from ibex_dse.flow.simulation.harness import buffer_bytes
+from ibex_dse.flow.simulation.footprint import heap_bytes
+from ibex_dse.flow.simulation.harness import buffer_bytes, prebuilt_stack
 from ibex_dse.flow.simulation.profile import make_profile
 from ibex_dse.flow.simulation.reference import MODELS, Case, save_case
 from ibex_dse.flow.step import Context, StepDefinition
@@ -33,6 +34,8 @@ def simulate(spec: SimulateSpec, context: Context) -> SimulateResult:
     # A co-processor has no instruction to retire.
     used = {*profile.classes, *(extension.name for extension in needed if not extension.instructions)}
     has_output = spec.model or spec.own_check or spec.procedure.program
+    prebuilt = spec.procedure.program == "elf"
+    has_stack = not prebuilt or prebuilt_stack(bench.program)
     return SimulateResult(
         verification=case.basis,
         output_hex=called.output.hex() if has_output and not refused else None,
@@ -44,7 +47,11 @@ def simulate(spec: SimulateSpec, context: Context) -> SimulateResult:
         stored_bytes=_BUS_BYTES * run.stores,
         cache_read_bits=run.cache_read_bits,
         cache_written_bits=run.cache_written_bits,
-        stack_bytes=run.stack_bytes if bench.stack else None,
+        stack_bytes=max(run.stack_bytes, called.first.stack_bytes) if has_stack else None,
+        heap_bytes=heap_bytes(bench.program, called.first.heap) if bench.program.addresses else None,
+        setup_cycles=None if prebuilt else called.setup_cycles,
+        discarded_cycles=run.discarded_cycles,
+        counters_read=tuple(number for number in range(32) if run.counters_read >> number & 1),
         buffer_bytes=buffer_bytes(spec.procedure, case),
         profile=profile,
         unused_extensions=tuple(extension.name for extension in built_in if extension.name not in used),
