@@ -48,7 +48,7 @@ def test_a_clock_gates_state_table_is_a_latch(read):
     (latch,) = read(TOY).cells["GATE"].storage
     assert (latch.kind, latch.state) == ("latch", "M")
     assert latch.clock.truth_table(["CK", "E"]) == 0b0101
-    assert latch.data.truth_table(["CK", "E"]) == 0b0100
+    assert latch.data.truth_table(["CK", "E"]) == 0b1100
     assert read(TOY.replace("L L/H :", "R L/H :")).cells["GATE"].opaque
 
 

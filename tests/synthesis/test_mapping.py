@@ -14,7 +14,7 @@ from ibex_dse.catalog.technologies.install import install
 from ibex_dse.domain.errors import StepError
 from ibex_dse.flow.synthesis import wire_load
 from ibex_dse.flow.synthesis.bench import SCRIPTS
-from tests.support.libraries import OSU_LIBERTY, split_in_two
+from tests.support.libraries import OSU_LEF, OSU_LIBERTY, split_in_two
 
 pytestmark = pytest.mark.slow
 
@@ -66,7 +66,9 @@ def test_area_and_cells_are_what_yosys_counts_in_the_verilog(plain):
         tee -o stat.json stat -json -top tiny -liberty {OSU_LIBERTY}""",
     )
     stat = json.loads((plain.folder / "stat.json").read_text())["design"]
-    assert plain.result.area_um2 == stat["area"]
+    footprint_less_area = {"OAI21X1": 32 - 23, "NAND3X1": 32 - 36}
+    more = sum(plain.result.cell_counts.get(cell, 0) * each for cell, each in footprint_less_area.items())
+    assert plain.result.area_um2 == stat["area"] + more
     assert plain.result.cell_counts == stat["num_cells_by_type"]
     assert plain.result.flip_flops == 32
 
@@ -112,14 +114,16 @@ def test_a_perturbation_is_repeatable_and_keeps_the_function(tiny, plain):
     assert_equals_rtl(perturbed)
 
 
-def test_clock_gating_without_a_gate_cell_uses_a_latch_sized_from_the_lef(tiny, plain, catalog):
+def test_clock_gating_without_a_gate_cell_uses_a_latch_sized_from_the_lef(tiny, plain, elsewhere, tmp_path):
     gated = tiny(clock_gating=True)
     assert (gated.result.clock_gates, gated.result.latches, gated.result.unsized_cells) == (1, 1, ())
     assert gated.result.area_um2 < plain.result.area_um2
     assert "CLK(clk_i)" not in gated.verilog
 
-    without_lef = catalog.technologies["osu018"].library.model_copy(update={"lef": ()})
-    unsized = tiny(clock_gating=True, library=without_lef)
+    (tmp_path / "no-latch.lef").write_text(OSU_LEF.read_text().replace("LATCH", "OTHER"))
+    addition = Addition(liberty=(OSU_LIBERTY,), lef=(tmp_path / "no-latch.lef",))
+    library = add(elsewhere, "unsized", addition).technology.library
+    unsized = tiny(settings=elsewhere, clock_gating=True, library=library)
     assert unsized.result.unsized_cells == ("LATCH",)
     assert gated.result.area_um2 - unsized.result.area_um2 == 56
 
@@ -159,7 +163,7 @@ def test_a_cell_that_the_library_lacks_fails_the_step(tiny):
 
 
 def test_a_library_in_several_files_maps_like_the_whole(tiny, plain, elsewhere, tmp_path):
-    added = add(elsewhere, "split", Addition(liberty=split_in_two(tmp_path)))
+    added = add(elsewhere, "split", Addition(liberty=split_in_two(tmp_path), lef=(OSU_LEF,)))
     split = tiny(settings=elsewhere, library=added.technology.library)
     assert split.result.area_um2 == pytest.approx(plain.result.area_um2, rel=0.02)
     assert split.result.cell_counts["NAND2X1"] and split.result.cell_counts["OAI21X1"]

@@ -18,16 +18,6 @@ from tests.support.libraries import OSU_LEF, OSU_LIBERTY, split_in_two, without_
 OSU = OSU_LIBERTY.read_text()
 
 
-@pytest.fixture
-def saved(tmp_path):
-    def save(content, name="cells.lib"):
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return tmp_path / name
-
-    return save
-
-
 def test_roles_come_from_functions_and_not_from_names(home, saved):
     disguised = OSU.replace("NAND2X1", "T").replace("NOR2X1", "NAND2X1").replace("(T)", "(ZORRO)")
     technology = add(home, "lab", Addition(liberty=(saved(disguised),), lef=(OSU_LEF,))).technology

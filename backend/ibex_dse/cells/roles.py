@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from fnmatch import fnmatchcase
+from itertools import permutations, product
 
-from ibex_dse.cells.liberty import Cell, Expression, Library
+from ibex_dse.cells.liberty import Cell, Library
 
 BUFFER_FANOUT = 16
 """The loads that one buffer of a tree drives."""
@@ -32,6 +33,7 @@ class Roles:
     latch: Role | None
     """Inputs: data, enable."""
     latch_opens_low: bool
+    latch_inverts: bool
     clock_gate: Role | None
     """Inputs: clock, enable, and a test enable if the cell has one."""
     tie_low: Role | None
@@ -89,7 +91,7 @@ def infer_roles(library: Library, chosen: Mapping[str, str], dont_use: Sequence[
     load_pf = BUFFER_FANOUT * library.cells[nand2.cell].inputs[0].capacitance_pf
     inverter = needed(pick("inverter", _gate(1, 0b01)), "inverter")
     buffer = pick("buffer", _gate(1, 0b10), cost=lambda cell: cell.area * delay_ns(cell, load_pf))
-    latch = pick("latch", _latch, cost=lambda cell: cell.area + (0 if _opens_low(cell) else 1e9))
+    latch = pick("latch", _latch, cost=_latch_cost)
     roles = Roles(
         nand2=nand2,
         inverter=inverter,
@@ -97,11 +99,13 @@ def infer_roles(library: Library, chosen: Mapping[str, str], dont_use: Sequence[
         and2=pick("and2", _gate(2, 0b1000)),
         latch=latch,
         latch_opens_low=latch is not None and _opens_low(library.cells[latch.cell]),
+        latch_inverts=latch is not None and _inverts(library.cells[latch.cell]),
         clock_gate=pick("clock_gate", _clock_gate, plain),
         tie_low=pick("tie_low", _gate(0, 0), plain),
         tie_high=pick("tie_high", _gate(0, 1), plain),
     )
-    if not any(store.kind == "ff" and store.clear for cell in usable for store in cell.storage):
+    flip_flops = [store for cell in usable for store in cell.storage if store.kind == "ff"]
+    if not any(store.clear or store.preset for store in flip_flops):
         needed(None, "flip-flop with an asynchronous reset")
     if roles.clock_gate is None:
         needed(roles.latch and roles.and2, "clock-gate cell, nor a latch and an AND gate to build one")
@@ -122,35 +126,77 @@ def _gate(arity: int, table: int) -> Callable[[Cell], Role | None]:
     return match
 
 
-def _follows(function: Expression | None) -> str | None:
-    """The one name that `function` equals."""
-    if function is None or len(function.names) != 1:
-        return None
-    (name,) = function.names
-    return name if function.truth_table([name]) == 0b10 else None
-
-
 def _latch(cell: Cell) -> Role | None:
+    """With the output that follows the data, or failing that the one that inverts it."""
     if cell.clock_gate or len(cell.inputs) != 2 or [store.kind for store in cell.storage] != ["latch"]:
         return None
     (store,) = cell.storage
-    data = _follows(store.data)
-    output = next((pin.name for pin in cell.outputs if _follows(pin.function) == store.state), None)
-    if data is None or output is None or store.clock is None or len(store.clock.names) != 1:
+    data, enable = (function.literal() if function else None for function in (store.data, store.clock))
+    outputs = [pin for pin in cell.outputs if store.shows_inverse(pin.function) is not None]
+    if not data or not enable or not outputs or {data[0], enable[0]} != {pin.name for pin in cell.inputs}:
         return None
-    return Role(cell.name, (data, *store.clock.names), output)
+    output = min(outputs, key=lambda pin: bool(store.shows_inverse(pin.function)))
+    return Role(cell.name, (data[0], enable[0]), output.name)
+
+
+def _inverts(latch: Cell) -> bool:
+    return all(latch.storage[0].shows_inverse(pin.function) is not False for pin in latch.outputs)
 
 
 def _opens_low(latch: Cell) -> bool:
-    return _follows(latch.storage[0].clock) is None
+    enable = latch.storage[0].clock
+    return enable is not None and enable.truth_table() == 0b01
+
+
+def _latch_cost(latch: Cell) -> float:
+    """One that needs no inverter on its enable or its data comes before any that does."""
+    inverters = [not _opens_low(latch), _inverts(latch)].count(True)
+    return latch.area + 1e9 * inverters
 
 
 def _clock_gate(cell: Cell) -> Role | None:
-    pins = {pin.clock_gate_role: pin.name for pin in cell.pins.values() if pin.clock_gate_role}
-    if not (cell.clock_gate or "").startswith("latch_posedge") or not {"clock", "enable", "out"} <= set(pins):
+    """The marks on its pins decide only between inputs that do the same."""
+    if not cell.clock_gate or len(cell.inputs) not in (2, 3) or len(cell.pins) + len(cell.storage) > 16:
         return None
-    inputs = (pins["clock"], pins["enable"], *([pins["test"]] if "test" in pins else []))
-    return Role(cell.name, inputs, pins["out"]) if len(inputs) == len(cell.inputs) else None
+    for inputs in permutations(sorted(cell.inputs, key=lambda pin: pin.clock_gate_role == "test")):
+        for output in cell.outputs:
+            role = Role(cell.name, tuple(pin.name for pin in inputs), output.name)
+            if _gates_the_clock(cell, role):
+                return role
+    return None
+
+
+def _gates_the_clock(cell: Cell, role: Role) -> bool:
+    """Whether, with the test input low, a pulse gets through just when the enable was high before it."""
+    clock, enable, *test = role.inputs
+    output = cell.pins[role.output].function
+    if output is None or any(store.kind != "latch" for store in cell.storage):
+        return False
+    for start, before, during in product((0, 1), repeat=3):
+        values = dict.fromkeys(cell.pins, 0) | {store.state: start for store in cell.storage}
+        try:
+            for level, enabled in ((0, before), (1, before), (1, during), (0, during)):
+                values |= {clock: level, enable: enabled} | dict.fromkeys(test, 0)
+                _settle(cell, values)
+                if output.evaluate(values) != level & before:
+                    return False
+        except KeyError:
+            return False
+    return True
+
+
+def _settle(cell: Cell, values: dict[str, int]) -> None:
+    """Brings the inner pins and the latches of a cell up to date with its inputs."""
+    inner = [pin for pin in cell.pins.values() if pin.direction == "internal"]
+    for _ in range(len(inner) + len(cell.storage) + 1):
+        for store in cell.storage:
+            if store.inverted_state:
+                values[store.inverted_state] = 1 - values[store.state]
+        for _ in inner:
+            values |= {pin.name: pin.function.evaluate(values) for pin in inner if pin.function}
+        for store in cell.storage:
+            if store.clock and store.data and store.clock.evaluate(values):
+                values[store.state] = store.data.evaluate(values)
 
 
 def delay_ns(gate: Cell, load_pf: float) -> float:

@@ -99,7 +99,10 @@ class _TakesFileLists(TyperCommand):
 @app.command("add", cls=_TakesFileLists)
 def add_technology(
     name: Name,
-    liberty: Annotated[list[Path], typer.Option(help="The Liberty files of one corner, plain or gzipped.")],
+    liberty: Annotated[
+        list[Path],
+        typer.Option(help="The Liberty files of one corner, plain or gzipped, and those they include."),
+    ],
     power_liberty: Annotated[
         list[Path] | None, typer.Option(help="The same cells at another corner, for energy.")
     ] = None,
@@ -212,6 +215,8 @@ def _describe(technology: Technology) -> None:
         "wires": library and library.wires and library.wires.origin,
         "SRAM area": technology.sram_um2_per_bit and f"{technology.sram_um2_per_bit:g} µm² per bit",
         "layout": technology.physical and f"at a utilisation of {spell(technology.physical.utilisation)}%",
+        "area from LEF": library and ", ".join(library.resized),
+        "area in doubt": library and ", ".join(library.doubted),
         **(library.cells if library else {}),
     }
     table = Table(box=None, pad_edge=False, show_header=False)

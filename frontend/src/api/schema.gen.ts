@@ -1125,6 +1125,8 @@ export interface components {
         CellLibrary: {
             liberty: components["schemas"]["Source"][];
             lef: components["schemas"]["Source"][];
+            resized: string[];
+            doubted: string[];
             cells: {
                 [key: string]: string;
             };
@@ -1312,6 +1314,13 @@ export interface components {
             };
             reference: components["schemas"]["Reference"] | null;
             cycle_limit: number | null;
+            uploaded: boolean;
+            listed: boolean;
+            sizes: {
+                [key: string]: {
+                    [key: string]: number;
+                };
+            };
         };
         Input: {
             name: string;
@@ -1502,6 +1511,7 @@ export interface components {
             window: string | null;
             region: string | null;
             program: ("source" | "elf") | null;
+            overhead_bytes: number | null;
             help: string;
             model: string | null;
             message_from: string | null;
@@ -1756,6 +1766,7 @@ export interface components {
             window: string | null;
             region: string | null;
             program: ("source" | "elf") | null;
+            overhead_bytes: number | null;
         };
         Progress: {
             kinds: components["schemas"]["KindProgress"][];

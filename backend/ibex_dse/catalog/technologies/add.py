@@ -15,9 +15,19 @@ from pydantic import Field
 from ibex_dse.catalog.apart import run_apart
 from ibex_dse.catalog.technologies.inspection import inspect
 from ibex_dse.catalog.technologies.loading import load_technologies
-from ibex_dse.catalog.technologies.manifest import MANIFEST, File, FileRole, Manifest, shipped
+from ibex_dse.catalog.technologies.manifest import (
+    MANIFEST,
+    WRONG_AREAS,
+    File,
+    FileRole,
+    Manifest,
+    WrongAreas,
+    shipped,
+    store_folder,
+)
 from ibex_dse.catalog.technologies.physical import read_physical
 from ibex_dse.catalog.technologies.store import publish, workshop
+from ibex_dse.cells.liberty import whole_files
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.names import find
 from ibex_dse.domain.physical import Positive
@@ -69,15 +79,26 @@ def prepared(settings: Settings, name: str, addition: Addition) -> Iterator[tupl
     """A finished folder for the caller to publish, and the notes on it."""
     # A few kilobytes of Liberty, gzipped or not, can describe more than any memory holds.
     memory_bytes = (_BASE_MEMORY_MB + _MEMORY_PER_FILE_MB * settings.library_max_mb) * 2**20
-    manifest, notes = run_apart(partial(_examine, settings, addition), "reading the library", memory_bytes)
     with workshop(settings, name) as folder:
-        manifest = manifest.model_copy(update={"files": tuple(_copy_files(addition, folder))})
+        work = partial(_examine_and_copy, settings, addition, folder)
+        manifest, notes = run_apart(work, "reading the library", memory_bytes)
         (folder / MANIFEST).write_bytes(tomli_w.dumps(manifest.model_dump(exclude_defaults=True)).encode())
         yield folder, notes
 
 
-def _examine(settings: Settings, addition: Addition) -> tuple[Manifest, list[str]]:
-    """The manifest but for its files, and the notes."""
+def _examine_and_copy(settings: Settings, addition: Addition, folder: Path) -> tuple[Manifest, list[str]]:
+    manifest, wrong_areas, notes = _examine(settings, addition)
+    try:
+        if wrong_areas != WrongAreas():
+            (folder / WRONG_AREAS).write_text(wrong_areas.model_dump_json())
+        files = tuple(_copy_files(addition, folder, settings.library_max_mb * 2**20))
+    except OSError as error:
+        raise InputError(f"cannot write to {store_folder(settings)}: {error.strerror or error}") from None
+    return manifest.model_copy(update={"files": files}), notes
+
+
+def _examine(settings: Settings, addition: Addition) -> tuple[Manifest, WrongAreas, list[str]]:
+    """The manifest but for its files, the cells with wrong areas, and the notes."""
     found = inspect(
         addition.liberty,
         addition.power_liberty,
@@ -89,7 +110,7 @@ def _examine(settings: Settings, addition: Addition) -> tuple[Manifest, list[str
     physical = read_physical(addition.physical, addition.lef) if addition.physical else None
     if addition.extraction and not addition.extraction.is_file():
         raise InputError(f"{addition.extraction} is not a file", "extraction")
-    library, units = found.library, found.library.units
+    library, units = found.sized.library, found.sized.library.units
     nand2 = library.cells[found.roles.nand2.cell]
     notes = [
         f"Its units are {units.time_ns:g} ns, {units.capacitance_pf:g} pF and {units.leakage_nw:g} nW.",
@@ -111,7 +132,7 @@ def _examine(settings: Settings, addition: Addition) -> tuple[Manifest, list[str
         cells=found.roles.names(),
         physical=physical,
     )
-    return manifest, notes
+    return manifest, WrongAreas(resized=found.sized.resized, doubted=found.sized.doubted), notes
 
 
 def check_name(name: str) -> None:
@@ -128,18 +149,32 @@ def _require_free(settings: Settings, name: str, replace: bool) -> None:
         raise InputError(f"{taken} exists already: choose another name, or replace {taken}", "name")
 
 
-def _copy_files(addition: Addition, folder: Path) -> Iterator[File]:
-    groups: dict[FileRole, tuple[Path, ...]] = {
+def _copy_files(addition: Addition, folder: Path, max_bytes: int) -> Iterator[File]:
+    """A Liberty file is kept with its includes in place, so that no tool has to look for them."""
+    corners: dict[FileRole, tuple[Path, ...]] = {
         "liberty": addition.liberty,
         "power-liberty": addition.power_liberty,
-        "lef": addition.lef,
-        "extraction": (addition.extraction,) if addition.extraction else (),
     }
-    for role, paths in groups.items():
-        for path in paths:
-            # Corners often share a file name, in different folders.
-            name = re.sub(r"[^A-Za-z0-9._-]", "_", path.name)[-120:]
-            while name == MANIFEST or (folder / name).exists():
-                name = f"_{name}"
-            with Path(shutil.copyfile(path, folder / name)).open("rb") as copy:
-                yield File(role=role, path=name, sha256=hashlib.file_digest(copy, "sha256").hexdigest())
+    for role, paths in corners.items():
+        for whole in whole_files(paths, max_bytes):
+            yield _keep(role, whole.path, folder, whole.text if whole.has_includes else None)
+    for path in addition.lef:
+        yield _keep("lef", path, folder)
+    if addition.extraction:
+        yield _keep("extraction", addition.extraction, folder)
+
+
+def _keep(role: FileRole, path: Path, folder: Path, text: str | None = None) -> File:
+    """A copy of the file, or `text` under its name."""
+    name = re.sub(r"[^A-Za-z0-9._-]", "_", path.name)[-120:]
+    if text is not None:
+        name = name.removesuffix(".gz")
+    # Corners often share a file name, in different folders.
+    while name in (MANIFEST, WRONG_AREAS) or (folder / name).exists():
+        name = f"_{name}"
+    if text is None:
+        shutil.copyfile(path, folder / name)
+    else:
+        (folder / name).write_bytes(text.encode())
+    with (folder / name).open("rb") as copy:
+        return File(role=role, path=name, sha256=hashlib.file_digest(copy, "sha256").hexdigest())

@@ -14,6 +14,7 @@ from ibex_dse.catalog.technologies.manifest import (
     File,
     Manifest,
     read_manifest,
+    read_wrong_areas,
     shipped,
     store_folder,
 )
@@ -108,9 +109,12 @@ def _technology(settings: Settings, folder: Path, manifest: Manifest, origin: Or
         )
 
     fit = wire_fits().get(name) if origin != "added" else None
+    wrong_areas = read_wrong_areas(folder)
     library = CellLibrary(
         liberty=sources("liberty"),
         lef=sources("lef"),
+        resized=wrong_areas.resized,
+        doubted=wrong_areas.doubted,
         cells=manifest.cells,
         dont_use=manifest.dont_use,
         wires=fit.model if fit else None,

@@ -13,6 +13,7 @@ from ibex_dse.domain.values import Frozen
 from ibex_dse.settings import Settings
 
 MANIFEST = "technology.toml"
+WRONG_AREAS = "wrong-areas.json"
 FOLDER = "technologies"
 
 FileRole = Literal["liberty", "power-liberty", "lef", "extraction"]
@@ -56,6 +57,18 @@ class Manifest(Frozen):
     @property
     def is_download(self) -> bool:
         return any(file.repository for file in self.files)
+
+
+class WrongAreas(Frozen):
+    """What `tech add` found. It follows from the files, so it stays out of the manifest and the version."""
+
+    resized: tuple[str, ...] = ()
+    doubted: tuple[str, ...] = ()
+
+
+def read_wrong_areas(folder: Path) -> WrongAreas:
+    path = folder / WRONG_AREAS
+    return WrongAreas.model_validate_json(path.read_bytes()) if path.exists() else WrongAreas()
 
 
 def read_manifest(path: Path) -> Manifest:

@@ -1,6 +1,7 @@
 """Reads Liberty cell libraries into typed values, in ns, pF, pJ, nW and volts."""
 
 from ibex_dse.cells.liberty.expression import Expression, parse_expression
+from ibex_dse.cells.liberty.includes import whole_files
 from ibex_dse.cells.liberty.model import (
     Cell,
     InternalPower,
@@ -33,4 +34,5 @@ __all__ = [
     "parse_expression",
     "read_library",
     "read_text",
+    "whole_files",
 ]

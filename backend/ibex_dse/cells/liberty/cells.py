@@ -6,7 +6,7 @@ from typing import Literal
 
 from ibex_dse.cells.liberty.expression import Expression
 from ibex_dse.cells.liberty.model import Cell, InternalPower, Leakage, Pin, Table, TimingArc, Units
-from ibex_dse.cells.liberty.storage import read_storage
+from ibex_dse.cells.liberty.storage import with_storage
 from ibex_dse.cells.liberty.syntax import Group, SyntaxFault, split_arguments
 from ibex_dse.cells.liberty.values import expression, number, read_table
 
@@ -30,12 +30,11 @@ class Header:
 def read_cell(group: Group, header: Header) -> Cell:
     if not group.name:
         raise SyntaxFault(group.offset, "a cell has no name")
-    storage = [read_storage(part) for part in group.groups if part.kind in ("ff", "latch", "statetable")]
     to_nw = header.units.leakage_nw
     leakage_nw = number(group, "cell_leakage_power", to_nw)
     if leakage_nw is None:
         leakage_nw = number(header.group, "default_cell_leakage_power", to_nw) or None
-    return Cell(
+    cell = Cell(
         name=group.name,
         area=number(group, "area") or 0.0,
         pins={
@@ -43,11 +42,11 @@ def read_cell(group: Group, header: Header) -> Cell:
             for part in group.children("pin")
             for name in split_arguments(part.name)
         },
-        storage=tuple(element for element in storage if element),
-        opaque=not all(storage) or any(part.kind in _UNDESCRIBED for part in group.groups),
+        storage=(),
+        opaque=_is_undescribed(group),
         clock_gate=group.text("clock_gating_integrated_cell") or None,
         dont_use=group.flag("dont_use"),
-        special=any(map(group.flag, _SPECIAL_FLAGS)) or any(map(group.text, _SPECIAL_KINDS)),
+        special=_is_special(group),
         footprint=group.text("cell_footprint"),
         leakage_nw=leakage_nw,
         leakage=tuple(
@@ -57,6 +56,20 @@ def read_cell(group: Group, header: Header) -> Cell:
             for part in group.children("leakage_power")
         ),
     )
+    return with_storage(cell, group)
+
+
+def is_standard_cell(group: Group) -> bool:
+    """Not a pad, a level shifter, a memory or the like."""
+    return not _is_special(group) and not _is_undescribed(group)
+
+
+def _is_special(group: Group) -> bool:
+    return any(map(group.flag, _SPECIAL_FLAGS)) or any(map(group.text, _SPECIAL_KINDS))
+
+
+def _is_undescribed(group: Group) -> bool:
+    return any(part.kind in _UNDESCRIBED for part in group.groups)
 
 
 def _pin(name: str, group: Group, header: Header) -> Pin:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Literal
 
@@ -26,6 +26,18 @@ class Expression:
         if self.operator == "name":
             return (self.name,)
         return tuple(sorted({name for operand in self.operands for name in operand.names}))
+
+    def substitute(self, meanings: Mapping[str, "Expression"]) -> "Expression":
+        """With other expressions in place of some names."""
+        if self.operator == "name":
+            return meanings.get(self.name, self)
+        return replace(self, operands=tuple(operand.substitute(meanings) for operand in self.operands))
+
+    def literal(self) -> tuple[str, bool] | None:
+        """The name, and whether it is inverted, if the expression comes to no more than that."""
+        if len(self.names) != 1 or self.truth_table() not in (0b01, 0b10):
+            return None
+        return self.names[0], self.truth_table() == 0b01
 
     def evaluate(self, values: Mapping[str, int], ones: int = 1) -> int:
         """Its value, bit by bit, for each bit that is set in `ones`."""

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ibex_dse.cells.liberty.expression import Expression
@@ -84,7 +84,7 @@ class Pin:
 
 @dataclass(frozen=True)
 class Storage:
-    """An `ff` or `latch` group, or a `statetable` that describes a plain latch."""
+    """An `ff` or `latch` group, or a node of a `statetable`."""
 
     kind: Literal["ff", "latch"]
     state: str
@@ -96,6 +96,20 @@ class Storage:
     preset: Expression | None = None
     both: tuple[str, str] = ("", "")
     """The state and its inverse while clear and preset both hold: L, H, or another Liberty code."""
+
+    def substitute(self, meanings: Mapping[str, Expression]) -> "Storage":
+        clock, data, clear, preset = (
+            each and each.substitute(meanings) for each in (self.clock, self.data, self.clear, self.preset)
+        )
+        return replace(self, clock=clock, data=data, clear=clear, preset=preset)
+
+    def shows_inverse(self, function: Expression | None) -> bool | None:
+        """None if the function is neither the stored bit nor its inverse."""
+        literal = function.literal() if function else None
+        if literal is None or literal[0] not in (self.state, self.inverted_state):
+            return None
+        name, inverted = literal
+        return inverted == (name == self.state)
 
 
 @dataclass(frozen=True)
@@ -150,7 +164,7 @@ class WireLoad:
 
 @dataclass(frozen=True)
 class Library:
-    """The cells of one or more files. Everything else is the first file's, or the first that says."""
+    """The cells of one or more files of one corner. Its name and units are the first file's."""
 
     name: str
     units: Units

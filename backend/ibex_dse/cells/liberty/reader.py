@@ -6,9 +6,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from ibex_dse.cells.liberty.cells import Header, read_cell
+from ibex_dse.cells.liberty.cells import Header, is_standard_cell, read_cell
+from ibex_dse.cells.liberty.corner import Corner
+from ibex_dse.cells.liberty.includes import whole_files
 from ibex_dse.cells.liberty.model import Cell, Library, Units, WireLoad
-from ibex_dse.cells.liberty.source import MAX_BYTES, LibertyError, read_text
+from ibex_dse.cells.liberty.source import MAX_BYTES, LibertyError
 from ibex_dse.cells.liberty.syntax import Group, SyntaxFault, parse
 from ibex_dse.cells.liberty.values import number, numbers, read_units
 
@@ -22,19 +24,22 @@ def read_library(
     """The files' cells, or just those that are `wanted`, which is quicker. Raises LibertyError."""
     merged: Library | None = None
     origins: dict[str, str] = {}
-    for path in paths:
-        text = read_text(path, max_bytes)
+    corner = Corner()
+    for file in whole_files(list(paths), max_bytes):
         try:
             with _collector_paused():
-                for group in parse(text):
-                    _claim_cells(group, path.name, origins)
+                for group in parse(file.text):
                     library = _library(group, wanted)
+                    # A file of pads or of memories may have a supply of its own, and mapping uses none of it.
+                    if any(map(is_standard_cell, group.children("cell"))):
+                        corner.add(group, library.units, file.path.name)
+                    _claim_cells(group, file.path.name, origins)
                     merged = library if merged is None else _merge(merged, library)
         except SyntaxFault as fault:
-            raise LibertyError(path.name, text.count("\n", 0, fault.offset) + 1, fault.cause) from None
+            raise file.error(fault.offset, fault.cause) from None
     if merged is None:
         raise LibertyError("Liberty", None, "no file was given")
-    return merged
+    return replace(merged, voltage_v=corner.voltage_v)
 
 
 @contextmanager
@@ -75,18 +80,7 @@ def _library(group: Group, wanted: Wanted | None) -> Library:
     }
     wire_loads = {part.name: _wire_load(part, units) for part in group.children("wire_load")}
     default = wire_loads.get(group.text("default_wire_load"))
-    return Library(group.name, units, _voltage(group, units), cells, wire_loads, default)
-
-
-def _voltage(group: Group, units: Units) -> float | None:
-    conditions = group.children("operating_conditions")
-    chosen = [part for part in conditions if part.name == group.text("default_operating_conditions")]
-    places = [
-        *((c, "voltage") for c in chosen),
-        (group, "nom_voltage"),
-        *((c, "voltage") for c in conditions),
-    ]
-    return next((volts for part, key in places if (volts := number(part, key, units.voltage_v))), None)
+    return Library(group.name, units, None, cells, wire_loads, default)
 
 
 def _wire_load(group: Group, units: Units) -> WireLoad:
@@ -105,7 +99,6 @@ def _wire_load(group: Group, units: Units) -> WireLoad:
 def _merge(first: Library, second: Library) -> Library:
     return replace(
         first,
-        voltage_v=first.voltage_v or second.voltage_v,
         cells={**first.cells, **second.cells},
         wire_loads={**second.wire_loads, **first.wire_loads},
         default_wire_load=first.default_wire_load or second.default_wire_load,

@@ -1,20 +1,36 @@
-"""The state of a cell: `ff` and `latch` groups, and the state tables of clock gates."""
+"""The state of a cell: `ff` and `latch` groups, state tables, and clock gates that only name their kind."""
 
-from itertools import product
+from collections.abc import Mapping
+from dataclasses import replace
 
-from ibex_dse.cells.liberty.expression import Expression, parse_expression
-from ibex_dse.cells.liberty.model import Storage
+from ibex_dse.cells.liberty.expression import Expression
+from ibex_dse.cells.liberty.model import Cell, Pin, Storage
+from ibex_dse.cells.liberty.state_table import StateTable, read_state_table
 from ibex_dse.cells.liberty.syntax import Group, SyntaxFault, split_arguments
 from ibex_dse.cells.liberty.values import expression
 
-_MAX_TABLE_INPUTS = 5
+_GATE_STATE = "held enable"
+"""No pin can have this name."""
 
 
-def read_storage(group: Group) -> Storage | None:
-    """The storage that a group describes; None for a state table that is more than one latch."""
+def with_storage(cell: Cell, group: Group) -> Cell:
+    """The cell with the state that its group describes, or else marked as opaque."""
+    storage = [_ff_or_latch(part) for part in group.groups if part.kind in ("ff", "latch")]
+    pins = dict(cell.pins)
+    for part in group.children("statetable"):
+        table = _state_table(part, group)
+        if table is None:
+            return replace(cell, opaque=True)
+        storage += table.storage
+        pins = {name: _substituted(pin, table.derived) for name, pin in pins.items()}
+    cell = replace(cell, storage=tuple(storage), pins=pins)
+    for index in range(len(storage)):
+        cell = _storing_its_data(cell, index)
+    return _with_implied_gate(cell) if (cell.clock_gate or "").startswith("latch_posedge") else cell
+
+
+def _ff_or_latch(group: Group) -> Storage:
     names = split_arguments(group.name)
-    if group.kind == "statetable":
-        return _latch_from_table(names, group.text("table"))
     if not names:
         raise SyntaxFault(group.offset, f"{group.kind} names no state variable")
     is_ff = group.kind == "ff"
@@ -30,30 +46,70 @@ def read_storage(group: Group) -> Storage | None:
     )
 
 
-def _latch_from_table(names: list[str], table: str) -> Storage | None:
-    """The latch is open for the input levels whose first matching row gives L or H."""
-    if len(names) != 2 or len(names[1].split()) != 1:
+def _state_table(group: Group, cell: Group) -> StateTable | None:
+    """A pin's `input_map` says which pins the table's inputs stand for. All must say the same."""
+    names = split_arguments(group.name)
+    if len(names) != 2:
         return None
-    inputs = names[0].split()
-    rows = [[part.split() for part in row.split(":")] for row in table.replace("\\", " ").split(",")]
-    if not 0 < len(inputs) <= _MAX_TABLE_INPUTS or not all(name.isidentifier() for name in inputs):
-        return None
-    if any([len(part) for part in row] != [len(inputs), 1, 1] or row[1] != ["-"] for row in rows):
-        return None
-    # "L/H" stands for two rows, the first with L in each such place and the second with H.
-    patterns = [[level.split("/")[side] for level in row[0] + row[2]] for row in rows for side in (0, -1)]
-    if any(set(pattern[:-1]) - {"L", "H", "-"} for pattern in patterns):
-        return None
-    terms: dict[str, list[str]] = {"L": [], "H": [], "N": []}
-    for levels in product("LH", repeat=len(inputs)):
-        matching = (p[-1] for p in patterns if all(a in (b, "-") for a, b in zip(p, levels, strict=False)))
-        outcome = next(matching, "X")
-        if outcome not in terms:
+    inputs, nodes = names[0].split(), names[1].split()
+    maps = [pin.text("input_map").split() for pin in cell.children("pin")]
+    for index in range(len(inputs)):
+        pins = {each[index] for each in maps if index < len(each)} - {"-"}
+        if len(pins) > 1:
             return None
-        literals = (name if level == "H" else f"!{name}" for name, level in zip(inputs, levels, strict=True))
-        terms[outcome].append("&".join(literals))
+        if pins:
+            inputs[index] = pins.pop()
+    listed = (text for key, text, _ in group.lists if key == "table")
+    return read_state_table(inputs, nodes, group.text("table") or next(listed, ""))
 
-    def any_of(products: list[str]) -> Expression:
-        return parse_expression("|".join(products) or "0")
 
-    return Storage("latch", names[1].strip(), None, any_of(terms["L"] + terms["H"]), any_of(terms["H"]))
+def _substituted(pin: Pin, meanings: Mapping[str, Expression]) -> Pin:
+    return replace(pin, function=pin.function.substitute(meanings)) if pin.function else pin
+
+
+def _storing_its_data(cell: Cell, index: int) -> Cell:
+    """Of an element that stores the inverse of its data, the other node is taken for the state.
+
+    So it powers up with what the RTL's register holds, and nothing else need know of such cells.
+    """
+    store = cell.storage[index]
+    literal = store.data.literal() if store.data else None
+    if literal is None or not literal[1] or literal[0] not in cell.pins:
+        return cell
+    state = Expression("name", name=f"inverse of {store.state}")
+    turned = replace(
+        store,
+        state=state.name,
+        inverted_state=None,
+        data=Expression("name", name=literal[0]),
+        clear=store.preset,
+        preset=store.clear,
+        both=("L", "H") if store.both[0] == "H" else ("H", "L"),
+    )
+    meanings = {store.state: Expression("not", (state,))}
+    if store.inverted_state:
+        meanings[store.inverted_state] = state
+    storage = (*cell.storage[:index], turned, *cell.storage[index + 1 :])
+    return replace(
+        cell,
+        storage=tuple(each.substitute(meanings) for each in storage),
+        pins={name: _substituted(pin, meanings) for name, pin in cell.pins.items()},
+    )
+
+
+def _with_implied_gate(cell: Cell) -> Cell:
+    """A clock gate whose output has no function does what its kind says."""
+    pins = {pin.clock_gate_role: pin for pin in cell.pins.values() if pin.clock_gate_role}
+    if not {"clock", "enable", "out"} <= set(pins) or pins["out"].function:
+        return cell
+    clock, enable = (Expression("name", name=pin.name) for pin in (pins["clock"], pins["enable"]))
+    held = Expression("name", name=_GATE_STATE)
+    if "test" in pins:
+        test = Expression("name", name=pins["test"].name)
+        if "postcontrol" in (cell.clock_gate or ""):
+            held = Expression("or", (held, test))
+        else:
+            enable = Expression("or", (enable, test))
+    latch = Storage("latch", _GATE_STATE, None, Expression("not", (clock,)), enable)
+    output = replace(pins["out"], function=Expression("and", (clock, held)))
+    return replace(cell, storage=(*cell.storage, latch), pins={**cell.pins, output.name: output})

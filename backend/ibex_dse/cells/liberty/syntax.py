@@ -1,6 +1,7 @@
 """Liberty's grammar: nested groups of attributes, with no meaning attached yet."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 _MAX_DEPTH = 32
@@ -22,6 +23,14 @@ _STATEMENT = re.compile(
 )
 _SKIP = re.compile(_GAP)
 _COMMENTS = re.compile(_COMMENT)
+_INCLUDE = re.compile(
+    rf"""\binclude_file[\s\\]*+(?:
+            \([\s\\]*+(?:"([^"\n]*+)"|([^()"\n]*+))[\s\\]*+\)
+          | :[\s\\]*+(?:"([^"\n]*+)"|([^;"\n]*+))
+        )(?:[ \t]*+;)?
+      | {_STRING} | {_COMMENT} | /\*(?s:.*+) | //[^\n]*+""",
+    re.VERBOSE,
+)
 
 
 class SyntaxFault(Exception):
@@ -62,6 +71,14 @@ def split_arguments(text: str) -> list[str]:
     return [word for part in text.split(",") if (word := part.strip('"\\ \t\r\n'))]
 
 
+def find_includes(text: str) -> Iterator[tuple[int, int, str]]:
+    """The start, the end and the file's name of each `include_file` outside comments and strings."""
+    if "include_file" in text:
+        for found in _INCLUDE.finditer(text):
+            if found.lastindex:
+                yield found.start(), found.end(), found[found.lastindex].strip()
+
+
 def parse(text: str) -> list[Group]:
     """The library groups of a file."""
     root = group = Group("", "", 0)
@@ -80,6 +97,10 @@ def parse(text: str) -> list[Group]:
             if "/*" in arguments:
                 arguments = _COMMENTS.sub(" ", arguments)
             if opens:
+                if stack and key == "library":
+                    raise SyntaxFault(
+                        found.start(2), f"a library starts inside {group.kind} ({group.name[:60]})"
+                    )
                 if len(stack) == _MAX_DEPTH:
                     raise SyntaxFault(found.start(2), f"groups are nested over {_MAX_DEPTH} deep")
                 stack.append(group)

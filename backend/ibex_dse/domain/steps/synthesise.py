@@ -8,7 +8,11 @@ from ibex_dse.domain.wires import WireFit, WireModel
 class CellLibrary(Frozen):
     liberty: tuple[Source, ...]
     lef: tuple[Source, ...] = ()
-    """Gives the size of cells whose Liberty area is zero."""
+    """Gives each cell's footprint, which counts where its Liberty area is another."""
+    resized: tuple[str, ...] = ()
+    """Of an added technology: the cells whose footprint differs from their Liberty area."""
+    doubted: tuple[str, ...] = ()
+    """Of an added technology: the cells that are left out, since their Liberty area cannot be true."""
     cells: dict[str, str] = {}
     """The cell for a role, such as `nand2`, where it is not left to be worked out."""
     dont_use: tuple[str, ...] = ()

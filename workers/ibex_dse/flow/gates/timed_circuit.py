@@ -97,7 +97,7 @@ def _functions(cell: Cell) -> Iterator[_Function]:
     inner = [pin for pin in cell.pins.values() if pin.direction == "internal" and pin.function]
     if len(cell.storage) == 1 and not inner:
         (element,) = cell.storage
-        shown = {pin.name: _shows_inverse(pin.function, element) for pin in cell.outputs}
+        shown = {pin.name: element.shows_inverse(pin.function) for pin in cell.outputs}
         if None not in shown.values():
             yield from (_stored(name, element, bool(inverse)) for name, inverse in shown.items())
             return
@@ -109,13 +109,6 @@ def _functions(cell: Cell) -> Iterator[_Function]:
     for pin in (*inner, *cell.outputs):
         if pin.function and pin.function.names and pin.name not in states:
             yield _Function(pin.name, pin.function.names, pin.function.truth_table())
-
-
-def _shows_inverse(function: Expression | None, element: Storage) -> bool | None:
-    """None if the function is neither the stored bit nor its inverse."""
-    if function is None or function.names not in ((element.state,), (element.inverted_state,)):
-        return None
-    return (function.names == (element.state,)) != (function.truth_table() == 0b10)
 
 
 def _stored(output: str, element: Storage, inverse: bool) -> _Function:

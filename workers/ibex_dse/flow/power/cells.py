@@ -69,12 +69,12 @@ class States:
 
 def inverse_outputs(cell: Cell) -> dict[str, str]:
     """Each output that shows a stored bit's inverse, with the output that shows the bit."""
-    showing = {pin.function.name: pin.name for pin in cell.outputs if pin.function}
-    return {
-        showing[element.inverted_state]: showing[element.state]
-        for element in cell.storage
-        if element.state in showing and element.inverted_state in showing
-    }
+    inverses = {}
+    for element in cell.storage:
+        showing = {element.shows_inverse(pin.function): pin.name for pin in cell.outputs}
+        if True in showing and False in showing:
+            inverses[showing[True]] = showing[False]
+    return inverses
 
 
 def leakage_nw(states: States) -> Floats:

@@ -47,7 +47,7 @@ def _cell(cell: Cell) -> Iterator[str]:
         yield f"pin ({pin.name}) {{\ndirection : input;\ncapacitance : {pin.capacitance_pf:.9f};"
         yield f"rise_capacitance : {pin.rise_capacitance_pf:.9f};"
         yield f"fall_capacitance : {pin.fall_capacitance_pf:.9f};\n}}"
-    yield f'pin ({output.name}) {{\ndirection : output;\nfunction : "{_formula(output.function)}";'
+    yield f'pin ({output.name}) {{\ndirection : output;\nfunction : "{formula(output.function)}";'
     for arc in output.timing:
         yield f'timing () {{\nrelated_pin : "{arc.related_pin}";\ntiming_sense : {arc.sense};'
         for name, table in _tables(arc):
@@ -59,10 +59,10 @@ def _cell(cell: Cell) -> Iterator[str]:
     yield "}\n}"
 
 
-def _formula(function: Expression) -> str:
+def formula(function: Expression) -> str:
     if not function.operands:
         return function.name
-    parts = [_formula(operand) for operand in function.operands]
+    parts = [formula(operand) for operand in function.operands]
     return (
         f"(!{parts[0]})" if function.operator == "not" else f"({_OPERATORS[function.operator].join(parts)})"
     )

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ibex_dse.cells.areas import Sized, check_areas
 from ibex_dse.cells.lef import cell_areas
 from ibex_dse.cells.liberty import LibertyError, Library, read_library, read_text
 from ibex_dse.cells.roles import RoleError, Roles, infer_roles, is_usable
@@ -48,20 +49,37 @@ def _unpack(spec: CellLibrary, context: Context) -> tuple[str, ...]:
 
 
 def load_cells(spec: CellLibrary, context: Context) -> Cells:
+    footprints: dict[str, float] = {}
+    for source in spec.lef:
+        footprints |= cell_areas(read_text(context.path(source)))
     try:
-        library = read_library(map(context.path, spec.liberty))
-        roles = infer_roles(library, spec.cells, spec.dont_use)
+        as_stated = read_library(map(context.path, spec.liberty))
+        sized = check_areas(as_stated, footprints)
+        library = sized.library
+        roles = infer_roles(library, _chosen_roles(spec, as_stated, sized), spec.dont_use)
     except (LibertyError, RoleError) as error:
         raise StepError(str(error)) from None
-    from_lef: dict[str, float] = {}
-    for source in spec.lef:
-        from_lef |= cell_areas(read_text(context.path(source)))
-    # The mapper would take logic with no stated area for free.
+    # The mapper would take logic with no known area for free.
     forbidden = tuple(
         name
         for name, cell in library.cells.items()
         if not cell.dont_use and not (is_usable(cell, spec.dont_use) and (cell.area or cell.storage))
     )
-    areas = {name: cell.area or from_lef.get(name, 0.0) for name, cell in library.cells.items()}
+    areas = {name: cell.area for name, cell in library.cells.items()}
     wires = spec.wires or model_without_a_fit(library, areas[roles.nand2.cell], spec.other_wires)
     return Cells(library, roles, areas, _unpack(spec, context), forbidden, wires)
+
+
+def _chosen_roles(spec: CellLibrary, as_stated: Library, sized: Sized) -> dict[str, str]:
+    """A technology that was stored before areas were checked names cells that only seemed the smallest."""
+    if (spec.resized, spec.doubted) == (sized.resized, sized.doubted):
+        return spec.cells
+    return {
+        role: cell
+        for role, cell in spec.cells.items()
+        if cell != infer_roles(as_stated, _without(spec.cells, role), spec.dont_use).names().get(role)
+    }
+
+
+def _without(cells: dict[str, str], role: str) -> dict[str, str]:
+    return {other: cell for other, cell in cells.items() if other != role}

@@ -33,6 +33,10 @@ def build_clock_gates(netlist: Netlist, roles: Roles) -> int:
             inverted[clock] = netlist.new_net()
             netlist.clocks.add(inverted[clock])
             netlist.cells.append(place(roles.inverter, block, (clock,), inverted[clock]))
+        if roles.latch_inverts:
+            disable = netlist.new_net()
+            netlist.cells.append(Cell("$_NOT_", block, {"A": enable}, {"Y": disable}))
+            enable = disable
         held = netlist.new_net()
         netlist.cells.append(place(roles.latch, block, (enable, inverted.get(clock, clock)), held, source))
         netlist.cells.append(place(roles.and2, block, (clock, held), gated, source))

@@ -17,6 +17,7 @@ from ibex_dse.flow.synthesis.generic import CLOCK_GATE, RAM_MACRO, read_generic
 from ibex_dse.flow.synthesis.logic import Logic, cut_logic, splice, write_blif
 from ibex_dse.flow.synthesis.netlist import Netlist, write_verilog
 from ibex_dse.flow.synthesis.sta import analyse
+from ibex_dse.flow.synthesis.storage_library import STORAGE_LIBERTY, storage_liberty
 
 _FEWEST_GATED = 4
 """Fewer registers than this on one enable keep their multiplexers."""
@@ -81,6 +82,7 @@ def _attempts(
 
 def _generic(bench: Bench, cells: Cells, design: Design, adders: str, clock_gating: bool) -> Netlist:
     bench.list_sources(design)
+    (bench.folder / STORAGE_LIBERTY).write_text(storage_liberty(cells.library, cells.forbidden))
     gating = f"clockgate -pos {CLOCK_GATE} en_i:clk_i:clk_o -tie_lo test_en_i -min_net_size {_FEWEST_GATED}"
     script = bench.script(
         "generic.ys",
@@ -88,8 +90,8 @@ def _generic(bench: Bench, cells: Cells, design: Design, adders: str, clock_gati
         black_boxes=f"--blackboxed-module {CLOCK_GATE} --blackboxed-module {RAM_MACRO}",
         adders=adders,
         clock_gating=gating if clock_gating else "",
-        liberty=" ".join(f"-liberty {file}" for file in cells.files),
-        dont_use=" ".join(f"-dont_use {cell}" for cell in cells.forbidden),
+        liberty=f"-liberty {STORAGE_LIBERTY}",
+        dont_use="",
     )
     bench.yosys(script)
     return read_generic(bench.folder / "generic.json", design, cells.library)
