@@ -16,6 +16,7 @@ FLAGS: dict[str, tuple[str, Severity]] = {
     "self-checked": ("Self-checked", "warning"),
     "tag-refused": ("Tag refused", "warning"),
     "timing-varies": ("Cycles vary", "warning"),
+    "counter-missing": ("Counter missing", "warning"),
     "lint-warning": ("Lint warning", "warning"),
     "unsized-cells": ("Unsized cells", "warning"),
     "mixed-nodes": ("Mixed nodes", "warning"),
@@ -24,6 +25,9 @@ FLAGS: dict[str, tuple[str, Severity]] = {
     "rule-violations": ("Rule violations", "warning"),
     "antenna-violations": ("Antenna violations", "warning"),
     "extension-unused": ("Unused extension", "notice"),
+    "count-restarted": ("Count restarted", "notice"),
+    "source-left-out": ("Source left out", "notice"),
+    "compiler-restrained": ("Compiler restrained", "notice"),
     "timing-constant": ("Constant cycles", "passed"),
 }
 
