@@ -6,6 +6,7 @@
 module dse_sim_top (
   input  logic        clk_i,
   input  logic        rst_ni,
+  input  logic        test_en_i,  // opens the core's clock gate, during reset
 
   input  logic        instr_ready_d_i,
   input  logic        instr_rvalid_d_i,
@@ -35,6 +36,7 @@ module dse_sim_top (
   output logic [2:0]  alerts_o,
   output logic        core_sleep_o,
 
+  output logic [63:0] probe_device_o,
   output logic        probe_valid_o,
   output logic [31:0] probe_pc_o,
   output logic [31:0] probe_instr_o,
@@ -85,10 +87,16 @@ module dse_sim_top (
   assign probe_rs2_o = u_top.u_ibex.u_ibex_core.id_stage_i.rf_rdata_b_fwd;
   assign probe_fixed_timing_o = u_top.u_ibex.u_ibex_core.data_ind_timing;
 
+  // A bit for each bus extension: it takes a transfer in this cycle.
+`ifdef DSE_BUS
+  assign probe_device_o = u_top.core_gnt ? 64'(u_top.u_bus_hub.u_switch.target) : '0;
+`else
+  assign probe_device_o = '0;
+`endif
+
   // port_trace.h repeats the constants below for the gate-level replay.
   dse_top u_top (
-    .test_en_i             (1'b0),
-    .scan_rst_ni           (1'b1),
+    .scan_rst_ni           (rst_ni),
     .ram_cfg_i             ('0),
     .hart_id_i             (32'd0),
     .boot_addr_i           (32'h0010_0000),
