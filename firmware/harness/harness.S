@@ -2,11 +2,13 @@
 // every workload. flow/simulation/harness.py writes the list:
 //
 //   word      the value for cpuctrlsts: cache, data-independent timing, dummy instructions
+//   word      a seed for the dummy instructions, or 0
 //   calls     each a function, 1 if it is the measured one, and ten arguments
 //   word      0
 #include "dse.h"
 
 #define CPUCTRLSTS 0x7C0
+#define SECURESEED 0x7C1
 #define FUNCTION 0
 #define MEASURED 4
 #define ARGUMENTS 8
@@ -36,7 +38,12 @@
   .globl dse_harness, dse_measured_call
   .type dse_harness, @function
 dse_harness:
-  addi s0, sp, 4
+  lw t0, 4(sp)
+  beqz t0, 1f
+  csrw SECURESEED, t0
+1:
+  nop  // keeps the measured call's place in a cache line
+  addi s0, sp, 8
   addi sp, sp, -16
 
 .Lnext:

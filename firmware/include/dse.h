@@ -12,6 +12,8 @@
 //                         about it afterwards. It keeps work on its own side of a marker.
 //   dse_input             A program's input, which is also its standard input,
 //   dse_input_bytes       and its length.
+//   dse_secret(p, bytes)  For the timing check: this memory is secret from here on,
+//   dse_public(p, bytes)  or public. Each is one instruction that does nothing.
 #ifndef DSE_H
 #define DSE_H
 
@@ -52,6 +54,8 @@ dse_phase.\name\().\@:
 #define DSE_END(name) .size name, . - name
 #define dse_region_begin() csrci mcountinhibit, 2
 #define dse_region_end() csrsi mcountinhibit, 2
+#define dse_secret(address, bytes) slt x0, address, bytes
+#define dse_public(address, bytes) sltu x0, address, bytes
 
 // clang-format on
 #else
@@ -67,6 +71,11 @@ dse_phase.\name\().\@:
 #define dse_region_end() __asm__ __volatile__("csrsi mcountinhibit, 2" ::: "memory")
 
 #define DSE_PIN(variable) __asm__ __volatile__("" : "+r"(variable))
+
+#define dse_secret(address, bytes) \
+  __asm__ __volatile__("slt x0, %0, %1" ::"r"(address), "r"((unsigned)(bytes)) : "memory")
+#define dse_public(address, bytes) \
+  __asm__ __volatile__("sltu x0, %0, %1" ::"r"(address), "r"((unsigned)(bytes)) : "memory")
 
 #endif
 #endif

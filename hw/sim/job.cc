@@ -71,6 +71,9 @@ void read_setting(const std::string &name, std::istream &script, Settings &setti
     PhaseLabel label;
     script >> label.address >> label.phase;
     settings.phases.push_back(label);
+  } else if (name == "code") {
+    Code &code = settings.code.emplace_back();
+    script >> code.start >> code.function >> code.is_entry;
   } else if (!(into("bus_ecc", settings.bus_ecc) || into("writeback_stage", settings.writeback_stage) ||
                into("wait_states", settings.wait_states) || into("jitter_seed", settings.jitter_seed) ||
                into("cycle_limit", settings.cycle_limit) || into("allow_traps", settings.allow_traps) ||
@@ -78,6 +81,8 @@ void read_setting(const std::string &name, std::istream &script, Settings &setti
                into("setup_site", settings.setup_site) || into("first_count", settings.first_count) ||
                into("profile", settings.profile) || into("trace_skip", settings.trace_skip) ||
                into("trace_cycles", settings.trace_cycles) || path_into("waveform", settings.waveform) ||
+               path_into("taint_plan", settings.taint_plan) ||
+               path_into("taint_report", settings.taint_report) ||
                path_into("port_trace", settings.port_trace) ||
                path_into("model_states", settings.model_states) ||
                path_into("instruction_trace", settings.instruction_trace))) {

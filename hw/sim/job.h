@@ -22,6 +22,12 @@ struct PhaseLabel {
   uint32_t phase;  // from 1
 };
 
+// From `start` up to the next one, the code belongs to this function.
+struct Code {
+  uint32_t start, function;
+  bool is_entry;
+};
+
 enum class Window { kCall, kRegions, kProgram, kWhole };
 
 // A function of the program whose calls mean something to the testbench.
@@ -52,6 +58,9 @@ struct Settings {
 
   bool profile = false;
   std::vector<PhaseLabel> phases;
+  std::vector<Code> code;  // in order
+
+  std::string taint_plan, taint_report;  // see taint.h
 
   std::string port_trace, model_states, instruction_trace, waveform;
   uint64_t trace_skip = 0, trace_cycles = 0;  // which cycles of the window the last two cover

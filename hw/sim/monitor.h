@@ -8,6 +8,7 @@
 #include "free_memory.h"
 #include "outcome.h"
 #include "regions.h"
+#include "taint.h"
 
 class Monitor {
  public:
@@ -20,7 +21,8 @@ class Monitor {
         has_call_(settings.call_site || settings.call_target),
         memory_(settings.stack),
         watches_(settings.watches) {
-    if (settings.profile) outcome.profile.emplace(settings.phases);
+    if (settings.profile) outcome.profile.emplace(settings);
+    if (!settings.taint_plan.empty()) taint_.emplace(settings);
     if (settings.window == Window::kWhole || (settings.window == Window::kProgram && !has_call_)) open();
   }
 
@@ -33,6 +35,7 @@ class Monitor {
     const bool measured = open_;
     const bool stands = outcome_.restarts >= settings_.first_count;
     if (measured) count(top);
+    if (taint_) taint_->observe(top, measured);
 
     // With a writeback stage, this cycle's register write belongs to the instruction before.
     if (top.probe_rf_we_o && settings_.writeback_stage) write_register(top);
@@ -47,6 +50,7 @@ class Monitor {
   }
 
   void finish() {
+    if (taint_) taint_->report();
     if (open_) close();
     outcome_.stack_bytes = memory_.stack_bytes();
     outcome_.heap = memory_.heap();
@@ -89,7 +93,8 @@ class Monitor {
     outcome_.restarts++;
     outcome_.counters = {};
     outcome_.windows = outcome_.first_pc = 0;
-    if (outcome_.profile) outcome_.profile.emplace(settings_.phases);
+    if (outcome_.profile) outcome_.profile->restart();
+    if (taint_) taint_->restart();
     memory_.forget_depth();
     watches_.restart();
   }
@@ -141,8 +146,8 @@ class Monitor {
     if (open_) {
       if (!outcome_.first_pc) outcome_.first_pc = instruction.pc;
       outcome_.last_pc = instruction.pc;
-      if (outcome_.profile) outcome_.profile->retire(instruction);
     }
+    if (outcome_.profile) outcome_.profile->retire(instruction, open_);
     watches_.touch(instruction.pc, open_);
     since_outermost_call_++;
     if (call_ == Call::kReturning) check_saved_registers();
@@ -292,6 +297,7 @@ class Monitor {
   void trap(const Vdse_sim_top &top) {
     const Fault trap{"trap", top.probe_trap_pc_o, top.probe_trap_value_o, top.probe_trap_cause_o};
     const bool interrupt = trap.cause >> 31;
+    if (outcome_.profile) outcome_.profile->trap();
     if (!interrupt && !settings_.allow_traps) fail(trap);
     if (outcome_.traps.size() < kMaxTraps) outcome_.traps.push_back(trap);
   }
@@ -313,6 +319,7 @@ class Monitor {
   Regions regions_;
   FreeMemory memory_;
   Watches watches_;
+  std::optional<Taint> taint_;
 
   bool open_ = false, past_call_site_ = false;
   Call call_ = Call::kAhead;

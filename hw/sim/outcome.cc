@@ -87,8 +87,17 @@ void write_profile(Json &json, const Profile &profile) {
     if (tally.cycles) json.row({phase.first, phase.second, tally.cycles, tally.instructions, tally.entries});
   }
   json.close(']');
-  json.key("jumps").open('[');
-  for (const auto &[jump, count] : profile.jumps) json.row({jump.first, jump.second, count});
+  json.key("call_nodes").open('[');
+  for (const auto &node : profile.calls.nodes) {
+    if (node.depth)
+      json.row({node.parent, node.function, node.own.cycles, node.own.instructions, node.own.entries});
+  }
+  json.close(']');
+  json.key("functions").open('[');
+  const auto totals = profile.calls.totals();
+  for (size_t function = 0; function < totals.size(); function++) {
+    if (totals[function].cycles) json.row({function, totals[function].cycles, totals[function].calls});
+  }
   json.close(']');
 }
 

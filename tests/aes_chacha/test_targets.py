@@ -73,9 +73,14 @@ def test_van_ooijens_versions_land_near_the_thesis(measure):
 
 
 @pytest.mark.parametrize(
-    ("algorithm", "implementation"), [(CCM, "zkne"), (CCM, "ttable"), (CCM, "rv32i-size"), (CHACHA, "zbkb")]
+    ("algorithm", "implementation", "has_tables"),
+    [(CCM, "zkne", False), (CCM, "ttable", True), (CCM, "rv32i-size", True), (CHACHA, "zbkb", False)],
 )
-def test_cycles_do_not_depend_on_the_data(evaluate, algorithm, implementation):
+def test_only_table_look_ups_depend_on_secrets(evaluate, algorithm, implementation, has_tables):
     sweep = {"algorithm": algorithm, "implementation": implementation, "extensions": EXTENSIONS}
-    (point,) = evaluate(**sweep, workload="zigbee", timing_check=8, measure="cycles")
-    assert "timing-constant" in {flag.code for flag in point.report.flags}
+    sweep |= {"operation": ["encrypt", "decrypt"], "workload": "zigbee"}
+    for point in evaluate(**sweep, timing_check=2, measure="cycles"):
+        evidence = point.report.timing_evidence
+        assert evidence.verdict == ("dependence-found" if has_tables else "no-dependence-found")
+        assert all(finding.kind == "load" and finding.line for finding in evidence.findings)
+        assert not evidence.cycles.varies

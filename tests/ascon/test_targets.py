@@ -95,8 +95,8 @@ def test_the_co_processors_rounds_hide_behind_the_bus(measure):
 @pytest.mark.parametrize("implementation", ["portable", "zbkb", "xasconp", "coproc"])
 def test_time_does_not_depend_on_the_data(evaluate, implementation):
     sweep = target("ascon-128", implementation) | {"operation": ["encrypt", "decrypt"], "workload": "zigbee"}
-    for each in evaluate(measure="cycles", timing_check=8, **sweep):
-        assert "timing-constant" in {flag.code for flag in each.report.flags}
+    for each in evaluate(measure="cycles", timing_check=2, **sweep):
+        assert "timing-no-dependence" in {flag.code for flag in each.report.flags}
 
 
 def test_the_profile_names_the_phases(evaluate):

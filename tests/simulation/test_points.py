@@ -123,16 +123,6 @@ def test_the_longest_message_fits(evaluate):
     assert len(point.report.output_hex) == 2 * MAX_DATA_BYTES
 
 
-def test_the_timing_check(evaluate, measure):
-    (constant,) = evaluate(operation="decrypt", timing_check=4, **ASCON)
-    assert "same for 5 inputs" in flags(constant)["timing-constant"]
-    takes_a_key = {"call": {"function": "subject", "arguments": ["key"]}, "sizes": {"key_bytes": [16]}}
-    leaky = measure(
-        function("lbu a0, 0(a0); 1: addi a0, a0, -1; bgez a0, 1b"), operation=takes_a_key, timing_check=4
-    )
-    assert list(flags(leaky)) == ["self-checked", "timing-varies"]
-
-
 @pytest.mark.parametrize("core", ["small", "micro"])
 def test_ten_arguments_arrive(measure, core):
     sizes = {"key_bytes": [1], "nonce_bytes": [2], "ad_bytes": [3], "message_bytes": [4], "tag_bytes": [5]}

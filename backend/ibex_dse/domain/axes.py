@@ -199,7 +199,7 @@ class Choices(Frozen):
         int,
         Axis(
             title="Timing check",
-            help="Further seeded inputs to run, to see whether the cycles vary",
+            help="Names what depends on a secret, over this many random inputs and some chosen ones",
             role="extent",
             part="workload",
             default=0,

@@ -15,6 +15,7 @@ FLAGS: dict[str, tuple[str, Severity]] = {
     "unverified": ("Unverified", "warning"),
     "self-checked": ("Self-checked", "warning"),
     "tag-refused": ("Tag refused", "warning"),
+    "timing-leak": ("Depends on secrets", "warning"),
     "timing-varies": ("Cycles vary", "warning"),
     "counter-missing": ("Counter missing", "warning"),
     "lint-warning": ("Lint warning", "warning"),
@@ -28,6 +29,9 @@ FLAGS: dict[str, tuple[str, Severity]] = {
     "count-restarted": ("Count restarted", "notice"),
     "source-left-out": ("Source left out", "notice"),
     "compiler-restrained": ("Compiler restrained", "notice"),
+    "timing-no-verdict": ("No timing verdict", "notice"),
+    "timing-no-dependence": ("No dependence found", "passed"),
+    # In stored results only, whose check compared cycles and followed no secret.
     "timing-constant": ("Constant cycles", "passed"),
 }
 

@@ -2,12 +2,14 @@
 
 from typing import ClassVar, Literal
 
+from ibex_dse.domain.call_tree import CallNode
 from ibex_dse.domain.flags import Flag
 from ibex_dse.domain.measure import Measure
 from ibex_dse.domain.point import PointInputs
 from ibex_dse.domain.step import Status
 from ibex_dse.domain.steps.simulate import Verification
 from ibex_dse.domain.steps.timing import PathStage
+from ibex_dse.domain.timing_check import TimingEvidence
 from ibex_dse.domain.workload import Fill
 
 Method = Literal["synthesis-estimate", "routed"]
@@ -54,4 +56,8 @@ class PointReport(PointInputs):
     noise: dict[str, float] = {}
     """In place of a metric's usual `noise`, where this core has more."""
     critical_path: tuple[PathStage, ...] = ()
+    call_tree: tuple[CallNode, ...] = ()
+    """Each node is followed by its callees, the costliest first."""
+    timing_evidence: TimingEvidence | None = None
+    """What the timing check found, if the point has one that followed its secrets."""
     tools: dict[str, str]

@@ -1082,6 +1082,13 @@ export interface components {
             function: string;
             arguments: ("output" | "key" | "nonce" | "tweak" | "ad" | "message" | "context" | "key_bytes" | "nonce_bytes" | "ad_bytes" | "message_bytes" | "tag_bytes" | "output_bytes" | "rounds")[];
         };
+        CallNode: {
+            function: string;
+            depth: number;
+            cycles: number;
+            own_cycles: number;
+            calls: number;
+        };
         Catalog: {
             axes: {
                 [key: string]: components["schemas"]["AxisForm"];
@@ -1179,6 +1186,11 @@ export interface components {
             failed: number;
             cancelled: number;
         };
+        CycleRange: {
+            runs: number;
+            min: number;
+            max: number;
+        };
         Difference: {
             point: string;
             field: string;
@@ -1252,6 +1264,20 @@ export interface components {
         };
         FileText: {
             text: string;
+        };
+        Finding: {
+            function: string;
+            file: string | null;
+            line: number | null;
+            kind: "branch" | "load" | "store" | "jump" | "multiply" | "divide" | "extension";
+            secrets: ("key" | "message" | "input" | "marked")[];
+            inlined_into: components["schemas"]["SourcePlace"][];
+            called_from: components["schemas"]["SourcePlace"][];
+            address: number;
+            instruction: string;
+            instructions: number;
+            executions: number;
+            observed: boolean;
         };
         Flag: {
             code: string;
@@ -1661,6 +1687,8 @@ export interface components {
                 [key: string]: number;
             };
             critical_path: components["schemas"]["PathStage"][];
+            call_tree: components["schemas"]["CallNode"][];
+            timing_evidence: components["schemas"]["TimingEvidence"] | null;
             tools: {
                 [key: string]: string;
             };
@@ -1849,6 +1877,11 @@ export interface components {
             path: string;
             sha256: string;
         };
+        SourcePlace: {
+            function: string;
+            file: string | null;
+            line: number | null;
+        };
         Span: {
             start: number;
             stop: number;
@@ -1951,6 +1984,8 @@ export interface components {
                 [key: string]: number;
             };
             critical_path: components["schemas"]["PathStage"][];
+            call_tree: components["schemas"]["CallNode"][];
+            timing_evidence: components["schemas"]["TimingEvidence"] | null;
             tools: {
                 [key: string]: string;
             };
@@ -2068,6 +2103,8 @@ export interface components {
                 [key: string]: number;
             };
             critical_path: components["schemas"]["PathStage"][];
+            call_tree: components["schemas"]["CallNode"][];
+            timing_evidence: components["schemas"]["TimingEvidence"] | null;
             tools: {
                 [key: string]: string;
             };
@@ -2178,6 +2215,19 @@ export interface components {
         TechnologyChange: {
             shared?: boolean | null;
             name?: string | null;
+        };
+        TimingEvidence: {
+            verdict: "dependence-found" | "cycles-vary" | "no-dependence-found" | "no-verdict";
+            reason: string | null;
+            secrets: ("key" | "message" | "input" | "marked")[];
+            inputs: number;
+            unfinished: number;
+            cycles: components["schemas"]["CycleRange"] | null;
+            refused_cycles: components["schemas"]["CycleRange"] | null;
+            dummy_cycles: components["schemas"]["CycleRange"] | null;
+            findings: components["schemas"]["Finding"][];
+            findings_left_out: number;
+            tag_verdicts: components["schemas"]["Finding"][];
         };
         Token: {
             id: string;

@@ -149,7 +149,7 @@ def _study_rows(
 
 def _for_a_table(rows: Iterable[tuple[str, StudyPoint]]) -> Iterable[tuple[str, StudyPoint]]:
     """A table holds all its rows at once, so they go without the large parts that it never shows."""
-    unshown: dict[str, Any] = {"output_hex": None, "breakdowns": {}, "critical_path": ()}
+    unshown: dict[str, Any] = {"output_hex": None, "breakdowns": {}, "critical_path": (), "call_tree": ()}
     return ((study, point.model_copy(update=unshown)) for study, point in rows)
 
 

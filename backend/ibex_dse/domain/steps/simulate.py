@@ -3,7 +3,9 @@
 from typing import Literal
 
 from ibex_dse.domain.algorithm import Procedure
+from ibex_dse.domain.call_tree import CallNode
 from ibex_dse.domain.steps.compile import SymbolSize
+from ibex_dse.domain.timing_check import TimingEvidence
 from ibex_dse.domain.values import Frozen, Scalar, Source
 from ibex_dse.domain.workload import Workload
 
@@ -26,6 +28,8 @@ class SimulateSpec(Frozen):
     settings: dict[str, Scalar]
     """The core's run-time parameters."""
     timing_check: int = 0
+    secrets: tuple[str, ...] = ()
+    """The inputs that the timing check follows."""
     cycle_limit: int | None = None
     """The default grows with the workload and the wait states."""
     own_check: OwnCheck | None = None
@@ -49,9 +53,14 @@ class Profile(Frozen):
     mnemonics: dict[str, int]
     stalls: dict[str, int]
     """Cycles in which no instruction retired, by cause."""
+    inclusive: dict[str, int] = {}
+    """Each function's cycles with those of the ones that it calls."""
+    call_tree: tuple[CallNode, ...] = ()
 
 
 class TimingCheck(Frozen):
+    """In stored results only: the cycles of random inputs, with no secret followed."""
+
     inputs: int
     min_cycles: int
     max_cycles: int
@@ -86,3 +95,4 @@ class SimulateResult(Frozen):
     profile: Profile
     unused_extensions: tuple[str, ...] = ()
     timing_check: TimingCheck | None = None
+    timing: TimingEvidence | None = None

@@ -60,6 +60,8 @@ def report(point: Point, steps: Plan, outcomes: Mapping[str, Outcome]) -> PointR
         spread=sheet.spread,
         noise=noise_of(steps),
         critical_path=sheet.critical_path,
+        call_tree=sheet.call_tree,
+        timing_evidence=sheet.timing,
         tools={tool: version for step in steps.values() for tool, version in step.tools.items()},
     )
 

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
 from typing import Any, TypeVar
 
+from ibex_dse.domain.call_tree import CallNode
 from ibex_dse.domain.flags import FLAGS, Flag
 from ibex_dse.domain.metrics import METRICS
 from ibex_dse.domain.step import Outcome
 from ibex_dse.domain.steps.simulate import Verification
 from ibex_dse.domain.steps.timing import PathStage
+from ibex_dse.domain.timing_check import TimingEvidence
 from ibex_dse.domain.values import Frozen
 
 R = TypeVar("R", bound=Frozen)
@@ -27,6 +29,8 @@ class Sheet:
         self.breakdowns: dict[str, dict[str, float]] = {}
         self.spread: dict[str, tuple[float, float]] = {}
         self.critical_path: tuple[PathStage, ...] = ()
+        self.call_tree: tuple[CallNode, ...] = ()
+        self.timing: TimingEvidence | None = None
         self.verification: Verification | None = None
         self.output_hex: str | None = None
         self.resolved: dict[str, Any] = {}

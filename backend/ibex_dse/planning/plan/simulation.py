@@ -14,7 +14,7 @@ from ibex_dse.domain.steps.verilate import VerilateSpec
 from ibex_dse.domain.values import Scalar
 from ibex_dse.domain.workload import Workload
 from ibex_dse.planning.cores import core_settings, hardware
-from ibex_dse.planning.plan import memory
+from ibex_dse.planning.plan import memory, timing_check
 from ibex_dse.planning.plan.builder import PlanBuilder
 from ibex_dse.planning.plan.sheet import Sheet
 from ibex_dse.planning.plan.titles import build_title, call_title, core_title, firmware_title
@@ -160,6 +160,7 @@ def simulate_spec(catalog: Catalog, point: Point) -> SimulateSpec:
         workload=point.data.model_copy(update={"alignment": point.alignment}),
         settings={name: settings[name] for name, each in catalog.parameters.items() if each.scope == "run"},
         timing_check=point.timing_check,
+        secrets=timing_check.secrets_of(point.operation),
         cycle_limit=implementation.cycle_limit,
         uploaded=implementation.uploaded,
     )
@@ -209,6 +210,9 @@ def _read_profile(sheet: Sheet, run: SimulateResult) -> None:
         "instructions_by_mnemonic": profile.mnemonics,
     }
     sheet.breakdowns |= {name: dict(values) for name, values in parts.items()}
+    sheet.call_tree = profile.call_tree
+    if profile.inclusive:
+        sheet.breakdowns["inclusive_cycles_by_function"] = dict(profile.inclusive)
 
 
 def _read_flags(sheet: Sheet, run: SimulateResult) -> None:
@@ -220,12 +224,4 @@ def _read_flags(sheet: Sheet, run: SimulateResult) -> None:
         sheet.flag("self-checked", "The program checks its own result; no reference model does")
     if run.refused:
         sheet.flag("tag-refused", "The firmware refused the tag, so there is no output")
-    if (check := run.timing_check) is None:
-        return
-    if check.min_cycles == check.max_cycles:
-        sheet.flag("timing-constant", f"The cycles were the same for {check.inputs} inputs of these sizes")
-    else:
-        span = f"{check.min_cycles:,} to {check.max_cycles:,}"
-        sheet.flag(
-            "timing-varies", f"The cycles varied from {span} over {check.inputs} inputs of these sizes"
-        )
+    timing_check.read(sheet, run)

@@ -67,9 +67,8 @@ class Bench:
     def listing(self) -> Mapping[int, str]:
         return self.firmware.listing
 
-    def case(self, seed_offset: int = 0) -> Case:
-        """The point's own inputs, or with an offset others of the same sizes."""
-        workload = reference.reseeded(self.spec.workload, seed_offset) if seed_offset else self.spec.workload
+    def case(self) -> Case:
+        workload = self.spec.workload
         if self.spec.own_check:
             case = own_case(self.context, self.spec.own_check, workload)
         else:

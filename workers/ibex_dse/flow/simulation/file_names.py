@@ -9,6 +9,10 @@ from ibex_dse.domain.errors import StepError
 _STORE_PREFIX = re.compile(r"(?:\./)?uploads/[a-z0-9-]+/[0-9a-f]+/files/(?:\./)?")
 
 
+def users_name(path: str) -> str:
+    return _STORE_PREFIX.sub("", path)
+
+
 @contextmanager
 def users_file_names() -> Iterator[None]:
     try:

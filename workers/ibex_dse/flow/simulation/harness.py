@@ -16,6 +16,8 @@ from ibex_dse.flow.simulation.testbench import Job
 
 CALL_SITE = "dse_measured_call"
 SETUP_SITE = "dse_setup_call"
+DUMMY_SEED = "DummySeed"
+"""A setting that only the timing check gives."""
 
 _STACK_TOP = "dse_stack_top"
 _REPORTED_LENGTH = "dse_lwc_length"
@@ -158,7 +160,7 @@ def _call_list(
         control |= _DATA_INDEPENDENT_TIMING
     if spec.settings.get("DummyInstructions"):
         control |= _DUMMY_INSTRUCTIONS
-    words = [control]
+    words = [control, int(spec.settings.get(DUMMY_SEED, 0))]
     for given in rehearsals:
         words += [word for call in procedure.calls for word in entry(call, given, measured=False)]
     for index, call in enumerate(procedure.calls):

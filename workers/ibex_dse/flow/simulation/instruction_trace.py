@@ -33,13 +33,19 @@ def write_instruction_trace(
         out.write(f"{'cycle':>9}  {'pc':<44}  {'instruction':<40}  effects\n")
         for retired in _retirements(lines):
             if retired.pc not in described:
-                text = _custom(retired.word, extensions) or listing.get(retired.pc, "").partition(" #")[0]
+                text = instruction_text(retired.pc, retired.word, listing, extensions)
                 described[retired.pc] = f"{program.locate(retired.pc):<44}  {text:<40}"
             out.write(
                 f"{retired.cycle:>9}  {described[retired.pc]}  {' '.join(retired.effects)}".rstrip() + "\n"
             )
             count += 1
     return count
+
+
+def instruction_text(
+    pc: int, word: int, listing: Mapping[int, str], extensions: Sequence[ExtensionUse]
+) -> str:
+    return _custom(word, extensions) or listing.get(pc, "").partition(" #")[0]
 
 
 def _retirements(lines: Iterable[str]) -> Iterator[_Retired]:

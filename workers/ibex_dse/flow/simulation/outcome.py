@@ -71,8 +71,10 @@ class Run(Frozen):
     """Address, decompressed instruction, cycles and times retired."""
     phases: tuple[tuple[int, int, int, int, int], ...] = ()
     """Outer phase, inner phase, cycles, instructions and entries. Phases count from 1."""
-    jumps: tuple[tuple[int, int, int], ...] = ()
-    """Source, target and times taken."""
+    call_nodes: tuple[tuple[int, int, int, int, int], ...] = ()
+    """Parent, function, own cycles, own instructions and calls. Nodes count from 1, parents first."""
+    functions: tuple[tuple[int, int, int], ...] = ()
+    """Function, inclusive cycles and calls."""
     console: Hex
     memory: tuple[Hex, ...]
 

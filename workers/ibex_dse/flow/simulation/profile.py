@@ -7,13 +7,13 @@ from weakref import WeakKeyDictionary
 
 from ibex_dse.domain.extension import ExtensionUse
 from ibex_dse.domain.steps.simulate import Profile, Share
+from ibex_dse.flow.simulation.call_tree import NO_FUNCTION, read_calls
 from ibex_dse.flow.simulation.firmware import Firmware
 from ibex_dse.flow.simulation.outcome import Run
 from ibex_dse.flow.simulation.program import Program
 from ibex_dse.flow.simulation.testbench import phase_names
 
 NO_PHASE = "(no phase)"
-_NO_FUNCTION = "(unnamed code)"
 
 _CLASSES = {
     0x03: "load", 0x23: "store", 0x63: "branch", 0x6F: "jump", 0x67: "jump", 0x73: "system", 0x0F: "system",
@@ -50,9 +50,10 @@ def make_profile(run: Run, firmware: Firmware, extensions: Sequence[ExtensionUse
         instructions[meaning.function] += retired
         classes[meaning.kind] += retired
         mnemonics[meaning.mnemonic] += retired
-    calls = _calls(run, program)
+    calls = read_calls(run, program)
     functions = (
-        Share(name=n, cycles=cycles[n], instructions=instructions[n], calls=calls[n]) for n in cycles
+        Share(name=n, cycles=cycles[n], instructions=instructions[n], calls=calls.counts.get(n, 0))
+        for n in cycles
     )
     stalls = Counter({cause: cycles for cause, cycles in run.activity.items() if cause != "retire"})
     return Profile(
@@ -61,6 +62,8 @@ def make_profile(run: Run, firmware: Firmware, extensions: Sequence[ExtensionUse
         classes=dict((+classes).most_common()),
         mnemonics=dict((+mnemonics).most_common()),
         stalls=dict((+stalls).most_common()),
+        inclusive=calls.inclusive,
+        call_tree=calls.tree,
     )
 
 
@@ -90,7 +93,7 @@ def _totals(run: Run, firmware: Firmware, extensions: Sequence[ExtensionUse]) ->
 
 def _meaning(address: int, word: int, firmware: Firmware, extensions: Sequence[ExtensionUse]) -> _Meaning:
     symbol = firmware.program.symbol_at(address)
-    function = symbol.name if symbol else _NO_FUNCTION
+    function = symbol.name if symbol else NO_FUNCTION
     if found := extension_instruction(word, extensions):
         return _Meaning(function, *found)
     written = firmware.listing.get(address, "unknown").split()[0]
@@ -102,24 +105,6 @@ def _class(word: int) -> str:
     if opcode == 0x33 and word >> 25 == 1:
         return "divide" if word >> 14 & 1 else "multiply"
     return _CLASSES.get(opcode, "alu")
-
-
-def _calls(run: Run, program: Program) -> Counter[str]:
-    words = {address: word for address, word, _, _ in run.places}
-    calls: Counter[str] = Counter()
-    for source, target, taken in run.jumps:
-        links = words.get(source, 0) >> 7 & 31
-        symbol = program.symbol_at(target)
-        if symbol is None:
-            continue
-        # A jump without a link is a call if it enters another function at its start: a tail call.
-        tail = symbol.span.start == target and symbol != program.symbol_at(source)
-        if tail or (links and (symbol.span.start == target or not symbol.span.holds(source))):
-            calls[symbol.name] += taken
-    # The measured call itself is made just before the window opens.
-    if (first := program.symbol_at(run.first_pc)) and first.span.start == run.first_pc:
-        calls[first.name] += 1
-    return calls
 
 
 def _phases(run: Run, program: Program) -> Iterable[Share]:

@@ -1,7 +1,10 @@
 """A firmware ELF file, as far as the simulator and the profile need it."""
 
-from bisect import bisect_right
-from dataclasses import dataclass
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 from elftools.common.exceptions import ELFError
@@ -10,6 +13,7 @@ from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 
 from ibex_dse.domain.errors import StepError
+from ibex_dse.flow.simulation.labels import Label, functions_among
 from ibex_dse.flow.simulation.memory_map import RAM, Span
 
 ELF = "firmware.elf"
@@ -45,10 +49,23 @@ class Program:
     """Functions and data objects by address, one for each address."""
     phases: dict[int, str]
 
+    @cached_property
+    def stretches(self) -> tuple[tuple[int, Symbol | None], ...]:
+        """Each address where another symbol, or none, takes over. A function may enclose another."""
+        starting = {symbol.span.start: symbol for symbol in self.symbols}
+        begun: list[Symbol] = []
+        stretches: list[tuple[int, Symbol | None]] = [(0, None)]
+        for address in sorted({*starting, *(symbol.span.end for symbol in self.symbols)}):
+            if address in starting:
+                begun.append(starting[address])
+            while begun and begun[-1].span.end <= address:
+                begun.pop()
+            if (holder := begun[-1] if begun else None) is not stretches[-1][1]:
+                stretches.append((address, holder))
+        return tuple(stretches)
+
     def symbol_at(self, address: int) -> Symbol | None:
-        index = bisect_right(self.symbols, address, key=lambda symbol: symbol.span.start)
-        # A sized function may enclose another's entry point, so the nearest start is not enough.
-        return next((symbol for symbol in reversed(self.symbols[:index]) if symbol.span.holds(address)), None)
+        return self.stretches[bisect_right(self.stretches, address, key=lambda stretch: stretch[0]) - 1][1]
 
     def locate(self, address: int) -> str:
         """An address as people read it: `0x00100412 (memcpy+0x6)`."""
@@ -117,7 +134,7 @@ def _symbols(
     table = elf.get_section_by_name(".symtab")
     addresses: dict[str, int] = {}
     found: dict[int, Symbol] = {}
-    unsized: dict[int, tuple[str, int]] = {}
+    unsized: dict[int, Label] = {}
     phases: dict[int, str] = {}
     for entry in table.iter_symbols() if isinstance(table, SymbolTableSection) else ():
         name, address, kind = entry.name, entry["st_value"], entry["st_info"]["type"]
@@ -134,23 +151,41 @@ def _symbols(
             if address not in found or len(name) < len(found[address].name):
                 found[address] = Symbol(name, Span(address, entry["st_size"]), section.executable)
         elif section and section.executable and section.span.holds(address):
-            unsized.setdefault(address, (name, section.span.end))
-    return addresses, _with_labels(found, unsized), phases
+            declared = kind != "STT_NOTYPE" or entry["st_info"]["bind"] != "STB_LOCAL"
+            if address not in unsized or (declared and not unsized[address].declared):
+                unsized[address] = Label(name, address, section.span.end, declared)
+    return addresses, _with_labels(found, unsized, _code(elf, sections, sorted({*found, *unsized}))), phases
 
 
-def _with_labels(sized: dict[int, Symbol], unsized: dict[int, tuple[str, int]]) -> tuple[Symbol, ...]:
-    """Assembly without `.size`: a label outside every function stands for the code up to the next symbol."""
+def _code(elf: ELFFile, sections: dict[int, Section], starts: list[int]) -> Iterator[tuple[int, bytes]]:
+    """The executable sections, cut at every symbol, since data between functions is no instruction."""
+    for index, section in sections.items():
+        span = section.span
+        if section.executable and RAM.holds(span.start) and span.end <= RAM.end:
+            data = elf.get_section(index).data()
+            inside = starts[bisect_right(starts, span.start) : bisect_left(starts, span.end)]
+            for start, end in pairwise([span.start, *inside, span.end]):
+                yield start, data[start - span.start : end - span.start]
+
+
+def _with_labels(
+    sized: dict[int, Symbol], unsized: dict[int, Label], code: Iterator[tuple[int, bytes]]
+) -> tuple[Symbol, ...]:
+    """Assembly without `.size`: a function's label stands for the code up to the next function."""
     covered = bytearray(RAM.size)
     for span in (symbol.span for symbol in sized.values() if RAM.holds(symbol.span.start)):
         size = min(span.end, RAM.end) - span.start
         covered[span.start - RAM.start : span.start - RAM.start + size] = b"\1" * size
-    labels = {at: label for at, label in unsized.items() if RAM.holds(at) and not covered[at - RAM.start]}
-    starts = sorted([*sized, *labels])
-    symbols = []
-    for start, following in zip(starts, [*starts[1:], RAM.end], strict=False):
-        if start in labels:
-            name, section_end = labels[start]
-            symbols.append(Symbol(name, Span(start, min(following, section_end) - start), executable=True))
-        else:
-            symbols.append(sized[start])
-    return tuple(symbols)
+    outside = {at: label for at, label in unsized.items() if RAM.holds(at) and not covered[at - RAM.start]}
+    labels = [
+        replace(outside[start], end=min(following, outside[start].end))
+        for start, following in pairwise([*sorted([*sized, *outside]), RAM.end])
+        if start in outside
+    ]
+    # Decoding takes time, and compiled code has no need of it.
+    if not all(label.declared for label in labels):
+        labels = functions_among(labels, code)
+    functions = (
+        Symbol(each.name, Span(each.start, each.end - each.start), executable=True) for each in labels
+    )
+    return tuple(sorted([*sized.values(), *functions], key=lambda symbol: symbol.span.start))

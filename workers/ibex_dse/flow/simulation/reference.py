@@ -78,12 +78,6 @@ def make_case(spec: SimulateSpec, inputs: Inputs) -> Case:
     return Case(inputs, b"", "self-checked" if spec.procedure.returns_status else "unverified")
 
 
-def reseeded(workload: Workload, offset: int) -> Workload:
-    """Other random inputs of the same sizes."""
-    changes = {"seed": workload.seed + offset, "fill": "random"}
-    return workload.model_copy(update=dict.fromkeys([*BYTE_INPUTS, "expected"]) | changes)
-
-
 def _bytes(workload: Workload, name: str) -> bytes:
     """Depends on the seed and the name alone, so every implementation gets the same data."""
     if (given := getattr(workload, name)) is not None:

@@ -7,6 +7,7 @@ from typing import Literal
 
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.steps.verilate import VerilateResult
+from ibex_dse.flow.simulation.call_tree import code_commands
 from ibex_dse.flow.simulation.memory_map import Span
 from ibex_dse.flow.simulation.outcome import Run
 from ibex_dse.flow.simulation.program import Program
@@ -41,6 +42,8 @@ class Options:
     model_states: Path | None = None
     instruction_trace: Path | None = None
     waveform: Path | None = None
+    taint_plan: Path | None = None
+    taint_report: Path | None = None
     trace_skip: int = 0
     trace_cycles: int = 0
 
@@ -101,6 +104,8 @@ def _preamble(core: VerilateResult, program: Program, options: Options) -> Itera
                 yield f"{field.name} {value}"
     names = phase_names(program)
     yield from (f"phase {address} {names.index(name) + 1}" for address, name in program.phases.items())
+    if options.profile:
+        yield from code_commands(program)
     yield from (f"load {address} {data.hex()}" for address, data in program.image if data)
 
 

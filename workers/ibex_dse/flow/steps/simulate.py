@@ -2,7 +2,7 @@
 
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.steps.compile import CompileSpec
-from ibex_dse.domain.steps.simulate import SimulateResult, SimulateSpec, TimingCheck
+from ibex_dse.domain.steps.simulate import SimulateResult, SimulateSpec
 from ibex_dse.domain.steps.verilate import VerilateSpec
 from ibex_dse.domain.workload import BYTE_INPUTS
 from ibex_dse.flow.simulation.bench import Bench, Called
@@ -11,6 +11,7 @@ from ibex_dse.flow.simulation.harness import buffer_bytes, prebuilt_stack
 from ibex_dse.flow.simulation.profile import make_profile
 from ibex_dse.flow.simulation.reference import MODELS, Case, save_case
 from ibex_dse.flow.step import Context, StepDefinition
+from ibex_dse.flow.timing_check.check import check_timing
 
 CONSOLE = "console.txt"
 _BUS_BYTES = 4
@@ -55,19 +56,8 @@ def simulate(spec: SimulateSpec, context: Context) -> SimulateResult:
         buffer_bytes=buffer_bytes(spec.procedure, case),
         profile=profile,
         unused_extensions=tuple(extension.name for extension in built_in if extension.name not in used),
-        timing_check=_check_timing(bench, [] if refused else [run.cycles]) if spec.timing_check else None,
+        timing=check_timing(bench, case, run, _accept) if spec.timing_check else None,
     )
-
-
-def _check_timing(bench: Bench, cycles: list[int]) -> TimingCheck:
-    cases = [bench.case(offset + 1) for offset in range(bench.spec.timing_check)]
-    for case, called in zip(cases, bench.call(cases), strict=True):
-        if called.problem:
-            bench.context.log("An input of the timing check failed.")
-            _accept(bench.context, case, called)
-        cycles = [*cycles, called.run.cycles]
-    bench.context.log(f"Timing check, cycles of each input: {' '.join(map(str, cycles))}")
-    return TimingCheck(inputs=len(cycles), min_cycles=min(cycles), max_cycles=max(cycles))
 
 
 def _accept(context: Context, case: Case, called: Called) -> None:

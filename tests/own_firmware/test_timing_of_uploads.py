@@ -1,0 +1,96 @@
+"""The timing check on uploads: tag checks, programs and their input, and a prebuilt file."""
+
+import pytest
+
+from tests.own_firmware.test_programs import prebuilt
+from tests.support import lwc
+
+pytestmark = pytest.mark.slow
+
+EARLY_EXIT = "return memcmp(tag, c + *mlen, CRYPTO_ABYTES) ? -1 : 0;"
+WHOLE = """unsigned difference = 0;
+  for (int i = 0; i < CRYPTO_ABYTES; i++) difference |= tag[i] ^ c[*mlen + i];
+  if (difference) memset(m, 0, *mlen);
+  return difference ? -1 : 0;"""
+BY_HALVES = """uint64_t given[2], own[2];
+  memcpy(given, c + *mlen, 16), memcpy(own, tag, 16);
+  if (*(volatile uint64_t *)given != own[0]) return -1;
+  return *(volatile uint64_t *)(given + 1) != own[1] ? -1 : 0;"""
+COUNTS = """#include "dse.h"
+static volatile unsigned char secret = 77;
+int main(void) {
+  unsigned n = dse_input_bytes ? dse_input[0] : secret;
+  dse_region_begin();
+  for (volatile unsigned i = 0; i < n; i++) {}
+  dse_region_end();
+  return 0;
+}"""
+PASSWORD = """#include <stdio.h>
+#include <string.h>
+int main(void) {
+  char given[8];
+  for (int i = 0; i < 8; i++) given[i] = getchar();
+  if (given[0] == (char)0xff) for (;;) {}
+  return memcmp(given, "password", 8);
+}"""
+
+
+def codes(report):
+    assert report.error is None
+    return [flag.code for flag in report.flags if flag.code.startswith("timing")]
+
+
+def decryption(measure, check, **package):
+    assert EARLY_EXIT in lwc.CIPHER
+    files = lwc.package(
+        lwc.CIPHER.replace(EARLY_EXIT, check), **({"kat": False, "reference": False} | package)
+    )
+    claims = None if package else "ascon-128"
+    return measure(files, claims, operation="decrypt", workload={"message_bytes": 1}, timing_check=1)
+
+
+def test_an_early_exit_from_a_tag_check_is_named(measure):
+    report = decryption(measure, EARLY_EXIT)
+    assert codes(report) == ["timing-leak", "timing-varies"]
+    evidence = report.timing_evidence
+    assert (evidence.cycles.varies, evidence.refused_cycles.varies) == (False, True)
+    (finding,) = evidence.findings
+    assert (finding.kind, finding.function, finding.secrets) == ("branch", "memcmp", ("key",))
+    line = next(number for number, text in enumerate(lwc.CIPHER.splitlines(), 1) if EARLY_EXIT in text)
+    assert [str(place) for place in finding.called_from] == [f"crypto_aead_decrypt (encrypt.c:{line})"]
+
+
+def test_an_exit_after_half_a_tag_is_named(measure):
+    assert "timing-leak" in codes(decryption(measure, BY_HALVES))
+
+
+@pytest.mark.parametrize("package", [{}, {"kat": True}], ids=["model", "known answers alone"])
+def test_the_verdict_of_a_tag_check_is_public(measure, package):
+    report = decryption(measure, WHOLE, **package)
+    assert codes(report) == ["timing-no-dependence"]
+    evidence = report.timing_evidence
+    assert evidence.tag_verdicts
+    assert evidence.refused_cycles.min > evidence.cycles.max
+
+
+def test_a_program_without_input_gets_no_verdict(measure):
+    without, given = measure({"main.c": COUNTS}, workload=[{}, {"message": "05"}], timing_check=2)
+    assert codes(without) == ["timing-no-verdict"]
+    assert "the program has no input" in without.flags[-1].message
+    assert codes(given) == ["timing-leak", "timing-varies"]
+    assert {(each.file, each.line) for each in given.timing_evidence.findings} == {("main.c", 6)}
+
+
+def test_a_program_may_refuse_the_other_inputs(measure):
+    report = measure({"main.c": PASSWORD}, workload={"message": b"password".hex()}, timing_check=1)
+    assert codes(report) == ["timing-leak", "timing-varies"]
+    evidence = report.timing_evidence
+    assert {finding.function for finding in evidence.findings} == {"main", "memcmp"}
+    assert evidence.unfinished == 1
+
+
+def test_the_input_of_a_prebuilt_program_is_followed(measure, tmp_path):
+    source = "volatile char table[256];\nint main(void) { return table[*(unsigned char *)0x1B0004]; }"
+    report = measure(prebuilt(tmp_path, source, "-g"), workload={"message": "05"}, timing_check=1)
+    (finding,) = report.timing_evidence.findings
+    assert (finding.kind, finding.place, finding.secrets) == ("load", "main (hello.c:2)", ("input",))

@@ -1,0 +1,1 @@
+"""The timing check: follows secrets through a call, and names what depends on them."""
