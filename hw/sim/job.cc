@@ -4,6 +4,8 @@
 //   write ADDRESS DATA      memory for this run
 //   writable ADDRESS SIZE   this run may store only to the ranges so named
 //   read ADDRESS SIZE       report this memory after this run
+//   power_up SEED           this run starts the uploads' registers from this seed,
+//   power_up_only INDEX     or only those so named
 //   run                     reset the core, run until it halts or fails, print one line of JSON
 //
 // Any other command sets the field of Settings that has its name, or adds to it if it is a list.
@@ -100,6 +102,10 @@ bool read_job(std::istream &script, Settings &settings, Job &job) {
       job.loads.push_back(read_bytes(script));
     } else if (command == "write") {
       job.writes.push_back(read_bytes(script));
+    } else if (command == "power_up") {
+      script >> job.power_up.seed;
+    } else if (command == "power_up_only") {
+      script >> job.power_up.only.emplace_back();
     } else if (command == "writable") {
       job.writable.push_back(read_range(script));
     } else if (command == "read") {

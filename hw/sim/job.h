@@ -66,7 +66,15 @@ struct Settings {
   uint64_t trace_skip = 0, trace_cycles = 0;  // which cycles of the window the last two cover
 };
 
+// What the registers of uploaded extensions hold before the reset.
+struct PowerUp {
+  // 0 gives zeros, and other even seeds random bits. An odd seed gives the inverse of the one before.
+  uint32_t seed = 0;
+  std::vector<uint32_t> only;  // if any, the other registers hold zeros
+};
+
 struct Job {
+  PowerUp power_up;
   std::vector<Bytes> loads;  // stay in memory for later runs
   std::vector<Bytes> writes;
   std::vector<Range> writable;  // empty: all of the RAM

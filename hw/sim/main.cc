@@ -5,6 +5,7 @@
 #include "debug_trace.h"
 #include "monitor.h"
 #include "port_trace.h"
+#include "power_up.h"
 #include "verilated.h"
 
 namespace {
@@ -13,6 +14,7 @@ class Testbench {
  public:
   Testbench(const Settings &settings, const Job &job, Ram &ram, Outcome &outcome)
       : settings_(settings),
+        job_(job),
         ram_(ram),
         outcome_(outcome),
         fetch_port_(settings,
@@ -33,6 +35,7 @@ class Testbench {
     reset();
     while (!devices_.halted && !outcome_.fault) {
       const bool measured = monitor_.observe(top_);
+      if (!registers_.empty()) note_behaviour();
       if (ports_ && !monitor_.call_is_over()) ports_->record(top_, measured);
       if (debug_) debug_->record(top_, measured);
       serve();
@@ -43,24 +46,52 @@ class Testbench {
     }
     monitor_.finish();
     if (ports_) ports_->close();
+    outcome_.behaviour = behaviour_.value;
     outcome_.returned = devices_.returned;
     outcome_.console = devices_.console;
     top_.final();
   }
 
  private:
-  // The core's clock is gated in reset, so its flip-flops need the falling edge of the reset.
+  // Ibex gates its own clock in reset, and that of the extensions inside it. So, as in a chip, `test_en_i`
+  // opens the gate meanwhile, or a synchronous reset would see no edge.
   void reset() {
     top_.rst_ni = 1;
     top_.eval();
+    wake_units();
     top_.rst_ni = 0;
     clock();
-    for (int cycle = 0; cycle < 2; cycle++) {
+    top_.test_en_i = 1;
+    top_.eval();
+    for (int cycle = 0; cycle < kResetCycles; cycle++) {
       if (ports_) ports_->record(top_, false);
       clock();
     }
     top_.rst_ni = 1;
+    top_.test_en_i = 0;
     top_.eval();
+    outcome_.after_reset = register_digests(registers_);
+  }
+
+  // Verilator applies an asynchronous reset only at an edge, and one that comes out of a synchroniser may be
+  // active from power-up. Starting from the inverse of each value gives it that edge.
+  void wake_units() {
+    for (bool inverse : {true, false}) {
+      power_up(registers_, job_.power_up, inverse);
+      settle(top_);
+      top_.eval();
+    }
+  }
+
+  // Leaves out the data on the stack, where a callee may save a result that nothing ever uses.
+  void note_behaviour() {
+    behaviour_.add(top_.probe_retire_o ? top_.probe_pc_o : 0);
+    if (!top_.data_gnt_o && !top_.probe_device_o) return;
+    behaviour_.add(top_.data_addr_o);
+    if (!top_.data_we_o || settings_.stack.holds(top_.data_addr_o)) return;
+    for (int byte = 0; byte < 4; byte++) {
+      if (top_.data_be_o >> byte & 1) behaviour_.add(top_.data_wdata_o >> 8 * byte & 0xFF);
+    }
   }
 
   void clock() {
@@ -98,11 +129,16 @@ class Testbench {
     OneThread() { threads(1); }
   };
 
+  static constexpr int kResetCycles = 64;
+
   const Settings &settings_;
+  const Job &job_;
   Ram &ram_;
   Outcome &outcome_;
   OneThread context_;
   Vdse_sim_top top_{&context_};
+  std::vector<UnitRegister> registers_ = unit_registers(top_);
+  Digest behaviour_;
   Port fetch_port_, data_port_;
   Devices devices_;
   Monitor monitor_;

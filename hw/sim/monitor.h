@@ -131,6 +131,7 @@ class Monitor {
     counters.cycles++;
     counters.activity[activity(top)]++;
     counters.fetches += top.instr_gnt_o;
+    counters.devices_reached |= top.probe_device_o;
     if (top.data_gnt_o) (top.data_we_o ? counters.stores : counters.loads)++;
     for (int ram = 0, requests = top.probe_ram_req_o; requests; ram++, requests >>= 1) {
       if (!(requests & 1)) continue;

@@ -71,6 +71,7 @@ void write_counters(Json &json, const Counters &counters) {
   json.key("stores").number(counters.stores);
   json.key("cache_read_bits").number(counters.cache_read_bits);
   json.key("cache_written_bits").number(counters.cache_written_bits);
+  json.key("devices_reached").number(counters.devices_reached);
   json.key("activity").open('{');
   for (int i = 0; i < kActivities; i++) json.key(kActivityNames[i]).number(counters.activity[i]);
   json.close('}');
@@ -131,6 +132,10 @@ void print_outcome(FILE *file, const Outcome &outcome, const Job &job, const Ram
   json.close(']');
   write_counters(json, outcome.counters);
   if (outcome.profile) write_profile(json, *outcome.profile);
+  json.key("behaviour").number(outcome.behaviour);
+  json.key("after_reset").open('[');
+  for (uint64_t digest : outcome.after_reset) json.number(digest);
+  json.close(']');
   json.key("console").hex(outcome.console.data(), outcome.console.size());
   json.key("memory").open('[');
   for (const Range &range : job.reads) json.hex(ram.view(range), range.size);

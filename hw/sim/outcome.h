@@ -28,6 +28,7 @@ enum Activity {
 struct Counters {
   uint64_t cycles = 0, fetches = 0, loads = 0, stores = 0, cache_read_bits = 0, cache_written_bits = 0;
   uint64_t activity[kActivities] = {};
+  uint64_t devices_reached = 0;  // a bit for each bus extension that had a transfer
 };
 
 struct Fault {
@@ -55,6 +56,8 @@ struct Outcome {
   Counters counters;
   std::optional<Profile> profile;
   std::string console;
+  uint64_t behaviour = 0;             // a digest of what the firmware did
+  std::vector<uint64_t> after_reset;  // a digest of each register of the uploads
 };
 
 // One line of JSON.

@@ -31,7 +31,7 @@ def test_the_port_trace_agrees_with_the_counters(settings, catalog, builder, bui
     assert 4 * pins["instr_gnt_i"].sum() == result.fetched_bytes
     assert 4 * (pins["data_gnt_i"] & pins["data_we_o"]).sum() == result.stored_bytes
     assert ("icache_data1.rdata_o" in pins) == (core == "opentitan")
-    assert list(records[:3, trace.signals[0].offset]) == [0, 0, 1]
+    assert list(records[:65, trace.signals[0].offset]) == [0] * 64 + [1]
 
 
 def test_waveform_and_instruction_trace(settings, catalog, builder, build):

@@ -1,6 +1,7 @@
 """Judging a core's uploaded extensions, before any tool builds them."""
 
 from ibex_dse.domain.core import Hardware
+from ibex_dse.domain.unit_register import UnitRegister
 from ibex_dse.domain.values import Frozen, Source
 
 
@@ -17,3 +18,4 @@ class LintResult(Frozen):
     warnings: tuple[str, ...]
     switched_off: tuple[str, ...]
     """Mnemonics that their module does not accept with these parameters."""
+    registers: tuple[UnitRegister, ...] = ()

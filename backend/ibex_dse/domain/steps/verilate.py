@@ -1,6 +1,7 @@
 """Building a core's simulator."""
 
 from ibex_dse.domain.core import Hardware
+from ibex_dse.domain.unit_register import UnitRegister
 from ibex_dse.domain.values import Frozen
 
 
@@ -16,3 +17,5 @@ class VerilateResult(Frozen):
     bus_ecc: bool
     writeback_stage: bool
     cache_ram_widths: tuple[int, ...]
+    unit_registers: tuple[UnitRegister, ...] = ()
+    """Those whose power-up value a job can set, by their index."""

@@ -28,12 +28,16 @@ class Unit:
     @property
     def label(self) -> str:
         """The instance's name in SystemVerilog."""
-        return "u_" + re.sub(r"\W", "_", self.block)
+        return instance_label(self.block)
 
     def header(self) -> str:
         """The instantiation up to its port list."""
         values = ", ".join(f".{name}({value})" for name, value in self.parameters.items())
         return f"{self.first.module} {f'#({values}) ' if values else ''}{self.label}"
+
+
+def instance_label(block: str) -> str:
+    return "u_" + re.sub(r"\W", "_", block)
 
 
 def units_of(extensions: Iterable[ExtensionUse]) -> list[Unit]:

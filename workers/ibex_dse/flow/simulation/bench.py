@@ -1,7 +1,7 @@
 """One firmware build on one simulator: makes its call with any inputs, and judges what comes back."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,7 +14,7 @@ from ibex_dse.flow.simulation.outcome import Run
 from ibex_dse.flow.simulation.own_reference import own_case
 from ibex_dse.flow.simulation.program import Program
 from ibex_dse.flow.simulation.reference import Case
-from ibex_dse.flow.simulation.testbench import Options, run_jobs
+from ibex_dse.flow.simulation.testbench import Job, Options, run_jobs
 from ibex_dse.flow.step import Built, Context
 
 # Several times what the slowest firmware needs on the slowest core, and a few seconds to reach.
@@ -35,6 +35,9 @@ class Called:
     output: bytes
     first: Run
     """The same as `run`, unless the code sets itself up on its first call: then `run` is a later one."""
+    options: Options = field(compare=False)
+    job: Job = field(compare=False)
+    """These two repeat `run`."""
 
     @property
     def setup_cycles(self) -> int:
@@ -104,9 +107,8 @@ class Bench:
                 for layout, run in zip(chosen.layouts, chosen.runs, strict=True)
             ]
             chosen = self._run(replace(chosen.options, **changes), layouts)
-        return [
-            self._judge(*each) for each in zip(chosen.runs, cases, chosen.layouts, first.runs, strict=True)
-        ]
+        calls = zip(chosen.runs, cases, chosen.layouts, first.runs, strict=True)
+        return [self._judge(*each, chosen.options) for each in calls]
 
     def _run(self, options: Options, layouts: Sequence[harness.Layout]) -> _Pass:
         jobs = [layout.job for layout in layouts]
@@ -134,7 +136,7 @@ class Bench:
 
     def _has_problem(self, cases: Sequence[Case], made: _Pass) -> bool:
         calls = zip(made.runs, cases, made.layouts, made.runs, strict=True)
-        return any(self._judge(*each).problem for each in calls)
+        return any(self._judge(*each, made.options).problem for each in calls)
 
     def _options(self, cases: Sequence[Case]) -> Options:
         procedure, addresses = self.spec.procedure, self.program.addresses
@@ -151,7 +153,7 @@ class Bench:
             wait_states=wait_states,
         )
 
-    def _judge(self, run: Run, case: Case, layout: harness.Layout, first: Run) -> Called:
+    def _judge(self, run: Run, case: Case, layout: harness.Layout, first: Run, options: Options) -> Called:
         output = harness.output_of(self.spec.procedure, run)
         if run.fault:
             problem = faults.describe(run, self.program, self.listing, layout.buffers)
@@ -162,7 +164,7 @@ class Bench:
             problem += "; before that, the heap had run out of RAM"
         if problem and run.total_cycles > first.total_cycles and not first.fault:
             problem += "; the first call after reset is right, and this is a later one"
-        return Called(run, problem, output, first)
+        return Called(run, problem, output, first, options, layout.job)
 
     @cached_property
     def _void_main(self) -> bool:

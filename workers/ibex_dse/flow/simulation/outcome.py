@@ -75,6 +75,12 @@ class Run(Frozen):
     """Parent, function, own cycles, own instructions and calls. Nodes count from 1, parents first."""
     functions: tuple[tuple[int, int, int], ...] = ()
     """Function, inclusive cycles and calls."""
+    devices_reached: int
+    """Bit n is set if the core's nth bus extension had a transfer."""
+    behaviour: int
+    """With uploaded registers, a digest of when each instruction retired and of what it stored."""
+    after_reset: tuple[int, ...]
+    """A digest of each of those registers, when the reset ended."""
     console: Hex
     memory: tuple[Hex, ...]
 

@@ -60,6 +60,9 @@ class Job:
     """All that the stack and the heap may take."""
     first_count: int = 0
     """No trace calls a cycle measured until the count has restarted this often."""
+    power_up_seed: int = 0
+    power_up_only: Sequence[int] = ()
+    """As `PowerUp` in hw/sim/job.h."""
 
 
 def phase_names(program: Program) -> list[str]:
@@ -115,4 +118,6 @@ def _commands(job: Job) -> Iterator[str]:
     yield from (f"read {span.start} {span.size}" for span in job.reads)
     yield "stack {} {}".format(*job.stack or (0, 0))
     yield f"first_count {job.first_count}"
+    yield f"power_up {job.power_up_seed}"
+    yield from (f"power_up_only {index}" for index in job.power_up_only)
     yield "run"

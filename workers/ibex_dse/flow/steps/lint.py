@@ -1,6 +1,7 @@
 """Judges a core's uploaded extensions, before any tool builds them."""
 
 from ibex_dse.domain.steps.lint import LintResult, LintSpec
+from ibex_dse.domain.unit_register import UnitRegister
 from ibex_dse.flow import rtl, tools
 from ibex_dse.flow.step import Context, StepDefinition
 from ibex_dse.flow.vetting import constructs
@@ -23,6 +24,7 @@ def lint(spec: LintSpec, context: Context) -> LintResult:
 
     warnings: list[str] = []
     switched_off: list[str] = []
+    registers: list[UnitRegister] = []
     for extension in uploads:
         own = [staged[source.path] for source in extension.sources if staged[source.path] in texts]
         text = "".join(texts[file] for file in own)
@@ -33,12 +35,17 @@ def lint(spec: LintSpec, context: Context) -> LintResult:
         )
         if extension.module not in (name.text for name in declared):
             refuse([f"extension.toml: no file in `sources` declares the module {extension.module}"])
-        found, absent = elaborate(context, extension, text)
+        found, absent, stored = elaborate(context, extension, text)
         warnings += found
         switched_off += absent
+        registers += stored
     for warning in warnings:
         context.log(f"Warning: {warning}")
-    return LintResult(warnings=tuple(warnings[:_MOST_WARNINGS]), switched_off=tuple(switched_off))
+    return LintResult(
+        warnings=tuple(warnings[:_MOST_WARNINGS]),
+        switched_off=tuple(switched_off),
+        registers=tuple(registers),
+    )
 
 
 STEP = StepDefinition(

@@ -1,16 +1,20 @@
 """Tests an uploaded extension's instructions, inside the core, against the user's C model."""
 
-import struct
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.steps.lint import LintResult
 from ibex_dse.domain.steps.operands import OperandsResult, OperandsSpec
 from ibex_dse.flow import tools
 from ibex_dse.flow.simulation import faults
+from ibex_dse.flow.simulation.outcome import Run
+from ibex_dse.flow.simulation.power_up import Trials
 from ibex_dse.flow.simulation.testbench import Job, Options, run_jobs
 from ibex_dse.flow.step import Context, StepDefinition
 from ibex_dse.flow.vetting.cases import make_cases
-from ibex_dse.flow.vetting.exercise import Exercise
+from ibex_dse.flow.vetting.exercise import Exercise, Words
 from ibex_dse.flow.vetting.model import ask_model
 
 _CYCLES_PER_CASE = 20_000
@@ -26,23 +30,47 @@ def compare_with_model(spec: OperandsSpec, context: Context) -> OperandsResult:
 
     options, job = Options(_CYCLES_PER_CASE * len(cases)), Job(reads=[exercise.results])
     (run,) = run_jobs(context, context.needs["verilate"], program, options, [job])
-    if run.fault:
-        cause = str(faults.describe(run, program, {})).partition(" at pc ")[0]
-        raise StepError(f"{exercise.case_at(run.fault.pc)}: {cause}")
-
-    results = struct.iter_unpack(f"<{1 + len(wide)}I", run.memory[0])
-    wrong = [(n, *pair) for n, pair in enumerate(zip(results, expected, strict=True)) if pair[0] != pair[1]]
-    if wrong:
-        index, ours, theirs = wrong[0]
-        words = zip(["rd", *(f"x{number}" for number in wide)], ours, theirs, strict=True)
-        name, rtl, model = next(each for each in words if each[1] != each[2])
-        before = f"; the one before it was {cases[index - 1]}" if index else ""
-        raise StepError(
-            f"{cases[index]}: the RTL gives {name} = {rtl:#010x}, but model.c gives {model:#010x}\n"
-            f"{len(wrong):,} of {len(cases):,} cases differ. This is case {index + 1}{before}"
-        )
+    trials = Trials(context, context.needs["verilate"], program, options, job)
+    if problem := _fault(exercise, run) or _difference(exercise, run, expected, wide):
+        # The cause may be an initial value, which the model has and gates lack.
+        raise StepError("\n".join([problem, *trials.findings(run)]))
+    replace(trials, effect=partial(_lasting_effect, exercise)).check(run)
     context.log(f"All {len(cases):,} cases agree with model.c.")
     return OperandsResult(cases=len(cases))
+
+
+def _fault(exercise: Exercise, run: Run) -> str | None:
+    if run.fault is None:
+        return None
+    cause = str(faults.describe(run, exercise.program, {})).partition(" at pc ")[0]
+    return f"{exercise.case_at(run.fault.pc)}: {cause}"
+
+
+def _difference(exercise: Exercise, run: Run, expected: Sequence[Words], wide: Sequence[int]) -> str | None:
+    cases, results = exercise.cases, exercise.answers(run)
+    wrong = [(n, *pair) for n, pair in enumerate(zip(results, expected, strict=True)) if pair[0] != pair[1]]
+    if not wrong:
+        return None
+    index, ours, theirs = wrong[0]
+    words = zip(["rd", *(f"x{number}" for number in wide)], ours, theirs, strict=True)
+    name, rtl, model = next(each for each in words if each[1] != each[2])
+    before = f"; the one before it was {cases[index - 1]}" if index else ""
+    return (
+        f"{cases[index]}: the RTL gives {name} = {rtl:#010x}, but model.c gives {model:#010x}\n"
+        f"{len(wrong):,} of {len(cases):,} cases differ. This is case {index + 1}{before}"
+    )
+
+
+def _lasting_effect(exercise: Exercise, usual: Run, other: Run) -> str | None:
+    """The cases may read a register before they write it, which firmware need not do. So a power-up value
+    counts only if nothing clears it: in the second half, it still changes every result of some instruction.
+    """
+    if other.fault:
+        return None
+    answers = list(zip(exercise.cases, exercise.answers(usual), exercise.answers(other), strict=True))
+    late = answers[len(answers) // 2 :]
+    cleared = {case.instruction.mnemonic for case, ours, theirs in late if ours == theirs}
+    return "the result" if any(case.instruction.mnemonic not in cleared for case, _, _ in late) else None
 
 
 STEP = StepDefinition(OperandsSpec, OperandsResult, compare_with_model, tools=(tools.HOST_CXX,))

@@ -8,6 +8,7 @@ from ibex_dse.domain.workload import BYTE_INPUTS
 from ibex_dse.flow.simulation.bench import Bench, Called
 from ibex_dse.flow.simulation.footprint import heap_bytes
 from ibex_dse.flow.simulation.harness import buffer_bytes, prebuilt_stack
+from ibex_dse.flow.simulation.power_up import Trials
 from ibex_dse.flow.simulation.profile import make_profile
 from ibex_dse.flow.simulation.reference import MODELS, Case, save_case
 from ibex_dse.flow.step import Context, StepDefinition
@@ -22,6 +23,7 @@ def simulate(spec: SimulateSpec, context: Context) -> SimulateResult:
     bench = Bench(context, context.needs["verilate"], context.needs["compile"], spec)
     case = bench.case()
     (called,) = bench.call([case], profile=True)
+    Trials(context, bench.verilated, bench.program, called.options, called.job).check(called.run)
     _accept(context, case, called)
     run = called.run
     if run.console:
@@ -33,7 +35,8 @@ def simulate(spec: SimulateSpec, context: Context) -> SimulateResult:
     # RV32B may provide what the firmware needs, in place of an extension of the core.
     profile = make_profile(run, bench.firmware, [*built_in, *needed])
     # A co-processor has no instruction to retire.
-    used = {*profile.classes, *(extension.name for extension in needed if not extension.instructions)}
+    devices = [extension.name for extension in built_in if extension.seam == "bus"]
+    used = {*profile.classes, *(name for bit, name in enumerate(devices) if run.devices_reached >> bit & 1)}
     has_output = spec.model or spec.own_check or spec.procedure.program
     prebuilt = spec.procedure.program == "elf"
     has_stack = not prebuilt or prebuilt_stack(bench.program)

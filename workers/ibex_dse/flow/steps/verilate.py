@@ -6,8 +6,10 @@ from pathlib import Path
 
 from ibex_dse import assets
 from ibex_dse.domain.errors import StepError
+from ibex_dse.domain.steps.lint import LintResult
 from ibex_dse.domain.steps.verilate import VerilateResult, VerilateSpec
 from ibex_dse.flow import rtl, tools
+from ibex_dse.flow.simulation import register_table
 from ibex_dse.flow.simulation.ccache import ccache_environment, ccache_prefix
 from ibex_dse.flow.step import Context, StepDefinition
 
@@ -28,6 +30,8 @@ _WAVEFORM_OPTIONS = ("--trace-fst", "--trace-structs", "--no-trace-params", "--t
 def verilate(spec: VerilateSpec, context: Context) -> VerilateResult:
     design = rtl.stage(spec.hardware, context.scratch / "design", context.path)
     testbench = Path(shutil.copytree(_TESTBENCH, context.scratch / "sim"))
+    registers = context.needs["lint"].result(LintResult).registers if "lint" in context.needs else ()
+    kept = register_table.write_configuration(testbench / "registers.vlt", registers, design.files)
 
     # Paths end up in the generated C++, so only relative ones let the compiler cache find it again.
     def relative(path: Path) -> str:
@@ -39,11 +43,13 @@ def verilate(spec: VerilateSpec, context: Context) -> VerilateResult:
             *_OPTIONS,
             *(_WAVEFORM_OPTIONS if spec.waveform else ()),
             relative(testbench / "schedule.vlt"),
+            relative(kept),
             *(f"-D{define}" for define in design.defines),
             *(f"-I{relative(folder)}" for folder in design.include_dirs),
             *map(relative, [*design.files, testbench / "dse_sim_top.sv", *sorted(testbench.glob("*.cc"))]),
         ]
     )
+    register_table.write_table(context.scratch / "obj_dir", registers)
     _build(context, quickly=spec.waveform)
     shutil.copy(context.scratch / "obj_dir" / SIMULATOR, context.folder)
 
@@ -52,6 +58,7 @@ def verilate(spec: VerilateSpec, context: Context) -> VerilateResult:
         bus_ecc=parameters.get("SecureIbex") == "1",
         writeback_stage=parameters.get("WritebackStage") == "1",
         cache_ram_widths=tuple(ram.width for ram in design.rams),
+        unit_registers=registers,
     )
 
 

@@ -8,11 +8,13 @@ from pathlib import Path
 
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.extension import ExtensionUse
+from ibex_dse.domain.unit_register import UnitRegister
 from ibex_dse.flow.rtl.staging import RTL
 from ibex_dse.flow.step import Context
 from ibex_dse.flow.vetting import socket
 from ibex_dse.flow.vetting.logic import CLOCK_GATE, Logic
 from ibex_dse.flow.vetting.messages import as_the_user_names, refuse, verilator_messages, yosys_errors
+from ibex_dse.flow.vetting.registers import LIST_REGISTERS, read_registers
 
 RUN_YOSYS = Path(__file__).parents[1] / "synthesis/scripts/run_yosys.py"
 
@@ -23,8 +25,10 @@ _FATAL_WARNINGS = {"IMPLICIT", "MULTIDRIVEN", "PINMISSING", "SELRANGE", "COMBDLY
 _UNTELLING_WARNINGS = ("UNOPTFLAT", "TIMESCALEMOD")
 
 
-def elaborate(context: Context, extension: ExtensionUse, text: str) -> tuple[list[str], list[str]]:
-    """Gives Verilator's warnings, and the mnemonics that the module never accepts."""
+def elaborate(
+    context: Context, extension: ExtensionUse, text: str
+) -> tuple[list[str], list[str], list[UnitRegister]]:
+    """Gives Verilator's warnings, the mnemonics that the module never accepts, and its registers."""
     folder = context.scratch / f"alone-{extension.name}"
     folder.mkdir()
     contents = (*(path.read_text() for path in _OFFERED), text, socket.socket(extension))
@@ -40,7 +44,7 @@ def elaborate(context: Context, extension: ExtensionUse, text: str) -> tuple[lis
     absent = [each.mnemonic for index, each in numbered if _example(folder, f"accepts{index}") is None]
     if absent and len(absent) == len(extension.instructions):
         raise StepError(f"{extension.module} accepts none of the instructions in extension.toml")
-    return warnings, absent
+    return warnings, absent, read_registers(folder, extension.name)
 
 
 def _lint(context: Context, folder: Path, extension: ExtensionUse) -> list[str]:
@@ -74,6 +78,7 @@ def _synthesise(context: Context, folder: Path, extension: ExtensionUse) -> None
     script = [
         f"read_slang -j 1 --ignore-assertions --blackboxed-module {CLOCK_GATE} "
         f"--top {socket.TOP} {' '.join(_FILES)}",
+        *LIST_REGISTERS,
         *("proc", "memory_collect", "memory_map", "techmap", "opt_expr -keepdc", "opt_clean"),
         "write_json logic.json",
         *(

@@ -7,11 +7,15 @@ from collections.abc import Sequence
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.extension import REGISTERS
 from ibex_dse.flow.simulation.memory_map import RAM, Span
+from ibex_dse.flow.simulation.outcome import Run
 from ibex_dse.flow.simulation.program import Program
 from ibex_dse.flow.vetting.cases import Case
 
 _START, _RESULTS, _HALT = RAM.start + 0x80, RAM.start + 0xC0000, 0x20008
 _JUMP_TO_ITSELF = 0x6F
+_IDLE_TURNS = 256
+
+Words = tuple[int, ...]
 
 
 class Exercise:
@@ -28,6 +32,7 @@ class Exercise:
         """As many as fit in the RAM."""
         self.results = Span(_RESULTS, 4 * (1 + len(wide)) * len(self.cases))
         """For each case, rd and then the wide registers."""
+        self._idle()
         together = 1 if wide else 2
         for first in range(0, len(self.cases), together):
             self._run(first, self.cases[first : first + together])
@@ -43,6 +48,18 @@ class Exercise:
 
     def case_at(self, pc: int) -> Case:
         return self.cases[max(bisect_right(self._addresses, pc) - 1, 0)]
+
+    def answers(self, run: Run) -> list[Words]:
+        """What `results` held, case by case."""
+        return list(struct.iter_unpack(f"<{1 + len(self._wide)}I", run.memory[0]))
+
+    def _idle(self) -> None:
+        """Stands in for a program's start-up code, during which a unit may still be leaving its reset."""
+        counter = self._free[0]
+        self._load(counter, _IDLE_TURNS)
+        count_down = 0xFFF << 20 | counter << 15 | counter << 7 | 0x13
+        back_unless_zero = 0xFE001EE3 | counter << 15
+        self._words += [count_down, back_unless_zero]
 
     def _run(self, first: int, cases: Sequence[Case]) -> None:
         # The registers move on from case to case, so that every bit of their fields changes.
