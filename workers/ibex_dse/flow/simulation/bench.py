@@ -50,6 +50,14 @@ class _Pass:
     layouts: Sequence[harness.Layout]
     runs: Sequence[Run]
 
+    @property
+    def layouts_to_record(self) -> list[harness.Layout]:
+        """With the window shut until the count's last restart."""
+        return [
+            replace(layout, job=replace(layout.job, first_count=run.restarts))
+            for layout, run in zip(self.layouts, self.runs, strict=True)
+        ]
+
 
 @dataclass(frozen=True)
 class Bench:
@@ -95,20 +103,27 @@ class Bench:
         Without `steady`, each is a first call, even of code that sets itself up then.
         """
         records = not _RECORDINGS.isdisjoint(changes)
+        first, chosen = self._choose(cases, steady, {} if records else changes)
+        if records:
+            chosen = self._run(replace(chosen.options, **changes), chosen.layouts_to_record)
+        calls = zip(chosen.runs, cases, chosen.layouts, first.runs, strict=True)
+        return [self._judge(*each, chosen.options) for each in calls]
+
+    def rehearse(self, case: Case) -> tuple[Called, Options, Job]:
+        """The call, with the options and the job that make it again in one run, to be recorded."""
+        first, chosen = self._choose([case], True, {})
+        called = self._judge(chosen.runs[0], case, chosen.layouts[0], first.runs[0], chosen.options)
+        return called, chosen.options, chosen.layouts_to_record[0].job
+
+    def _choose(self, cases: Sequence[Case], steady: bool, changes: Mapping[str, Any]) -> tuple[_Pass, _Pass]:
+        """The first call after reset, and the one that counts."""
         layouts = [harness.lay_out(self.program, self.spec, case) for case in cases]
-        first = chosen = self._run(replace(self._options(cases), **({} if records else changes)), layouts)
+        first = chosen = self._run(replace(self._options(cases), **changes), layouts)
         if self.spec.procedure.program:
             first = chosen = self._with_a_window(first)
         elif steady and not self.spec.procedure.region:
             chosen = self._in_the_steady_state(cases, first)
-        if records:
-            layouts = [
-                replace(layout, job=replace(layout.job, first_count=run.restarts))
-                for layout, run in zip(chosen.layouts, chosen.runs, strict=True)
-            ]
-            chosen = self._run(replace(chosen.options, **changes), layouts)
-        calls = zip(chosen.runs, cases, chosen.layouts, first.runs, strict=True)
-        return [self._judge(*each, chosen.options) for each in calls]
+        return first, chosen
 
     def _run(self, options: Options, layouts: Sequence[harness.Layout]) -> _Pass:
         jobs = [layout.job for layout in layouts]

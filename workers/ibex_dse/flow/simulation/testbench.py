@@ -70,16 +70,24 @@ def phase_names(program: Program) -> list[str]:
     return sorted(set(program.phases.values()))
 
 
-def run_jobs(
-    context: Context, verilated: Built, program: Program, options: Options, jobs: Iterable[Job]
-) -> list[Run]:
-    script, results = context.scratch / "script.txt", context.scratch / "results.jsonl"
-    with script.open("w") as file:
+def write_script(
+    path: Path, verilated: Built, program: Program, options: Options, jobs: Iterable[Job]
+) -> int:
+    """Returns the number of jobs."""
+    with path.open("w") as file:
         file.writelines(f"{line}\n" for line in _preamble(verilated.result(VerilateResult), program, options))
         count = 0
         for job in jobs:
             file.writelines(f"{line}\n" for line in _commands(job))
             count += 1
+    return count
+
+
+def run_jobs(
+    context: Context, verilated: Built, program: Program, options: Options, jobs: Iterable[Job]
+) -> list[Run]:
+    script, results = context.scratch / "script.txt", context.scratch / "results.jsonl"
+    count = write_script(script, verilated, program, options, jobs)
     finished = context.run([verilated.folder / "simulator", script.name, results.name], check=False)
     if "did not converge" in finished.output:
         raise StepError("the simulation does not settle: the design has a combinational loop")
