@@ -14,6 +14,8 @@ class PortTrace {
   PortTrace(const Settings &settings, const Vdse_sim_top &top)
       : file_(settings.port_trace, std::ios::binary) {
     input("rst_ni", 1, &top.rst_ni);
+    input("test_en_i", 1, &top.test_en_i);
+    input("scan_rst_ni", 1, &top.rst_ni);
     input("instr_gnt_i", 1, &top.instr_gnt_o);
     input("instr_rvalid_i", 1, &top.instr_rvalid_d_i);
     input("instr_rdata_i", 32, &top.instr_rdata_d_i);
@@ -68,7 +70,7 @@ class PortTrace {
   static constexpr uint64_t kRecordsPerState = 64;
   // As dse_sim_top.sv ties them.
   static constexpr const char *kConstants =
-      R"({"test_en_i":0,"scan_rst_ni":1,"ram_cfg_i":0,"hart_id_i":0,"boot_addr_i":1048576,)"
+      R"({"ram_cfg_i":0,"hart_id_i":0,"boot_addr_i":1048576,)"
       R"("fetch_enable_i":5,"debug_req_i":0,"irq_software_i":0,"irq_external_i":0,"irq_fast_i":0,)"
       R"("irq_nm_i":0,"scramble_key_i":57811460909138771071931939740208549692,)"
       R"("scramble_nonce_i":17361925168090707703})";
