@@ -7,14 +7,12 @@ from ibex_dse.domain.cache_layout import CacheLayout
 from ibex_dse.domain.steps.lint import LintResult, LintSpec
 from ibex_dse.flow.runner import execute
 from ibex_dse.flow.vetting.constructs import refused_constructs
-from ibex_dse.flow.vetting.preprocessing import tokens
 from ibex_dse.planning.cores import hardware, make_core
 from ibex_dse.planning.plan.vetting import plan_lint
 from tests.support.own_extension import template, upload, with_lines
 from tests.support.rtl import build_steps
 
 RESULT = "req_i.rs1 & ~req_i.rs2"
-LOOP = "logic [31:0] a, b; assign rsp_o.result = a, a = b ^ req_i.rs1, b = a & req_i.rs2"
 ACCEPT = "(instr_i & 32'hfe00707f) == 32'h0000005b"
 
 
@@ -39,63 +37,31 @@ def lint(home, builder):
         "`verilator_config",
         "bind ibex_core spy u_spy();",
         "always_comb force a = 1;",
-        "initial a = 1;",
+        'initial $readmemh("a.hex", a);',
         "logic a /*verilator public*/;",
         "/*verilator lint_off ASSIGNIN*/",
         "\\other.svh u_other();",
     ],
 )
-def test_refused_words(line):
-    (problem, *_) = refused_constructs(list(tokens(f'`line 7 "a.sv" 0\n{line}')))
+def test_the_last_look_at_the_text_refuses_these(line):
+    (problem, *_) = refused_constructs(f'`line 7 "a.sv" 0\n{line}')
     assert problem.startswith("a.sv:7: ")
 
 
 def test_those_words_are_fine_in_a_string_or_a_longer_name():
     text = 'if ($bits(initial_value) > $clog2(9)) $error("no initial $system"); /*verilator lint_off WIDTH*/'
-    assert not list(refused_constructs(list(tokens(text))))
+    assert not list(refused_constructs(text))
 
 
 CASES = {
-    "syntax": (with_lines("assign = 1;"), "ext_mine.sv:13: syntax error"),
-    "header": (
-        with_lines('`include "part.svh"') | {"inc/part.svh": "\nwire a = missing;\n"},
-        "inc/part.svh:2: Can't find definition of variable: 'missing'",
-    ),
-    "pasted": (
-        with_lines("`define JOIN(a, b) a``b", 'always_comb `JOIN($sys, tem)("true");'),
-        "ext_mine.sv:14: $system is refused",
-    ),
-    "by tool": (
-        with_lines("`ifdef VERILATOR", "wire a;", "`endif"),
-        "ext_mine.sv:14: simulation and synthesis would read different text",
-    ),
-    "macro": (with_lines("`define DSE_UPSTREAM"), "a macro of the upload changes the core's own"),
-    "pragma": (with_lines("// synopsys translate_off"), "ext_mine.sv:13: synopsys translate_off is refused"),
-    "upward": (template("mine", (RESULT, "u_ibex_core.pc_id")), "ext_mine.sv:19: Can't find definition"),
-    "name": (
-        template("mine", ("endmodule", "endmodule module dse_ext_hub; endmodule")),
-        "ext_mine.sv:33: rename dse_ext_hub",
-    ),
+    "syntax": (with_lines("assign = 1;"), "ext_mine.sv:13: expected"),
     "port": (template("mine", ("[31:0] instr_i", "[15:0] instr_i")), "does not fit extension.toml and the"),
-    "loop": (
-        template("mine", (f"assign rsp_o.result = {RESULT}", LOOP)),
-        "ext_mine.sv:19: a combinational loop through a, b",
-    ),
     "loop through the core": (
         template("mine", (ACCEPT, f"{ACCEPT} && req_i.valid")),
         "ext_mine.sv:14: a combinational loop through the core",
     ),
-    "latch": (
-        template("mine", ("assign rsp_o.result =", "always_latch if (req_i.valid) rsp_o.result =")),
-        "is a latch",
-    ),
-    "clock": (template("mine", ("posedge clk_i", "negedge clk_i"), ("default = 1", "default = 2")),
-              "ext_mine.sv:25: waited_q is not clocked by the rising edge"),
-    "initial value": (template("mine", ("] waited_q;", "] waited_q = 1;"), ("default = 1", "default = 2")),
-                      "ext_mine.sv:22: a register has an initial value"),
-    "undriven": (template("mine", (f"assign rsp_o.result = {RESULT};", "")), "some bits of rsp_o"),
-    "greedy": (template("mine", (ACCEPT, f"{ACCEPT} || instr_i == 32'h13")), "ext_mine accepts 0x00000013"),
     "flags": (template("mine", ("reads_rs2 = 1'b1", "reads_rs2 = 1'b0")), "do not fit `rd, rs1, rs2`"),
+    "undriven": (template("mine", (f"assign rsp_o.result = {RESULT};", "")), "sv:10: nothing drives"),
 }  # fmt: skip
 
 
@@ -106,6 +72,59 @@ def test_a_fault_is_named_with_its_place(lint, case):
     error = lint(files).error or "it passed"
     assert cause in error
     assert "uploads/" not in error
+
+
+FAULTY = """\
+module part (input clk, rst_n, input [1:0] n, input forgotten, output [9:0] y);
+  reg held, late, twice, never_reset = 1, reset_too = 1;
+  reg [1:0] words [0:1];
+  wire a, b, c, d, \\odd.name ;
+  always @* case (n) /* synopsys full_case */ 0: held = 0; 1: held = 1; endcase
+  always @(negedge clk) late <= n[0];
+  always @(posedge clk) never_reset <= never_reset ^ n[0];
+  always @(posedge clk) reset_too <= !rst_n || n[1];
+  assign a = b ^ n[0], b = a & n[1];
+  assign c = \\odd.name ^ n[1], \\odd.name = c & n[0];
+  always @* twice = n[0];
+  always @* twice = n[1];
+  initial words[1] = 2;
+  always @(posedge clk) words[n[0]] <= n;
+  always @(posedge clk) $system("true");
+  initial $readmemh("absent.hex", words);
+  pass u_pass (misspelt, d);
+  assign y = {held, late, never_reset, reset_too, a, c, twice, words[n[1]][1], d & n[0], forgotten & n[0]};
+endmodule
+module pass (input a, output y); assign y = a; endmodule
+"""
+
+
+@pytest.mark.slow
+def test_one_run_names_every_cause(lint):
+    instance = "logic [9:0] y; part u_part (.clk(clk_i), .rst_n(rst_ni), .n(req_i.rs1[1:0]), .y);"
+    files = template(
+        "mine",
+        ("  // The mask and match of extension.toml.", instance),
+        ('["ext_mine.sv"]', '["part.v", "ext_mine.sv"]'),
+        (RESULT, "32'(y)"),
+        (ACCEPT, f"{ACCEPT} || instr_i == 32'h13"),
+    )
+    lines = lint(files | {"part.v": FAULTY}).error.splitlines()
+    causes = [
+        "ext_mine.sv:13: nothing drives the input forgotten of part",
+        "part.v:2: u_part.never_reset has an initial value",
+        "part.v:2: u_part.twice has several drivers",
+        "part.v:5: u_part.held is a latch",
+        "part.v:6: u_part.late is not clocked by the rising edge",
+        "part.v:9: a combinational loop through u_part.a, u_part.b",
+        "part.v:10: a combinational loop through u_part.c, u_part.odd.name",
+        "part.v:13: u_part.words has an initial value",
+        "part.v:15: $system is refused",
+        "part.v:16: cannot read absent.hex",
+        "part.v:17: misspelt is not declared",
+        "ext_mine accepts 0x00000013",
+    ]
+    assert [cause for cause in causes if not any(line.startswith(cause) for line in lines)] == [], lines
+    assert len(lines) == len(causes), lines
 
 
 @pytest.mark.slow
@@ -138,7 +157,7 @@ def test_a_file_outside_cannot_be_included(lint, home, builder, tmp_path):
     marker = tmp_path / "marker.svh"
     marker.write_text("the_secret_word\n")
     outcome = lint(with_lines(f'`include "{marker}"'))
-    assert outcome.error.startswith("ext_mine.sv:13: Cannot find include file")
+    assert outcome.error.startswith("ext_mine.sv:13: cannot include")
     assert "the_secret_word" not in CacheLayout(home.cache).log(builder.steps["lint"].key).read_text()
 
 

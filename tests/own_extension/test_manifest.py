@@ -32,7 +32,6 @@ def device(module, base):
         (MODULE, "", "module: a value is required"),
         (MODULE, 'modul = "ext_mine"', "module"),
         (MODULE, 'module = "a; b"', "module: 'a; b' cannot be used"),
-        (MODULE, 'module = "ext_zbkb"', "the module ext_zbkb is also that of zbkb"),
         (MODULE, f'{MODULE}\nmarch = "zbb"', "march: only a built-in extension"),
         (MODULE, f'{MODULE}\nblocks = {{ u = "a\\nb" }}', "must be one word"),
         (MODULE, f'{MODULE}\nseam = "wide"', "needs `registers`"),
@@ -75,7 +74,7 @@ def test_uploads_that_clash_are_only_kept_off_one_core(home):
     assert why("first", "first-device", "xascon") is None
     assert "first.clear clashes with second.clear of second" in why("first", "second")
     assert "overlaps second-device" in why("first-device", "second-device")
-    assert "the module first_device" in why("first-device", "twin-device")
+    assert why("first-device", "twin-device") is None
 
 
 def test_the_wide_seam_brings_its_own_requirements(home):

@@ -35,8 +35,6 @@ def own_clashes(extension: Extension) -> Iterator[str]:
 
 
 def clashes_between(first: Extension, second: Extension) -> Iterator[str]:
-    if first.module == second.module:
-        yield f"the module {first.module} is also that of {second.name}"
     for ours, theirs in product(first.instructions, second.instructions):
         yield from _instruction_clashes(ours, theirs, second.name)
     yield from _window_clashes(first, second.name, second.base, second.size)

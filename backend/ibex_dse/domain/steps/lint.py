@@ -7,7 +7,6 @@ from ibex_dse.domain.values import Frozen, Source
 
 class LintSpec(Frozen):
     hardware: Hardware
-    """The whole core, since macros and names reach from one file to the next."""
     uploads: tuple[str, ...]
     """Which of its extensions to judge."""
     files: dict[str, dict[str, Source]] = {}

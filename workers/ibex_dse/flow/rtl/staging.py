@@ -8,9 +8,10 @@ from ibex_dse import assets
 from ibex_dse.domain.core import Hardware
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.values import Source
-from ibex_dse.flow.rtl import hierarchy, hubs, upstream
+from ibex_dse.flow.rtl import hierarchy, hubs, uploads, upstream
 from ibex_dse.flow.rtl.design import Design, Ram
 from ibex_dse.flow.rtl.units import units_of
+from ibex_dse.flow.step import Context
 
 PATCHES = assets.asset("hw/patches")
 RTL = assets.asset("hw/rtl")
@@ -25,15 +26,21 @@ def _shipped(source: Source) -> Path:
     return assets.asset(source.path)
 
 
-def stage(hardware: Hardware, folder: Path, locate: Callable[[Source], Path] = _shipped) -> Design:
-    """Copy and patch Ibex, add our RTL and the extensions, and generate what joins them.
+def stage_for(context: Context, hardware: Hardware, folder: Path) -> Design:
+    """As a step does it: each source is the one planned, and each upload is what the lint step left."""
+    lint = context.needs.get("lint")
+    return stage(hardware, folder, context.path, lint.folder if lint else None)
 
-    A step passes `context.path` as `locate`, which also checks that each source is the one planned.
-    """
+
+def stage(
+    hardware: Hardware, folder: Path, locate: Callable[[Source], Path] = _shipped, linted: Path | None = None
+) -> Design:
+    """Copy and patch Ibex, add our RTL and the extensions, and generate what joins them."""
     if hardware.extensions and not hardware.patched:
         raise StepError("the unpatched core has no port for extensions")
     folder = folder.resolve()
-    units = units_of(hardware.extensions)
+    vetted = _copy_vetted(hardware, linted, folder / "uploads") if linted else {}
+    units = units_of(uploads.renamed(each) if each.name in vetted else each for each in hardware.extensions)
     in_core = [unit for unit in units if unit.first.seam != "bus"]
     on_bus = [unit for unit in units if unit.first.seam == "bus"]
     wide = hubs.wide_registers(in_core)
@@ -76,9 +83,8 @@ def stage(hardware: Hardware, folder: Path, locate: Callable[[Source], Path] = _
         modules.append(
             _write(ours / "dse_bus_hub.sv", hubs.bus_hub(on_bus, ecc=_is_on(hardware, "SecureIbex")))
         )
-    sources = _copy_sources(
-        (s for extension in hardware.extensions for s in extension.sources), folder, locate
-    )
+    built_in = (each for each in hardware.extensions if each.name not in vetted)
+    sources = _copy_sources((source for each in built_in for source in each.sources), folder, locate)
 
     # Simulation reads the text that is synthesised, without Ibex's assertions and DPI hooks.
     defines = {"SYNTHESIS": True, "DSE_BUS": on_bus, "DSE_ICACHE": rams, "DSE_UPSTREAM": not hardware.patched}
@@ -88,6 +94,7 @@ def stage(hardware: Hardware, folder: Path, locate: Callable[[Source], Path] = _
             *packages,
             *ibex,
             *(s for s in sources if s.suffix in {".sv", ".v"}),
+            *vetted.values(),
             *modules,
             ours / "dse_top.sv",
         ),
@@ -119,6 +126,12 @@ def _copy_sources(sources: Iterable[Source], folder: Path, locate: Callable[[Sou
         shutil.copyfile(locate(source), copy)
         copies.append(copy)
     return copies
+
+
+def _copy_vetted(hardware: Hardware, linted: Path, folder: Path) -> dict[str, Path]:
+    folder.mkdir(parents=True, exist_ok=True)
+    files = {each.name: uploads.vetted_file(linted, each.name) for each in hardware.extensions}
+    return {name: Path(shutil.copy(file, folder)) for name, file in files.items() if file.exists()}
 
 
 def _write(path: Path, text: str) -> Path:

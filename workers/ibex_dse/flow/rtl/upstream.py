@@ -39,17 +39,23 @@ def copy_ibex(folder: Path) -> list[Path]:
         *(_PRIM / f"prim_{name}.sv" for name in _PRIM_MODULES),
         *(p for p in sorted(ROOT.glob("rtl/*.sv")) if p.name not in _NOT_SYNTHESISABLE and p not in packages),
     ]
+    target = folder / "rtl"
+    copy_headers(target)
+    for path in (*packages, *modules):
+        shutil.copyfile(path, target / path.name)
+    return [target / path.name for path in (*packages, *modules)]
+
+
+def copy_headers(folder: Path) -> None:
     headers = [
         *_PRIM.glob("*.svh"),
         _PRIM / "prim_assert.sv",
         _PRIM / "prim_flop_macros.sv",
         ROOT / "vendor/lowrisc_ip/dv/sv/dv_utils/dv_fcov_macros.svh",
     ]
-    target = folder / "rtl"
-    target.mkdir(parents=True, exist_ok=True)
-    for path in (*packages, *modules, *headers):
-        shutil.copyfile(path, target / path.name)
-    return [target / path.name for path in (*packages, *modules)]
+    folder.mkdir(parents=True, exist_ok=True)
+    for path in headers:
+        shutil.copyfile(path, folder / path.name)
 
 
 def apply_patches(folder: Path, patches: Iterable[Path]) -> None:

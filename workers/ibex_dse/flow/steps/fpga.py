@@ -13,7 +13,7 @@ from ibex_dse.flow.step import Context, StepDefinition
 from ibex_dse.flow.synthesis.bench import BARRIER, SCRIPTS, Bench
 from ibex_dse.flow.tools import IBEX, YOSYS
 
-_SCRIPT, _CLOCK_GATE, _RAM = "fpga.ys", "fpga-clock-gate.v", "fpga-ram.sv"
+_SCRIPT, _CLOCK_GATE, _RAM, _OPTIONS = "fpga.ys", "fpga-clock-gate.v", "fpga-ram.sv", "slang.f"
 
 # How much of each resource a primitive takes.
 _LOGIC_LUTS = {r"LUT[1-6]|INV": 1}
@@ -30,10 +30,11 @@ _UNCOUNTED = {r"CARRY4|MUXF[78]|BUFG.*|VCC|GND|\$scopeinfo": 0, BARRIER: 0}
 
 def run(spec: FpgaSpec, context: Context) -> FpgaResult:
     bench = Bench(context)
-    design = rtl.stage(spec.hardware, context.scratch / "rtl", context.path)
+    design = rtl.stage_for(context, spec.hardware, context.scratch / "rtl")
     files = [file for file in design.files if file.stem != "dse_ram_macro"]
     bench.list_sources(replace(design, files=(*files, bench.folder / bench.script(_RAM))))
     bench.script(_CLOCK_GATE)
+    bench.script(_OPTIONS)
     bench.yosys(bench.script(_SCRIPT, family=spec.family, top=design.top))
     return count_resources(
         json.loads((bench.folder / "cells.json").read_text())["design"]["num_cells_by_type"]
@@ -70,6 +71,6 @@ STEP = StepDefinition(
     FpgaResult,
     run,
     tools=(IBEX, YOSYS),
-    files=(*rtl.FILES, *(SCRIPTS / name for name in (_SCRIPT, _CLOCK_GATE, _RAM, "run_yosys.py"))),
+    files=(*rtl.FILES, *(SCRIPTS / name for name in (_SCRIPT, _CLOCK_GATE, _RAM, _OPTIONS, "run_yosys.py"))),
     memory_mb=800,
 )

@@ -1,50 +1,35 @@
-"""Judges a core's uploaded extensions, before any tool builds them."""
+"""Judges a core's uploaded extensions, and leaves the text of each for the tools that build them."""
 
 from ibex_dse.domain.steps.lint import LintResult, LintSpec
-from ibex_dse.domain.unit_register import UnitRegister
 from ibex_dse.flow import rtl, tools
+from ibex_dse.flow.rtl.uploads import vetted_file
 from ibex_dse.flow.step import Context, StepDefinition
-from ibex_dse.flow.vetting import constructs
-from ibex_dse.flow.vetting.elaboration import RUN_YOSYS, elaborate
+from ibex_dse.flow.vetting.elaboration import RUN_YOSYS, SLANG_OPTIONS, elaborate
 from ibex_dse.flow.vetting.messages import refuse
-from ibex_dse.flow.vetting.preprocessing import TESTBENCH, preprocess, tokens
+from ibex_dse.flow.vetting.plain_text import READER
 
 _MOST_WARNINGS = 100
 
 
 def lint(spec: LintSpec, context: Context) -> LintResult:
-    folder = (context.scratch / "design").resolve()
-    design = rtl.stage(spec.hardware, folder, context.path)
-    uploads = [each for each in spec.hardware.extensions if each.name in spec.uploads]
-    staged = {source.path: folder / source.path for each in uploads for source in each.sources}
-    for name, path in staged.items():
-        refuse(constructs.refused_pragmas(name, path.read_text(errors="replace")))
-    texts = preprocess(context, design, [file for file in design.files if file in staged.values()])
-    names = {file: list(constructs.declared(tokens(text))) for file, text in texts.items()}
-
-    warnings: list[str] = []
-    switched_off: list[str] = []
-    registers: list[UnitRegister] = []
-    for extension in uploads:
-        own = [staged[source.path] for source in extension.sources if staged[source.path] in texts]
-        text = "".join(texts[file] for file in own)
-        refuse(constructs.refused_constructs(list(tokens(text))))
-        declared = [name for file in own for name in names[file]]
-        refuse(
-            constructs.taken_names(declared, (n for file in names if file not in own for n in names[file]))
-        )
-        if extension.module not in (name.text for name in declared):
-            refuse([f"extension.toml: no file in `sources` declares the module {extension.module}"])
-        found, absent, stored = elaborate(context, extension, text)
-        warnings += found
-        switched_off += absent
-        registers += stored
+    verdicts = {
+        each.name: elaborate(context, each, spec.files.get(each.name, {}))
+        for each in spec.hardware.extensions
+        if each.name in spec.uploads
+    }
+    warnings = [each for verdict in verdicts.values() for each in verdict.warnings]
+    problems = [each for verdict in verdicts.values() for each in dict.fromkeys(verdict.problems)]
     for warning in warnings:
         context.log(f"Warning: {warning}")
+    for problem in problems:
+        context.log(f"Refused: {problem}")
+    refuse(problems)
+    for name, verdict in verdicts.items():
+        vetted_file(context.folder, name).write_text(verdict.text)
     return LintResult(
         warnings=tuple(warnings[:_MOST_WARNINGS]),
-        switched_off=tuple(switched_off),
-        registers=tuple(registers),
+        switched_off=tuple(each for verdict in verdicts.values() for each in verdict.switched_off),
+        registers=tuple(each for verdict in verdicts.values() for each in verdict.registers),
     )
 
 
@@ -52,6 +37,6 @@ STEP = StepDefinition(
     LintSpec,
     LintResult,
     lint,
-    tools=(tools.IBEX, tools.VERILATOR, tools.YOSYS),
-    files=(*rtl.FILES, TESTBENCH, RUN_YOSYS),
+    tools=(tools.IBEX, tools.SLANG, tools.VERILATOR, tools.YOSYS),
+    files=(*rtl.FILES, READER, RUN_YOSYS, SLANG_OPTIONS),
 )

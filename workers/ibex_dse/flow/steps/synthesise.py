@@ -16,12 +16,14 @@ from ibex_dse.flow.tools import IBEX, OPENSTA, YOSYS
 
 
 def run(spec: SynthesiseSpec, context: Context) -> SynthesiseResult:
-    return synthesise(rtl.stage(spec.hardware, context.scratch / "rtl", context.path), spec, context)
+    return synthesise(rtl.stage_for(context, spec.hardware, context.scratch / "rtl"), spec, context)
 
 
 def synthesise(design: rtl.Design, spec: SynthesiseSpec, context: Context) -> SynthesiseResult:
     cells = load_cells(spec.library, context)
-    mapped = map_design(Bench(context), cells, design, spec)
+    bench = Bench(context)
+    bench.script("slang.f")
+    mapped = map_design(bench, cells, design, spec)
     write_json(mapped.netlist, context.folder / NETLIST_JSON)
     write_verilog(mapped.netlist, context.folder / NETLIST_VERILOG)
 

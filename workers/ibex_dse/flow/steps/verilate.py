@@ -28,7 +28,7 @@ _WAVEFORM_OPTIONS = ("--trace-fst", "--trace-structs", "--no-trace-params", "--t
 
 
 def verilate(spec: VerilateSpec, context: Context) -> VerilateResult:
-    design = rtl.stage(spec.hardware, context.scratch / "design", context.path)
+    design = rtl.stage_for(context, spec.hardware, context.scratch / "design")
     testbench = Path(shutil.copytree(_TESTBENCH, context.scratch / "sim"))
     registers = context.needs["lint"].result(LintResult).registers if "lint" in context.needs else ()
     kept = register_table.write_configuration(testbench / "registers.vlt", registers, design.files)

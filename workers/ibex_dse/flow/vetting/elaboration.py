@@ -3,51 +3,75 @@
 import json
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.extension import ExtensionUse
 from ibex_dse.domain.unit_register import UnitRegister
+from ibex_dse.domain.values import Source
 from ibex_dse.flow.rtl.staging import RTL
+from ibex_dse.flow.rtl.uploads import renamed
 from ibex_dse.flow.step import Context
 from ibex_dse.flow.vetting import socket
+from ibex_dse.flow.vetting.constructs import refused_constructs
 from ibex_dse.flow.vetting.logic import CLOCK_GATE, Logic
-from ibex_dse.flow.vetting.messages import as_the_user_names, refuse, verilator_messages, yosys_errors
+from ibex_dse.flow.vetting.messages import as_the_user_names, verilator_messages, yosys_errors
+from ibex_dse.flow.vetting.plain_text import read_upload
+from ibex_dse.flow.vetting.reading.job import Answer
 from ibex_dse.flow.vetting.registers import LIST_REGISTERS, read_registers
 
-RUN_YOSYS = Path(__file__).parents[1] / "synthesis/scripts/run_yosys.py"
+_SCRIPTS = Path(__file__).parents[1] / "synthesis/scripts"
+RUN_YOSYS, SLANG_OPTIONS = _SCRIPTS / "run_yosys.py", _SCRIPTS / "slang.f"
 
 _OFFERED = (RTL / "dse_ext_pkg.sv", RTL / f"prim/{CLOCK_GATE}.sv")
-_FILES = (*(path.name for path in _OFFERED), "upload.sv", socket.FILE)
-_FATAL_WARNINGS = {"IMPLICIT", "MULTIDRIVEN", "PINMISSING", "SELRANGE", "COMBDLY"}
-# Verilator takes a vector that feeds its own next bit for a loop. The netlist shows the real ones.
-_UNTELLING_WARNINGS = ("UNOPTFLAT", "TIMESCALEMOD")
+_UPLOAD = "upload.sv"
+_FILES = (*(path.name for path in _OFFERED), _UPLOAD, socket.FILE)
+_CONFLICT = re.compile(r"multiple conflicting drivers for \w+\.\\(\S+?)(?: \[\d+\])?:$", re.MULTILINE)
+_FATAL_WARNINGS = {"SELRANGE", "COMBDLY"}
+# Verilator takes a vector that feeds its own next bit for a loop. The netlist shows the real loops,
+# latches and conflicts, and the reader has found the open inputs that matter.
+_UNTELLING_WARNINGS = ("UNOPTFLAT", "LATCH", "MULTIDRIVEN", "PINMISSING")
 
 
-def elaborate(
-    context: Context, extension: ExtensionUse, text: str
-) -> tuple[list[str], list[str], list[UnitRegister]]:
-    """Gives Verilator's warnings, the mnemonics that the module never accepts, and its registers."""
+@dataclass
+class Verdict:
+    text: str = ""
+    """What the tools that build the core will read."""
+    problems: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    switched_off: list[str] = field(default_factory=list)
+    """The mnemonics that the module never accepts."""
+    registers: list[UnitRegister] = field(default_factory=list)
+
+
+def elaborate(context: Context, extension: ExtensionUse, files: Mapping[str, Source]) -> Verdict:
+    """Each check runs if the text lets it, whatever the others found."""
     folder = context.scratch / f"alone-{extension.name}"
     folder.mkdir()
-    contents = (*(path.read_text() for path in _OFFERED), text, socket.socket(extension))
-    for name, content in zip(_FILES, contents, strict=True):
-        (folder / name).write_text(content)
-    warnings = _lint(context, folder, extension)
-    _synthesise(context, folder, extension)
-    logic = Logic(json.loads((folder / "logic.json").read_bytes())["modules"][socket.TOP])
-    refuse(logic.loops())
-    refuse([*logic.unfit_storage(), *logic.undriven(), *_seam_problems(logic, extension)])
-    refuse(_decoder_problems(folder, extension))
-    numbered = enumerate(extension.instructions)
-    absent = [each.mnemonic for index, each in numbered if _example(folder, f"accepts{index}") is None]
-    if absent and len(absent) == len(extension.instructions):
-        raise StepError(f"{extension.module} accepts none of the instructions in extension.toml")
-    return warnings, absent, read_registers(folder, extension.name)
+    for path in _OFFERED:
+        (folder / path.name).write_text(path.read_text())
+    (folder / socket.FILE).write_text(socket.socket(renamed(extension)))
+    read = read_upload(context, folder, extension, files, [name for name in _FILES if name != _UPLOAD])
+    verdict = Verdict(read.text, [*read.errors, *read.refusals])
+    if not read.errors and not read.has_gaps:
+        verdict.problems += refused_constructs(read.text)
+        (folder / _UPLOAD).write_text(read.text)
+        _lint(context, folder, extension, verdict)
+        if errors := _synthesise(context, folder, extension):
+            verdict.problems += errors
+        else:
+            _judge_logic(folder, extension, read, verdict)
+            verdict.registers = read_registers(folder, extension.name)
+    verdict.problems = [
+        as_the_user_names(_outside_socket(each, extension), read.names) for each in verdict.problems
+    ]
+    verdict.warnings = [as_the_user_names(each, read.names) for each in verdict.warnings]
+    return verdict
 
 
-def _lint(context: Context, folder: Path, extension: ExtensionUse) -> list[str]:
+def _lint(context: Context, folder: Path, extension: ExtensionUse, verdict: Verdict) -> None:
     options = ["--lint-only", "--no-timing", "-Wno-fatal", *(f"-Wno-{code}" for code in _UNTELLING_WARNINGS)]
     finished = context.run(
         ["verilator", *options, "--unroll-count", "72", "--top-module", socket.TOP, *_FILES],
@@ -55,18 +79,45 @@ def _lint(context: Context, folder: Path, extension: ExtensionUse) -> list[str]:
         check=False,
     )
     errors: list[str] = []
-    warnings: list[str] = []
     for message in verilator_messages(finished.output):
-        fatal = message.is_error or message.code in _FATAL_WARNINGS
-        if not message.text.startswith(socket.FILE):
-            (errors if fatal else warnings).append(message.text)
+        in_socket = message.text.startswith(socket.FILE)
         # A parameter is given as a plain number, whatever its width.
-        elif fatal or "port connection" in message.text:
-            errors.append(_outside_socket(message.text, extension))
-    refuse(errors)
-    if finished.status:
-        raise StepError(f"Verilator failed on {extension.module}: {finished.output.strip()[-300:]}")
-    return [as_the_user_names(each) for each in warnings]
+        if (
+            message.is_error
+            or message.code in _FATAL_WARNINGS
+            or (in_socket and "port connection" in message.text)
+        ):
+            errors.append(message.text)
+        elif not in_socket:
+            verdict.warnings.append(message.text)
+    if finished.status and not errors:
+        errors.append(f"Verilator failed on {extension.module}: {finished.output.strip()[-300:]}")
+    verdict.problems += errors
+
+
+def _judge_logic(folder: Path, extension: ExtensionUse, read: Answer, verdict: Verdict) -> None:
+    logic = Logic(json.loads((folder / "logic.json").read_bytes())["modules"][socket.TOP])
+    shared = _CONFLICT.findall((folder / "drivers.txt").read_text())
+    verdict.problems += (
+        logic.driven_twice(name) for name in dict.fromkeys(shared) if name not in read.counters
+    )
+    seam = list(_seam_problems(logic, extension))
+    verdict.problems += [
+        *logic.loops(),
+        *logic.unfit_storage(),
+        *logic.never_reset(read.preset),
+        *logic.undriven(),
+        *seam,
+    ]
+    # The solver's answers mean nothing for a decoder that is no function of the word.
+    if seam:
+        return
+    verdict.problems += _decoder_problems(folder, extension)
+    numbered = enumerate(extension.instructions)
+    absent = [each.mnemonic for index, each in numbered if _example(folder, f"accepts{index}") is None]
+    if absent and len(absent) == len(extension.instructions):
+        verdict.problems.append(f"{extension.module} accepts none of the instructions in extension.toml")
+    verdict.switched_off = absent
 
 
 def _outside_socket(message: str, extension: ExtensionUse) -> str:
@@ -74,12 +125,15 @@ def _outside_socket(message: str, extension: ExtensionUse) -> str:
     return re.sub(rf"^{socket.FILE}:\d+", misfit, message)
 
 
-def _synthesise(context: Context, folder: Path, extension: ExtensionUse) -> None:
+def _synthesise(context: Context, folder: Path, extension: ExtensionUse) -> list[str]:
+    """Gives Yosys's errors."""
+    (folder / SLANG_OPTIONS.name).write_text(SLANG_OPTIONS.read_text())
     script = [
-        f"read_slang -j 1 --ignore-assertions --blackboxed-module {CLOCK_GATE} "
+        f"read_slang -j 1 -f {SLANG_OPTIONS.name} --ignore-assertions --blackboxed-module {CLOCK_GATE} "
         f"--top {socket.TOP} {' '.join(_FILES)}",
         *LIST_REGISTERS,
-        *("proc", "memory_collect", "memory_map", "techmap", "opt_expr -keepdc", "opt_clean"),
+        *("proc", "tee -q -o drivers.txt check"),
+        *("memory_collect", "memory_map", "techmap", "opt_expr -keepdc", "opt_clean"),
         "write_json logic.json",
         *(
             f"tee -q -o {name}.sat sat -ignore_unknown_cells -set {name} 1 -show instr_i "
@@ -91,9 +145,9 @@ def _synthesise(context: Context, folder: Path, extension: ExtensionUse) -> None
     finished = context.run(
         [sys.executable, "-P", RUN_YOSYS, "lint.ys"], cwd=folder, check=False, name="Yosys"
     )
-    if finished.status:
-        errors = yosys_errors(finished.output) or [f"Yosys failed on {extension.module}"]
-        refuse(_outside_socket(each, extension) for each in errors)
+    if not finished.status:
+        return []
+    return yosys_errors(finished.output) or [f"Yosys failed on {extension.module}"]
 
 
 def _seam_problems(logic: Logic, extension: ExtensionUse) -> Iterator[str]:

@@ -1,11 +1,13 @@
 """An extension as single gates, where a loop or a dependence is real and not one of whole vectors."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
-from ibex_dse.flow.vetting import socket
+from ibex_dse.flow.vetting.reset_values import set_by_reset
 
 Bit = int | str
 """A net's number, or a constant such as "0" or "x"."""
@@ -13,6 +15,7 @@ Cell = Mapping[str, Any]
 
 CLOCK_GATE = "prim_clock_gating"
 
+_MOST_LOOPS = 20
 _PLACE = re.compile(r"([^|:]+:\d+)\.\d")
 
 
@@ -28,34 +31,62 @@ class Logic:
 
     def loops(self) -> Iterator[str]:
         gates = {bit: _pins(cell, "input") for bit, cell in self._drivers.items() if not _stores(cell)}
-        try:
-            TopologicalSorter(gates).prepare()
-        except CycleError as error:
-            loop: list[Bit] = error.args[1]
+        for _ in range(_MOST_LOOPS):
+            try:
+                TopologicalSorter(gates).prepare()
+                return
+            except CycleError as error:
+                loop: list[Bit] = error.args[1]
             places = [_place(self._drivers[bit]) for bit in loop]
-            with_a_line = [place for place in places if ":" in place]
-            through = ", ".join(self._names(loop)[:6]) or "this logic"
-            yield f"{(with_a_line or places)[0]}: a combinational loop through {through}"
+            place = next((each for each in places if ":" in each), places[0])
+            vectors = {self._nearest(bit, place) for bit in loop if self._named[bit]}
+            through = ", ".join(sorted(map(_below_top, vectors))[:6]) or "this logic"
+            yield f"{place}: a combinational loop through {through}"
+            # The other bits of these vectors would tell the same story.
+            for bit in (*loop, *(bit for name in vectors for bit in self._nets[name]["bits"])):
+                gates.pop(bit, None)
 
     def unfit_storage(self) -> Iterator[str]:
-        """The gate-level replay steps once a cycle, and starts from zeros."""
+        """The gate-level replay steps once a cycle."""
         for cell in filter(_stores, self._cells):
             if "DFF" not in cell["type"]:
-                problem = "is a latch: assign it on every path, or use always_ff"
+                problem = "is a latch: assign it on every path, even under full_case, or use always_ff"
             elif not self._is_clock(cell["connections"]["C"][0]) or cell["type"].split("_")[2][0] != "P":
                 problem = f"is not clocked by the rising edge of clk_i, or of a {CLOCK_GATE} on it"
             else:
                 continue
-            yield f"{_place(cell)}: {self._name(_pins(cell, 'output'))} {problem}"
+            place = _place(cell)
+            yield f"{place}: {_below_top(self._nearest(_pins(cell, 'output')[0], place))} {problem}"
+
+    def driven_twice(self, name: str) -> str:
+        """Yosys would join the two drivers, and whatever they come from."""
+        place = _place(self._nets.get(name, {}))
+        return f"{place}: {_below_top(name)} has several drivers: write it in one block or one assign"
+
+    def never_reset(self, preset: Mapping[str, str]) -> Iterator[str]:
+        """The registers that count on an initial value. `preset` has those that the reader took out."""
+        starts = {
+            name: place
+            for name, net in self._nets.items()
+            if (place := preset.get(name) or preset.get(_array_of(name)))
+        }
+        starts |= {
+            name: _place(net) for name, net in self._nets.items() if "1" in str(net["attributes"].get("init"))
+        }
+        if not starts:
             return
-        for net in self._nets.values():
-            if "1" in str(net["attributes"].get("init", "")):
-                yield f"{_place(net)}: a register has an initial value, which gates lack: use the reset"
+        stored = {bit for bit, cell in self._drivers.items() if "DFF" in cell["type"]}
+        unset = stored - set_by_reset(self._cells, self.ports["rst_ni"][0])
+        for name, place in starts.items():
+            if unset.intersection(self._nets[name]["bits"]):
+                problem = "has an initial value, which a register lacks: use the reset"
+                yield f"{place}: {_below_top(name)} {problem}"
 
     def undriven(self) -> Iterator[str]:
         for name, bits in self.ports.items():
             if name.endswith("_o") and any(map(self._floats, bits)):
-                yield f"nothing drives some bits of {name}, or they are always x"
+                inner = (net for path, net in self._nets.items() if path.partition(".")[2] == name)
+                yield f"{_place(next(inner, {}))}: nothing drives some bits of {name}, or they are always x"
 
     def origins(self, bits: Iterable[Bit]) -> Iterator[tuple[str, str]]:
         """The ports and registers that reach these bits through gates alone, and where they come in."""
@@ -80,21 +111,38 @@ class Logic:
             bit = cell["connections"]["clk_i"][0]
         return self._inputs.get(bit) == "clk_i"
 
-    def _names(self, bits: Iterable[Bit]) -> list[str]:
-        wanted = set(bits)
-        named = (name for name, net in self._nets.items() if not net["hide_name"] and wanted & {*net["bits"]})
-        return sorted({name.partition(".")[2] or name for name in named})
+    @cached_property
+    def _named(self) -> Mapping[Bit, list[str]]:
+        names: dict[Bit, list[str]] = defaultdict(list)
+        for name, net in self._nets.items():
+            if not net["hide_name"]:
+                for bit in net["bits"]:
+                    names[bit].append(name)
+        return names
 
-    def _name(self, bits: Iterable[Bit]) -> str:
-        """A name from inside the module says more than an output's."""
-        names = self._names(bits)
-        inner = [name for name in names if not name.endswith("_o")]
-        return (inner or names or ["a signal"])[0]
+    def _nearest(self, bit: Bit, place: str) -> str:
+        """Of a net's names, the one that is declared last before this place, and rather no output's."""
+        file, _, line = place.rpartition(":")
+
+        def distance(name: str) -> tuple[bool, bool, int]:
+            its_file, _, its_line = _place(self._nets[name]).rpartition(":")
+            lines = int(line) - int(its_line) if file and its_file == file else -1
+            return lines < 0, name.endswith("_o"), lines
+
+        return min(self._named[bit], key=distance, default="a signal")
 
 
 def _pins(cell: Cell, direction: str) -> list[Bit]:
     pins = (pin for pin, way in cell.get("port_directions", {}).items() if way == direction)
     return [bit for pin in pins for bit in cell["connections"][pin]]
+
+
+def _below_top(name: str) -> str:
+    return _array_of(name.partition(".")[2] or name)
+
+
+def _array_of(name: str) -> str:
+    return re.sub(r"(\[-?\d+\])+$", "", name)
 
 
 def _stores(cell: Cell) -> bool:
@@ -103,5 +151,5 @@ def _stores(cell: Cell) -> bool:
 
 def _place(item: Cell) -> str:
     places: list[str] = _PLACE.findall(item.get("attributes", {}).get("src", ""))
-    own = (each for each in places if "uploads/" in each and socket.FILE not in each)
+    own = (each for each in places if "uploads/" in each)
     return next(own, "the module")

@@ -1,15 +1,15 @@
 """The tools' diagnostics, as `file:line: message`."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from ibex_dse.domain.errors import StepError
 
-_MOST_SHOWN = 8
-_STAGED = re.compile(r"[\w./-]*uploads/[a-z0-9-]+/[0-9a-f]+/files/(?:\./)?")
-_VERILATOR = re.compile(r"^%(Error|Warning)(?:-(\w+))?: (?:(\S+?:\d+):(?:\d+:)? )?(.*)", re.MULTILINE)
-_SLANG = re.compile(r"^(\S+?:\d+):\d+: error: (.*)", re.MULTILINE)
+_MOST_SHOWN = 40
+_STAGED = re.compile(r"(?<![\w/])uploads/[a-z0-9-]+/")
+_VERILATOR = re.compile(r"^%(Error|Warning)(?:-(\w+))?: (?:([^:\n]+:\d+):(?:\d+:)? )?(.*)", re.MULTILINE)
+_SLANG = re.compile(r"^([^:\n]+:\d+):(?:\d+:)? (?:error|ERROR): (.*)", re.MULTILINE)
 _AFTERTHOUGHTS = ("Exiting due to", "This may be because", "Cannot continue")
 
 
@@ -30,8 +30,10 @@ def yosys_errors(output: str) -> list[str]:
     return located or re.findall(r"ERROR: (.*)", output)
 
 
-def as_the_user_names(text: str) -> str:
-    return _STAGED.sub("", text)[:400]
+def as_the_user_names(text: str, names: Mapping[str, str] | None = None) -> str:
+    """`names` gives the user's word for each that the reader changed."""
+    plain, changed = _STAGED.sub("", text), names or {}
+    return re.sub(r"\w+", lambda word: changed.get(word[0], word[0]), plain)[:400]
 
 
 def refuse(problems: Iterable[str]) -> None:
@@ -40,5 +42,5 @@ def refuse(problems: Iterable[str]) -> None:
     if lines:
         shown = lines[:_MOST_SHOWN]
         if len(lines) > _MOST_SHOWN:
-            shown.append(f"and {len(lines) - _MOST_SHOWN} more")
+            shown.append(f"and {len(lines) - _MOST_SHOWN} more, in the lint step's log")
         raise StepError("\n".join(shown))
