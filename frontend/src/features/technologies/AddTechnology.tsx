@@ -20,10 +20,10 @@ import { Form } from "@/ui/Form";
 const FILES = {
   liberty: [
     "Liberty files",
-    "The corner for mapping and timing: one file or several, plain or gzipped.",
+    "The corner for mapping and timing: one file or several, plain or gzipped, and any they include.",
   ],
   power_liberty: ["Liberty files for power", "Optional: another corner for energy."],
-  lef: ["LEF files", "Optional: gives the size of cells whose Liberty area is zero."],
+  lef: ["LEF files", "Optional: gives the footprints, which count where Liberty areas differ."],
   physical: ["Physical settings", "Optional: one TOML file. With the LEF files, it allows layout."],
   extraction: ["Extraction rules", "Optional: one OpenRCX file, for detailed routing."],
 };
