@@ -19,6 +19,7 @@ from ibex_dse.cli.measuring.output import (
     JobsOption,
     JsonOption,
     LatexOption,
+    ProfileOption,
     WithBaselinesOption,
     check_file,
 )
@@ -30,7 +31,7 @@ from ibex_dse.cli.measuring.own import (
     take_firmware,
 )
 from ibex_dse.cli.measuring.progress import measure
-from ibex_dse.cli.measuring.tables import show_points
+from ibex_dse.cli.measuring.tables import show_points, show_profiles
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.study_file import validate_study
 from ibex_dse.reporting.ratios import compare_reports
@@ -46,6 +47,7 @@ def evaluate(
     firmware_name: FirmwareNameOption = None,
     extension: ExtensionOption = None,
     with_baselines: WithBaselinesOption = False,
+    profile: ProfileOption = False,
     as_json: JsonOption = False,
     csv: CsvOption = None,
     breakdowns: BreakdownsOption = None,
@@ -76,5 +78,6 @@ def evaluate(
     points = compare_reports(reports)
     if destinations.leave_standard_output:
         show_points(points)
+        show_profiles(points, whole=profile)
     destinations.write(study.name, points)
     raise typer.Exit(0 if all(report.status == "done" for report in reports) else 1)

@@ -26,6 +26,9 @@ BreakdownsOption = Annotated[
 ]
 LatexOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Write a LaTeX table.")]
 JobsOption = Annotated[int | None, typer.Option(min=1, help="Steps at once; the default is one per core.")]
+ProfileOption = Annotated[
+    bool, typer.Option("--profile", help="Print each point's whole call tree, functions and phases.")
+]
 WithBaselinesOption = Annotated[
     bool, typer.Option("--with-baselines", help="Also measure the baselines that are missing.")
 ]

@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from ibex_dse.catalog.inputs import PARAMETER
+from ibex_dse.cli.measuring.details import short_tree, timing_lines, whole_profile
 from ibex_dse.domain.compared import ComparedPoint
 from ibex_dse.domain.metrics import METRICS, RATIOS
 from ibex_dse.domain.values import spell
@@ -16,6 +17,8 @@ from ibex_dse.reporting.quantities import QUANTITIES, number
 from ibex_dse.reporting.sheet import BASELINE, POINT, Sheet, value_of, why_missing
 
 _HEX_SHOWN = 256
+_FINDINGS_IN_A_TABLE = 3
+_UNLESS_ZERO = ("setup_cycles", "heap_bytes")
 
 
 class _Notes:
@@ -32,28 +35,52 @@ def show_points(points: Sequence[ComparedPoint]) -> None:
     if len(points) > 1:
         show_table(points)
         return
-    console = _console()
-    console.print(_one(points[0]))
-    for remark in _remarks(points[0]):
+    console, point = _console(), points[0]
+    console.print(_one(point))
+    for remark in _remarks(point):
         console.print(remark, soft_wrap=True)
+    for line in timing_lines(point.timing_evidence) if point.timing_evidence else ():
+        console.print(line, soft_wrap=True)
+
+
+def show_profiles(points: Sequence[ComparedPoint], *, whole: bool) -> None:
+    """Unless asked for, only a point that stands alone shows its costliest calls."""
+    console = _console()
+    if not whole and len(points) > 1:
+        return
+    for point in points:
+        if len(points) > 1 and point.call_tree:
+            console.print(f"\nProfile of {_named(point)}", soft_wrap=True)
+        for part in whole_profile(point) if whole else short_tree(point):
+            console.print(part)
 
 
 def show_table(points: Sequence[ComparedPoint], also: Sequence[str] = ()) -> None:
     """The figures, then the ratios if there is anything to compare. `also` names further ones to show."""
     console, sheet, notes = _console(), Sheet.of(points), _Notes()
-    columns = list(dict.fromkeys([*sheet.usual_columns(), *also]))
+    unusual = (name for name in _UNLESS_ZERO if any(point.metrics.get(name) for point in points))
+    columns = list(dict.fromkeys([*sheet.usual_columns(), *unusual, *also]))
     console.print(sheet.shared(), soft_wrap=True)
     console.print(_figures(sheet, [name for name in columns if name in METRICS], notes))
     if ratios := [name for name in columns if name in RATIOS]:
         console.print("", _ratios(sheet, ratios, notes))
     for text, mark in notes.numbers.items():
         console.print(f"[{mark}] {text}", soft_wrap=True)
+    for point in points:
+        if point.timing_evidence and (
+            lines := list(timing_lines(point.timing_evidence, _FINDINGS_IN_A_TABLE))
+        ):
+            console.print("\n".join([f"Timing check of {_named(point)}", *lines]), soft_wrap=True)
     if any(point.baseline is None for point in points):
         console.print("--with-baselines measures the default baselines that are missing.", soft_wrap=True)
 
 
 def _console() -> Console:
     return Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 1000)
+
+
+def _named(point: ComparedPoint) -> str:
+    return f"#{point.point}, {point.algorithm}/{point.implementation} {point.operation} on {point.label}"
 
 
 def _remarks(point: ComparedPoint) -> list[str]:

@@ -31,6 +31,8 @@ def _facts(report: PointReport) -> Iterable[tuple[str, str]]:
     yield "verification", str(report.verification)
     yield "wait states", spell(report.parameters.get("WaitStates", 0))
     yield from (("flag", flag.code) for flag in report.flags)
+    if report.timing_evidence and report.timing_evidence.verdict != "no-verdict":
+        yield "timing check", ""
     version = f" (library version {report.library_version})" if report.library_version else ""
     target = f"{report.technology}{version} at {spell(report.clock_mhz)} MHz"
     if report.metrics.get("area_um2") is not None:
@@ -84,6 +86,12 @@ def _simulation(facts: _Facts) -> Iterable[str]:
         yield "Points marked self-checked rely on the program's own check."
     if "unverified" in facts["verification"]:
         yield "Points marked unverified had nothing to be checked against."
+    if facts["timing check"]:
+        yield (
+            "The timing check followed the secret inputs through the retired instructions, for random and "
+            "chosen values, and looked for branches, addresses and variable-time operands that depend on "
+            "them; it covers only the paths that those values took."
+        )
 
 
 def _area(facts: _Facts) -> Iterable[str]:

@@ -6,10 +6,12 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, get_args
 
+from ibex_dse.domain.call_tree import with_paths
 from ibex_dse.domain.compared import ComparedPoint
 from ibex_dse.domain.flags import Severity
 from ibex_dse.domain.metrics import METRICS, RATIOS, REPLACED_BY_LAYOUT
 from ibex_dse.domain.report import PointReport
+from ibex_dse.domain.timing_check import TimingEvidence
 from ibex_dse.domain.values import Cell, spell
 from ibex_dse.reporting.inputs import describe
 from ibex_dse.reporting.rows import INPUT_COLUMNS, input_cells, pairs
@@ -32,6 +34,7 @@ COLUMNS = (
     *("spread", "ratio_spread", "missing", "missing_ratios"),
     *(f"{tool}_version" for tool in _TOOLS),
     "tools",
+    *("timing_verdict", "timing_findings"),
 )
 
 BREAKDOWN_COLUMNS = ("study", "point", *INPUT_COLUMNS, "method", "severity", "metric", "by", "part", "value")
@@ -76,6 +79,7 @@ def point_cells(study: str, point: ComparedPoint) -> dict[str, Cell]:
         "missing_ratios": _reasons(point.missing_ratios),
         **{f"{tool}_version": point.tools.get(tool) for tool in _TOOLS},
         "tools": pairs(point.tools),
+        **_timing_cells(point.timing_evidence),
     }
 
 
@@ -85,6 +89,20 @@ def breakdown_cells(study: str, point: ComparedPoint) -> Iterator[dict[str, Cell
         metric, _, by = name.partition("_by_")
         for part, value in parts.items():
             yield common | {"metric": metric, "by": by, "part": part, "value": value}
+    for path, node in with_paths(point.call_tree):
+        figures = {"cycles": node.own_cycles, "inclusive_cycles": node.cycles, "calls": node.calls}
+        for metric, value in figures.items():
+            yield common | {"metric": metric, "by": "call_path", "part": ";".join(path), "value": value}
+    for finding in point.timing_evidence.findings if point.timing_evidence else ():
+        by = f"{finding.kind}_on_secret"
+        yield common | {"metric": "executions", "by": by, "part": finding.where, "value": finding.executions}
+
+
+def _timing_cells(evidence: TimingEvidence | None) -> dict[str, Cell]:
+    if evidence is None:
+        return {}
+    places = list(dict.fromkeys(f"{finding.kind}: {finding.place}" for finding in evidence.findings))
+    return {"timing_verdict": evidence.verdict, "timing_findings": " | ".join(places)}
 
 
 def _common_cells(study: str, point: ComparedPoint) -> dict[str, Cell]:

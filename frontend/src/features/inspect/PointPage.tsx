@@ -3,6 +3,7 @@ import { IconFlag, IconHourglass } from "@tabler/icons-react";
 import { useMemo, useState } from "react";
 import { Link, useNavigate, useParams } from "react-router";
 import { metricColumn } from "@/analysis/columns";
+import { fixed } from "@/analysis/format";
 import { inputsOf, labelOf } from "@/analysis/inputs";
 import { telling } from "@/analysis/labels";
 import { toPoint, whyMissing } from "@/analysis/point";
@@ -18,6 +19,7 @@ import { Empty, Loaded } from "@/ui/states";
 import { usePoints } from "@/ui/usePoints";
 import { useUrl } from "@/ui/useUrl";
 import { Value } from "@/ui/Value";
+import { CallTree } from "./CallTree";
 import { settingOf, titleOf } from "./facts";
 import { Failure } from "./Failure";
 import { Files } from "./Files";
@@ -25,6 +27,7 @@ import { LayoutTab } from "./LayoutTab";
 import { Overview } from "./Overview";
 import { CriticalPath, PowerTrace } from "./physical";
 import { Shares } from "./Shares";
+import { TimingTab } from "./TimingTab";
 
 interface Props {
   point: PointDetail;
@@ -34,6 +37,7 @@ interface Props {
 const TABS = {
   overview: "Overview",
   profile: "Profile",
+  timing: "Timing check",
   area: "Area and timing",
   energy: "Energy",
   layout: "Layout",
@@ -60,6 +64,7 @@ function Breakdowns({ tab, point, catalog }: Props & { tab: string }) {
   return (
     <Stack gap="sm">
       {tab === "energy" && <PowerTrace point={point} catalog={catalog} />}
+      {tab === "profile" && point.call_tree.length > 1 && <CallTree point={point} />}
       <SimpleGrid cols={{ base: 1, md: 2 }} spacing="sm">
         {names.map((name) => (
           <Shares key={name} name={name} point={point} catalog={catalog} />
@@ -79,6 +84,11 @@ function Headlines({ point: detail, catalog }: Props) {
   const columns = ["cycles", speed, "memory_bytes", ...physical]
     .flatMap((name) => catalog.metrics[name] ?? [])
     .map(metricColumn);
+  const { setup_cycles: setUp, heap_bytes: heap } = point.metrics;
+  const asides: Record<string, string | undefined> = {
+    cycles: setUp ? `and ${fixed(setUp, 0)} once, to set up` : undefined,
+    memory_bytes: heap ? `of which ${fixed(heap, 0)} are heap` : undefined,
+  };
   return (
     <SimpleGrid cols={{ base: 2, sm: 3, lg: 6 }} spacing="sm">
       {columns.map((column) => (
@@ -88,6 +98,9 @@ function Headlines({ point: detail, catalog }: Props) {
           </Text>
           <Text fz={22} fw={650} lh={1.3} className="headline">
             <Value column={column} point={point} />
+          </Text>
+          <Text size="xs" c="dimmed">
+            {asides[column.key]}
           </Text>
         </Card>
       ))}
@@ -127,14 +140,17 @@ function CompareWith({ point, catalog }: Props) {
   );
 }
 
-function usualTab({ error, method }: PointDetail): string {
+function usualTab({ error, method, timing_evidence }: PointDetail): string {
   if (error) return "files";
+  if (timing_evidence?.findings.length) return "timing";
   return method === "routed" ? "layout" : "overview";
 }
 
 function Panel({ tab, ...props }: Props & { tab: string }) {
   if (tab === "overview") return <Overview {...props} />;
   if (tab === "layout") return <LayoutTab {...props} />;
+  if (tab === "timing" && props.point.timing_evidence)
+    return <TimingTab evidence={props.point.timing_evidence} />;
   if (tab === "files") return <Files point={props.point} />;
   return <Breakdowns tab={tab} {...props} />;
 }
@@ -144,7 +160,8 @@ function Inspector(props: Props) {
   const [params, change] = useUrl();
   const flagged = toPoint(point, catalog.inputs);
   const layoutMethod = flagged.inputs.method;
-  const tabs = Object.entries(TABS).filter(([name]) => name !== "layout" || layoutMethod);
+  const absent: Record<string, boolean> = { layout: !layoutMethod, timing: !point.timing_evidence };
+  const tabs = Object.entries(TABS).filter(([name]) => !absent[name]);
   const tab = tabs.find(([name]) => name === params.get("tab"))?.[0] ?? usualTab(point);
   return (
     <Page
@@ -182,7 +199,9 @@ function Inspector(props: Props) {
           icon={<IconFlag />}
           py="xs"
         >
-          <b>{flag.title}.</b> {flag.message}
+          <span className="wrap-anywhere">
+            <b>{flag.title}.</b> {flag.message}
+          </span>
         </Alert>
       ))}
       <Headlines {...props} />

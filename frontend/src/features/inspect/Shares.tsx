@@ -31,6 +31,7 @@ export function Shares({ name, point, catalog }: Props) {
   const described = catalog.metrics[metric];
   if (!described || parts.length === 0) return null;
   const calls = metric === "cycles" ? point.breakdowns[`calls_by_${by}`] : undefined;
+  const inclusive = point.breakdowns[`inclusive_${name}`];
   const glitches =
     name === "energy_core_nj_by_block" ? point.breakdowns.energy_glitch_nj_by_block : undefined;
   const total = parts.reduce((sum, [, value]) => sum + value, 0);
@@ -45,6 +46,7 @@ export function Shares({ name, point, catalog }: Props) {
               {by}
             </Table.Th>
             {calls && <Table.Th ta="right">Calls</Table.Th>}
+            {inclusive && <Table.Th ta="right">With callees</Table.Th>}
             {glitches && <Table.Th ta="right">In glitches</Table.Th>}
             <Table.Th ta="right">{described.unit}</Table.Th>
             <Table.Th colSpan={2}>Share</Table.Th>
@@ -58,6 +60,9 @@ export function Shares({ name, point, catalog }: Props) {
               </Table.Td>
               {calls && (
                 <Table.Td ta="right">{calls[part] !== undefined && fixed(calls[part], 0)}</Table.Td>
+              )}
+              {inclusive && (
+                <Table.Td ta="right">{formatNumber(inclusive[part] ?? value)}</Table.Td>
               )}
               {glitches && (
                 <Table.Td ta="right">
