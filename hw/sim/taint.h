@@ -47,12 +47,13 @@ class Taint {
 
   void observe(const Vdse_sim_top &top, bool measured) {
     if (top.probe_stall_o & kWaitsForExtension) waited_++;
+    if (top.probe_stall_o & kWaitsForMemory) waited_for_bus_++;
     if (!top.probe_retire_o) return;
     now_ = {top.probe_pc_o, top.probe_instr_o, top.probe_rs1_o};
     measured_ = measured;
     execute({top.probe_rs1_o, registers_[now_.rs1()]}, {top.probe_rs2_o, registers_[rs2()]},
             top.probe_fixed_timing_o);
-    waited_ = 0;
+    waited_ = waited_for_bus_ = 0;
   }
 
   // Forgets the window so far, but not what is secret.
@@ -87,7 +88,7 @@ class Taint {
   enum Kind { kBranch, kLoad, kStore, kJump, kMultiply, kDivide, kExtension };
   static constexpr const char *kKindNames[] = {"branch",   "load",   "store",    "jump",
                                                "multiply", "divide", "extension"};
-  static constexpr uint32_t kWaitsForExtension = 1 << 6, kSp = 2;
+  static constexpr uint32_t kWaitsForMemory = 1, kWaitsForExtension = 1 << 6, kSp = 2;
   static constexpr size_t kMaxCalls = 1 << 18, kMaxSites = 1 << 16, kCallersKept = 6, kCallsSearched = 32;
 
   struct Custom {
@@ -205,7 +206,7 @@ class Taint {
   void load(Operand base) {
     const uint32_t address = access(kLoad, base, immediate()), size = 1 << (now_.funct3() & 3);
     Secrecy loaded = base.secret.whole();
-    if (const uint8_t *unit = device(address)) loaded = loaded | held_by(*unit);
+    loaded = loaded | transfer(address, {});
     for (uint32_t i = 0; i < size; i++) {
       if (!kRam.holds(address + i)) continue;
       const Byte byte = memory_[address + i - kRam.start];
@@ -222,7 +223,7 @@ class Taint {
     const uint32_t address = access(kStore, base, (immediate() & ~31u) | now_.rd());
     const Secrecy stored = data | base.secret.whole();
     if (now_.rs1() != kSp) use(stored);
-    if (uint8_t *unit = device(address)) *unit |= stored.sources;
+    transfer(address, stored);
     for (uint32_t i = 0; i < 1u << (now_.funct3() & 3); i++) {
       mark({address + i, 1}, stored.with(stored.bits >> 8 * i & 0xFF));
     }
@@ -241,11 +242,15 @@ class Taint {
     mark({address, size}, secret ? Secrecy{0xFF, kMarked} : Secrecy{});
   }
 
-  uint8_t *device(uint32_t address) {
-    for (const auto &[range, unit] : devices_) {
-      if (range.holds(address)) return &units_[unit];
+  // Gives what a device at this address may answer.
+  Secrecy transfer(uint32_t address, Secrecy given) {
+    for (const auto &[range, number] : devices_) {
+      if (!range.holds(address)) continue;
+      const Secrecy held = held_by(units_[number] |= given.sources);
+      note(kExtension, held, waited_for_bus_, waited_for_bus_);
+      return held;
     }
-    return nullptr;
+    return {};
   }
 
   static Secrecy held_by(uint8_t unit) { return unit ? Secrecy{~0u, as_possible(unit)} : Secrecy{}; }
@@ -309,7 +314,7 @@ class Taint {
 
   Instruction now_{};
   bool measured_ = false, marked_ = false;
-  uint32_t waited_ = 0;
+  uint32_t waited_ = 0, waited_for_bus_ = 0;
   uint8_t used_ = 0;
   std::vector<uint32_t> calls_;
   std::map<std::tuple<uint32_t, uint32_t, Kind, bool>, Site> sites_;  // by pc, caller, kind and secrecy

@@ -73,6 +73,15 @@ def test_the_verdict_of_a_tag_check_is_public(measure, package):
     assert evidence.refused_cycles.min > evidence.cycles.max
 
 
+def test_a_tag_check_whose_differences_cancel_is_reported(measure):
+    report = decryption(measure, WHOLE.replace("difference |=", "difference ^="))
+    assert codes(report) == ["timing-no-dependence"]
+    assert (report.flags[0].code, report.timing_evidence.forgeries_accepted) == (
+        "forgery-accepted",
+        ("every bit of the tag inverted",),
+    )
+
+
 def test_a_program_without_input_gets_no_verdict(measure):
     without, given = measure({"main.c": COUNTS}, workload=[{}, {"message": "05"}], timing_check=2)
     assert codes(without) == ["timing-no-verdict"]

@@ -1,7 +1,18 @@
 """The timing check on small pieces of firmware, whose dependences are known by construction."""
 
+from dataclasses import replace
+
 import pytest
 
+from hw.tests.cores import SCRATCHPAD, three_stage_seams
+from ibex_dse.domain.cache_layout import CacheLayout
+from ibex_dse.domain.extension import Instruction
+from ibex_dse.domain.steps.simulate import SimulateSpec
+from ibex_dse.domain.steps.verilate import VerilateSpec
+from ibex_dse.flow import cache
+from ibex_dse.flow.simulation.bench import Bench
+from ibex_dse.flow.timing_check.check import check_timing
+from tests.support import rtl
 from tests.support.assembly import SHARED_EXTENSIONS, function
 
 pytestmark = pytest.mark.slow
@@ -151,6 +162,35 @@ def test_a_custom_instruction_passes_on_its_operands_and_no_more(check):
         extensions="zbkb,xascon",
     )
     assert named(report) == [("branch", 2)]
+
+
+def test_state_and_latency_of_extensions(measure, settings):
+    """On a core of hw/tests, whose accumulator waits rs2[1:0] cycles and whose device is a memory."""
+    add = ".insn r 0x5b, 7, 0x7f, "
+    lines = (
+        f"lw t0, 0(a0); lw t1, 0(a1); li t2, {SCRATCHPAD}; sw t1, 4(t2); sw t0, 0(t2)",
+        "lw t3, 4(t2); bltz t3, 1f; 1:",
+        "lbu t3, 0(t2); add t3, t3, a2; lbu t3, 0(t3)",
+        f"{add} t3, t0, t1",
+        f"{add} t3, zero, zero; andi t3, t3, 4; add t3, t3, a2; sw zero, 0(t3)",
+        f"{add} t3, zero, t0",
+    )
+    plan = measure(function("\n".join(lines)), operation=KEYED, timing_check=2).plan
+    hardware = three_stage_seams()
+    encoding = Instruction(mnemonic="add.up", format="rd, rs1, rs2", match=0xFE00705B, mask=0xFE00707F)
+    declared = [
+        each.model_copy(update={"instructions": (encoding,)}) if each.name == "accumulate" else each
+        for each in hardware.extensions
+    ]
+    spec = VerilateSpec(hardware=hardware.model_copy(update={"extensions": tuple(declared)}))
+    verilated = replace(rtl.simulator(settings, hardware), spec_data=spec.model_dump())
+    compiled = cache.load(CacheLayout(settings.cache), plan["compile"].key)
+    with rtl.scratch_context(settings) as context:
+        bench = Bench(context, verilated, compiled, SimulateSpec.model_validate(plan["simulate"].spec))
+        (called,) = bench.call([bench.case()])
+        evidence = check_timing(bench, bench.case(), called.run, lambda *call: pytest.fail(call[2].problem))
+    found = [(finding.kind, finding.line - 4) for finding in evidence.findings]
+    assert found == [("load", 2), ("store", 4), ("extension", 5)]
 
 
 def test_inlined_code_is_named_with_its_callers(measure):

@@ -15,6 +15,7 @@ FLAGS: dict[str, tuple[str, Severity]] = {
     "unverified": ("Unverified", "warning"),
     "self-checked": ("Self-checked", "warning"),
     "tag-refused": ("Tag refused", "warning"),
+    "forgery-accepted": ("Forgery accepted", "warning"),
     "timing-leak": ("Depends on secrets", "warning"),
     "timing-varies": ("Cycles vary", "warning"),
     "counter-missing": ("Counter missing", "warning"),

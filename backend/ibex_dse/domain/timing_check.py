@@ -92,6 +92,8 @@ class TimingEvidence(Frozen):
     """Of forged messages, which are compared only with each other."""
     dummy_cycles: CycleRange | None = None
     """Of the point's own input, over seeds of the dummy instructions."""
+    forgeries_accepted: tuple[str, ...] = ()
+    """How each forged message was made that the firmware took for right."""
     findings: tuple[Finding, ...] = ()
     findings_left_out: int = 0
     tag_verdicts: tuple[Finding, ...] = ()

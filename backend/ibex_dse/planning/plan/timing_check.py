@@ -18,6 +18,9 @@ def read(sheet: Sheet, run: SimulateResult) -> None:
     if (evidence := run.timing) is None:
         return
     sheet.timing = evidence
+    if evidence.forgeries_accepted:
+        how = ", and with ".join(evidence.forgeries_accepted)
+        sheet.flag("forgery-accepted", f"In the timing check, the firmware accepted a message with {how}")
     if evidence.verdict == "no-verdict":
         sheet.flag("timing-no-verdict", f"The timing check gives no verdict: {evidence.reason}")
     if evidence.verdict == "no-dependence-found":

@@ -35,21 +35,29 @@ def further_cases(bench: Bench, own: Case, names: Sequence[str]) -> list[Case]:
     return list(cases.values())[1:]
 
 
-def forgeries(valid: Sequence[Case]) -> list[Case]:
-    """Tags that go wrong at different places, and in different bits, under different keys."""
+def forgeries(valid: Sequence[Case]) -> dict[str, Case]:
+    """Tags that go wrong at different places and in different bits, under different keys, by how."""
     inputs = valid[0].inputs
     length = len(inputs.message)
     tag = range(max(length - inputs.tag_bytes, 0), length)
     if not tag:
-        return []
-    flips = [{tag[0]: 0x01}, {tag[len(tag) // 2]: 0x10}, {tag[-1]: 0x80}, dict.fromkeys(tag, 0xFF)]
-    forged = [
-        replace(case.inputs, message=_flipped(case.inputs.message, bits))
-        for case, bits in zip(cycle(valid), flips)
-    ]
+        return {}
+    flips = {
+        "one bit of the tag's first byte changed": {tag[0]: 0x01},
+        "one bit in the tag's middle changed": {tag[len(tag) // 2]: 0x10},
+        "one bit of the tag's last byte changed": {tag[-1]: 0x80},
+        "every bit of the tag inverted": dict.fromkeys(tag, 0xFF),
+    }
+    if length > len(tag):
+        # Some ciphers put the tag first.
+        flips["one bit of the ciphertext changed"] = {len(tag) - 1: 0x04}
+    forged = {
+        how: replace(case.inputs, message=_flipped(case.inputs.message, bits))
+        for case, (how, bits) in zip(cycle(valid), flips.items())
+    }
     if len(tag) >= _SAFE_TAG_BYTES and inputs.key:
-        forged.append(replace(inputs, key=_bytes("another key", len(inputs.key))))
-    return [Case(each, None, valid[0].basis) for each in forged]
+        forged["another key"] = replace(inputs, key=_bytes("another key", len(inputs.key)))
+    return {how: Case(each, None, valid[0].basis) for how, each in forged.items()}
 
 
 def dummy_seed(index: int) -> int:

@@ -34,33 +34,43 @@ def check_timing(bench: Bench, own: Case, run: Run, accept: Accept) -> TimingEvi
         return no_secret
     # A dummy divides whatever two registers hold, so even with one seed its time follows the data.
     quiet = _with_setting(bench, "DummyInstructions", False)
-    runs = (
-        _run_program(quiet, own, run, names)
-        if spec.procedure.program
-        else _run_call(quiet, own, names, accept)
-    )
+    cases = [own, *(further_cases(bench, own, names) if names else ())]
+    if spec.procedure.program:
+        runs = _run_program(quiet, cases, run, names)
+    else:
+        runs = follow(quiet, cases, names)
+        for each in runs:
+            _insist(bench, each.case, each.called, accept)
+    forged = _run_forgeries(quiet, runs, names, accept) if spec.message_from else {}
+    runs += [each for each in forged.values() if each.refused]
     bench.context.log(
         "Timing check, cycles of each input: " + " ".join(str(each.called.run.cycles) for each in runs)
     )
     if not names and not runs[0].marked:
         return no_secret
-    dummy_cycles = _vary_dummies(bench, own, run, accept)
-    return _evidence(bench, runs, names).model_copy(update={"dummy_cycles": dummy_cycles})
+    rest = {
+        "dummy_cycles": _vary_dummies(bench, own, run, accept),
+        "forgeries_accepted": tuple(how for how, each in forged.items() if not each.refused),
+    }
+    return _evidence(bench, runs, names).model_copy(update=rest)
 
 
-def _run_call(bench: Bench, own: Case, names: Sequence[str], accept: Accept) -> list[Followed]:
-    runs = follow(bench, [own, *(further_cases(bench, own, names) if names else ())], names)
-    if bench.spec.message_from and (valid := [each.case for each in runs if not each.refused]):
-        runs += follow(bench, forgeries(valid), names)
-    for each in runs:
-        _insist(bench, each.case, each.called, accept)
-    return runs
+def _run_forgeries(
+    bench: Bench, runs: Sequence[Followed], names: Sequence[str], accept: Accept
+) -> dict[str, Followed]:
+    """To accept one is a fault of the firmware, but none in the point's figures, so it is only reported."""
+    valid = [each.case for each in runs if not each.refused]
+    cases = forgeries(valid) if valid and bench.spec.procedure.returns_status else {}
+    forged = dict(zip(cases, follow(bench, list(cases.values()), names), strict=True))
+    for each in forged.values():
+        if each.refused or not each.finished:
+            _insist(bench, each.case, each.called, accept)
+    return forged
 
 
-def _run_program(bench: Bench, own: Case, run: Run, names: Sequence[str]) -> list[Followed]:
+def _run_program(bench: Bench, cases: Sequence[Case], run: Run, names: Sequence[str]) -> list[Followed]:
     """A program owes no answer to an input that is not its own. Each runs alone, as one may hang."""
     limit = _PATIENCE_FACTOR * run.total_cycles + _PATIENCE_CYCLES
-    cases = [own, *(further_cases(bench, own, names) if names else ())]
     runs = []
     for case in cases:
         (each,) = follow(bench, [case], names, cycle_limit=limit)

@@ -94,10 +94,9 @@ def _is_tag_verdict(history: _History) -> bool:
 
     An early exit does not pass: it acts differently for tags that go wrong at different places.
     """
-    ran = {run.refused for run, site in history.sites if site}
-    if ran == {False, True}:
+    if len({site and site.executions for _, site in history.sites}) == 1:
         return _follows_verdict(history, lambda site: site.effects)
-    # It ran after one verdict only, so ask more: that it read the same values under several keys.
+    # It ran more often after one verdict, so ask more: that it read the same under several keys.
     keys = {run.case.inputs.key for run, site in history.sites if site}
     return len(keys) > 1 and _follows_verdict(history, lambda site: site.operands)
 
