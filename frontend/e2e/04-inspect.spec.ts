@@ -100,6 +100,27 @@ test("a point shows its metrics, profile, blocks, trace, path, logs and files", 
   expect((await file("instructions.txt")).text.split("\n").length).toBeGreaterThan(100);
 });
 
+test("a point names what depends on a secret, and shows its call tree", async ({ page, api }) => {
+  const sweep = { algorithm: "idea", measure: "cycles", timing_check: 1 };
+  const [point] = (await api.run("Timing", sweep)).points;
+  const [finding] = point.timing_evidence.findings;
+  await page.goto(`/points/${point.id}`);
+  await expect(row(page, "Findings", "Branch")).toContainText(
+    `multiply, ${finding.file}:${finding.line}`,
+  );
+  await expect(page.getByRole("table", { name: "Cycles of the inputs" })).toContainText(
+    whole(point.timing_evidence.cycles.max),
+  );
+  await expectAccessible(page);
+
+  await page.getByRole("tab", { name: "Profile" }).click();
+  const [root, , leaf] = point.call_tree;
+  await expect(row(page, "Call tree", leaf.function)).toContainText(whole(leaf.cycles));
+  await expectAccessible(page);
+  await button(page, `Callees of ${root.function}`).click();
+  await expect(row(page, "Call tree", leaf.function)).toBeHidden();
+});
+
 test("two points side by side show what differs", async ({ page, ascon }) => {
   const [a, b] = [ascon.find("small", "ipv6"), ascon.find("small+xascon", "ipv6")];
   await page.goto(`/studies/${ascon.id}`);

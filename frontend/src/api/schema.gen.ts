@@ -2225,6 +2225,7 @@ export interface components {
             cycles: components["schemas"]["CycleRange"] | null;
             refused_cycles: components["schemas"]["CycleRange"] | null;
             dummy_cycles: components["schemas"]["CycleRange"] | null;
+            forgeries_accepted: string[];
             findings: components["schemas"]["Finding"][];
             findings_left_out: number;
             tag_verdicts: components["schemas"]["Finding"][];

@@ -45,8 +45,10 @@ def timing_lines(evidence: TimingEvidence, most: int | None = None) -> Iterator[
     """`most` limits the findings."""
     shown = evidence.findings[:most]
     for finding in shown:
-        yield f"  {KINDS[finding.kind][0]} in {finding.where}"
+        yield f"  {KINDS[finding.kind][0]} in {finding.place}"
         yield f"      {_facts(finding)}"
+        yield from (f"      inlined into {place}" for place in finding.inlined_into)
+        yield from (f"      called from {place}" for place in finding.called_from)
     if more := len(evidence.findings) - len(shown):
         yield f"  and {more} more, which --json lists"
     if evidence.findings_left_out:

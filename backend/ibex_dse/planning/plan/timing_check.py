@@ -3,7 +3,7 @@
 from collections import Counter
 
 from ibex_dse.domain.steps.simulate import SimulateResult, TimingCheck
-from ibex_dse.domain.timing_check import KINDS, TimingEvidence, secret_words
+from ibex_dse.domain.timing_check import KINDS, Kind, TimingEvidence, secret_words
 from ibex_dse.planning.plan.sheet import Sheet
 
 
@@ -51,16 +51,23 @@ def _no_dependence(evidence: TimingEvidence) -> str:
 
 
 def _leak(evidence: TimingEvidence) -> str:
-    counts = Counter(finding.kind for finding in evidence.findings)
-    parts = [f"{count} {KINDS[kind][0] if count == 1 else KINDS[kind][1]}" for kind, count in counts.items()]
+    counts: Counter[Kind] = Counter()
+    for finding in evidence.findings:
+        counts[finding.kind] += finding.instructions
+    parts = [
+        f"{count:,} {KINDS[kind][0] if count == 1 else KINDS[kind][1]}" for kind, count in counts.items()
+    ]
     if evidence.findings_left_out:
-        parts.append(f"{evidence.findings_left_out} more")
+        parts.append("more")
+    *most, last = parts
+    what = f"{', '.join(most)} and {last}" if most else last
     reached = {secret for finding in evidence.findings for secret in finding.secrets}
     secrets = secret_words(tuple(secret for secret in evidence.secrets if secret in reached))
-    first = "in" if len(evidence.findings) == 1 else "the first in"
-    finding = evidence.findings[0]
-    caller = f", called from {finding.called_from[0]}" if finding.called_from else ""
-    return f"Dependent on {secrets}: {', '.join(parts)}, {first} {finding.place}{caller}"
+    first = evidence.findings[0]
+    where = f"{first.place}, called from {first.called_from[0]}" if first.called_from else first.place
+    if counts.total() == 1:
+        return f"{what} depends on {secrets}, in {where}"
+    return f"{what} depend on {secrets}, the first in {where}"
 
 
 def _variation(evidence: TimingEvidence) -> str | None:

@@ -44,7 +44,7 @@ export function CallTree({ point }: { point: PointDetail }) {
   return (
     <Section
       title="Call tree"
-      help="Each function's cycles with those of its callees, by the path of calls. The dark part of a bar is its own."
+      help="Each function's cycles with those of its callees, by the path of calls. The solid part of a bar is its own."
     >
       <Scroller>
         <Table aria-label="Call tree" fz={13} verticalSpacing={3} withRowBorders={false}>
@@ -94,7 +94,7 @@ export function CallTree({ point }: { point: PointDetail }) {
                       h={10}
                       miw={1}
                       w={`${percent(row.cycles)}%`}
-                      bg="var(--mantine-primary-color-2)"
+                      bg="color-mix(in srgb, var(--mantine-primary-color-filled) 30%, transparent)"
                       bdrs={2}
                     >
                       <Box

@@ -7,9 +7,11 @@ import type { Catalog, PointDetail } from "@/api/types";
 import { Section } from "@/ui/Page";
 
 const FIRST_ROWS = 14;
+const NO_PHASE = "(no phase)";
 
 const HELP: Record<string, string> = {
-  cycles_by_function: "Each function's own cycles, without those of the ones that it calls.",
+  cycles_by_function:
+    "Each function's own cycles, and inclusive of those of the ones that it calls.",
   cycles_by_phase: "Phases that the firmware names. One inside another reads outer/inner.",
   cycles_by_cause: "Cycles that retire an instruction, and why the others do not.",
   instructions_by_class: "The instruction mix.",
@@ -30,6 +32,7 @@ export function Shares({ name, point, catalog }: Props) {
   const { metric, by } = breakdownOf(name);
   const described = catalog.metrics[metric];
   if (!described || parts.length === 0) return null;
+  if (by === "phase" && parts.every(([part]) => part === NO_PHASE)) return null;
   const calls = metric === "cycles" ? point.breakdowns[`calls_by_${by}`] : undefined;
   const inclusive = point.breakdowns[`inclusive_${name}`];
   const glitches =
@@ -46,9 +49,9 @@ export function Shares({ name, point, catalog }: Props) {
               {by}
             </Table.Th>
             {calls && <Table.Th ta="right">Calls</Table.Th>}
-            {inclusive && <Table.Th ta="right">With callees</Table.Th>}
+            {inclusive && <Table.Th ta="right">Inclusive</Table.Th>}
             {glitches && <Table.Th ta="right">In glitches</Table.Th>}
-            <Table.Th ta="right">{described.unit}</Table.Th>
+            <Table.Th ta="right">{inclusive ? "Own" : described.unit}</Table.Th>
             <Table.Th colSpan={2}>Share</Table.Th>
           </Table.Tr>
         </Table.Thead>
@@ -73,7 +76,7 @@ export function Shares({ name, point, catalog }: Props) {
               <Table.Td ta="right" w={60} c="dimmed">
                 {fixed(100 * (compare(share, value, total) ?? 0), 1)}%
               </Table.Td>
-              <Table.Td w="32%" pr={0}>
+              <Table.Td w={inclusive ? "14%" : "32%"} pr={0}>
                 <Box
                   h={10}
                   miw={value > 0 ? 1 : 0}

@@ -34,8 +34,8 @@ const position = ({ file, line }: Place) => (file ? `${file}:${line}` : "no sour
 function Where({ finding }: { finding: Finding }) {
   const around = (how: string, places: Place[]) =>
     places.map((place, index) => (
-      <Text key={index} size="xs" c="dimmed">
-        {how} {place.function}, {position(place)}
+      <Text key={index} size="xs" c="dimmed" title={position(place)}>
+        {how} {place.function}, {position(place).split("/").at(-1)}
       </Text>
     ));
   return (
@@ -109,9 +109,9 @@ export function TimingTab({ evidence }: { evidence: Evidence }) {
   const { findings, findings_left_out: leftOut, tag_verdicts: verdicts } = evidence;
   const addresses = findings.some(({ kind }) => kind === "load" || kind === "store");
   const help = [
-    "One row for each source line.",
+    "One row for each source line, and each place where it was inlined.",
     addresses &&
-      "This system has no data cache, so an address costs no time here; elsewhere it can.",
+      "This system has no data cache, so an aligned address costs no time here; elsewhere it can.",
     leftOut > 0 && `${fixed(leftOut, 0)} more were not kept.`,
   ];
   return (
