@@ -11,7 +11,7 @@ from ibex_dse.domain.timing_check import CycleRange, Finding, SourcePlace, Timin
 from ibex_dse.planning.plan import timing_check
 from ibex_dse.planning.plan.sheet import Sheet
 from ibex_dse.reporting.exports.methods import methods_text
-from ibex_dse.reporting.exports.table import breakdown_lines
+from ibex_dse.reporting.exports.table import breakdown_lines, csv_lines
 from ibex_dse.reporting.ratios import compare_reports
 from tests.support.reports import made_up, points_of
 
@@ -93,6 +93,8 @@ def test_several_points_show_their_trees_only_on_request(points, capsys):
 
 def test_exports_hold_the_tree_and_the_findings(points):
     rows = [("study", points[0])]
+    (row,) = csv.DictReader(csv_lines(rows))
+    assert (row["timing_verdict"], row["timing_findings"]) == ("dependence-found", "branch: same (tag.h:7)")
     parts = {
         (r["metric"], r["by"], r["part"]): int(r["value"]) for r in csv.DictReader(breakdown_lines(rows))
     }

@@ -17,6 +17,7 @@ from ibex_dse.cli.measuring.output import (
     JobsOption,
     JsonOption,
     LatexOption,
+    ProfileOption,
     WithBaselinesOption,
     check_file,
     writing,
@@ -24,7 +25,7 @@ from ibex_dse.cli.measuring.output import (
 from ibex_dse.cli.measuring.progress import measure, note
 from ibex_dse.cli.measuring.regressions import Gate
 from ibex_dse.cli.measuring.remote import measure_on
-from ibex_dse.cli.measuring.tables import show_points, show_table
+from ibex_dse.cli.measuring.tables import show_points, show_profiles, show_table
 from ibex_dse.domain.compared import ComparedPoint
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.report import PointReport
@@ -52,6 +53,7 @@ def run(
             metavar="STUDY", help="A TOML or JSON file, an example's name, or - for standard input."
         ),
     ],
+    profile: ProfileOption = False,
     as_json: JsonOption = False,
     csv: CsvOption = None,
     breakdowns: BreakdownsOption = None,
@@ -122,7 +124,7 @@ def run(
         winners.append(Contests(points, crossed, choice).best(question))
     if objectives:
         winners.append(Contests(points, crossed, choice).front(objectives))
-    _give(study.name, points, winners, destinations, say)
+    _give(study.name, points, winners, destinations, say, profile=profile)
     good = all(point.status == "done" for point in points)
     if gate:
         passed, lines = gate.check(points)
@@ -152,6 +154,8 @@ def _give(
     winners: Sequence[Winners],
     destinations: Destinations,
     say: Callable[[str], None],
+    *,
+    profile: bool,
 ) -> None:
     """All the points, or only the winners if there was a contest."""
     varied = inputs.varying(Sheet.of(points).values) if winners else []
@@ -164,6 +168,7 @@ def _give(
             show_table(points, [name for each in winners for name in each.quantities])
         else:
             show_points(points)
+        show_profiles(points, whole=profile)
     destinations.write(study, points, varied)
 
 

@@ -34,6 +34,7 @@ COLUMNS = (
     *("spread", "ratio_spread", "missing", "missing_ratios"),
     *(f"{tool}_version" for tool in _TOOLS),
     "tools",
+    *("timing_verdict", "timing_findings"),
 )
 
 BREAKDOWN_COLUMNS = ("study", "point", *INPUT_COLUMNS, "method", "severity", "metric", "by", "part", "value")
