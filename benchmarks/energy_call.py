@@ -21,7 +21,7 @@ from ibex_dse.flow.gates.recent import forget_netlists
 from ibex_dse.flow.gates.wiring import wire
 from ibex_dse.flow.power.design import load_design
 from ibex_dse.flow.process import Limits
-from ibex_dse.flow.simulation.replay import record_ports
+from ibex_dse.flow.simulation.replay import Recorder
 from ibex_dse.flow.step import Built, Context
 from ibex_dse.flow.steps import activity, energy
 from ibex_dse.flow.steps.gatesim import ENGINE
@@ -81,7 +81,7 @@ class Call:
         with self._context(self.needs) as context:
             liberty = ActivitySpec.model_validate(point.plan["activity"].spec).liberty
             self.netlist, self.electrical = load_design(context, liberty)
-            self.trace = record_ports(context, folder / "again.ports", states=True)
+            self.trace = Recorder(context).record(folder / "again.ports", states=True)
 
     def steps(self, delays: str) -> tuple[Cost, EnergyResult]:
         """Both steps, on a netlist that has not been read before."""
@@ -100,9 +100,11 @@ class Call:
             self.netlist,
             wire(self.netlist, self.trace),
             self.trace,
+            int(self.trace.records[:, 0].sum()),
             engine=self.needs["gatesim"].folder / ENGINE,
             folder=self.folder,
             run=lambda argv: watch(argv, cost),
+            run_on_trace=lambda argv: watch(argv, cost),
         )
 
     @contextmanager

@@ -49,7 +49,8 @@ def icarus(call: Call) -> tuple[float, float]:
             timed_inputs = np.maximum(1, np.count_nonzero(arcs.any(axis=(2, 3)), axis=0))
             ticks[group.nets[pin.name]] = arcs.mean(axis=2).sum(axis=0) / timed_inputs[:, None]
     os.truncate(call.trace.path, call.trace.offset + more * call.trace.record_bytes)
-    trace, cells = replace(call.trace, cycles=more), energy_peer.cell_models(netlist)
+    trace = call.trace = replace(call.trace, cycles=more)
+    cells = energy_peer.cell_models(netlist)
 
     def build(counting: bool) -> list[str]:
         wiring = wire(netlist, trace)

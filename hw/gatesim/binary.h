@@ -23,7 +23,6 @@ class Reader {
     if (!file_.read(reinterpret_cast<char *>(values.data()), values.size() * sizeof(T))) fail();
   }
 
-  void seek(uint64_t byte) { file_.seekg(byte); }
   bool atEnd() { return file_.peek() == std::ifstream::traits_type::eof(); }
 
  private:

@@ -1,6 +1,7 @@
 #include "counter.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "lanes.h"
 
@@ -56,15 +57,18 @@ std::array<uint32_t, kWordBits> changesByCycle(const std::vector<Counter::Probe>
   return counts;
 }
 
+// From the probes that change in a cycle. Around 4,000 of them, a stratum is 6% wide.
+uint16_t stratumOf(uint32_t changes) { return uint32_t(std::sqrt(double(changes))) / 2; }
+
 }  // namespace
 
-Counter::Counter(const Circuit &circuit, const std::string &folder, uint64_t binCycles)
+Counter::Counter(const Circuit &circuit, const std::string &folder, uint64_t binCycles, NoteTaker take)
     : circuit_(circuit),
       nets_(netsProgram(circuit, circuit.observed)),
       folder_(folder),
       bins_(folder + "/bins"),
-      changes_(folder + "/changes"),
-      starts_(folder + "/starts"),
+      census_(folder + "/census"),
+      take_(std::move(take)),
       binCycles_(binCycles) {
   const auto placesOf = [&](size_t net) {
     const Literal high = nets_.place(2 * net), low = nets_.place(2 * net + 1);
@@ -76,6 +80,7 @@ Counter::Counter(const Circuit &circuit, const std::string &folder, uint64_t bin
   places.erase(std::unique(places.begin(), places.end()), places.end());
   for (const auto &[high, low] : places) probes_.push_back({high, low});
   totals_.resize(2 * probes_.size());
+  cyclesByStratum_.resize(stratumOf(probes_.size()) + 1);
 
   std::vector<uint32_t> probeOfNet;
   for (size_t net = 0; net < circuit.observed; ++net) {
@@ -97,28 +102,40 @@ std::optional<Mismatch> Counter::count(const Stretch &stretch, const Word *state
   if (stretch.firstCycle == 0) {  // coming up at 1 is no toggle
     for (Probe &probe : probes_) probe.before = nets_.values()[probe.high] & 1;
   }
-  keepForTiming(stretch, states);
+  takeNote(stretch, states);
   Word left = stretch.bits[0];
   do {
     const Word before = left;
     bool isBinFull = false;
-    for (; left && !isBinFull; left &= left - 1) isBinFull = ++measured_ % binCycles_ == 0;
+    for (; left && !isBinFull; left &= left - 1) {
+      ++cyclesByStratum_[note_.strata[__builtin_ctzll(left)]];
+      isBinFull = ++measured_ % binCycles_ == 0;
+    }
     tally(probes_, nets_.values(), before ^ left, !left);
     if (isBinFull) closeBin();
   } while (left);
   return check(stretch);
 }
 
-void Counter::keepForTiming(const Stretch &stretch, const Word *states) {
-  std::array<uint32_t, kWordBits> changes = changesByCycle(probes_, nets_.values());
-  for (int cycle = 0; cycle < kWordBits; ++cycle) {
-    if (!(stretch.bits[0] >> cycle & 1)) changes[cycle] = kNone;
+void Counter::takeNote(const Stretch &stretch, const Word *states) {
+  const Word window = stretch.bits[0];
+  // A cycle is timed from the one before it, which may lie outside the window.
+  if (window & 1 && !isNoteTaken_) take_(note_);
+  note_.firstCycle = stretch.firstCycle;
+  note_.strata.fill(kOutside);
+  note_.start.assign(wordsFor(circuit_.storage.size()), 0);
+  for (size_t i = 0; i < circuit_.storage.size(); ++i) {
+    note_.start[i / kWordBits] |= (states[i] & 1) << i % kWordBits;
   }
-  changes_.write(changes.data(), changes.size());
-  std::vector<Word> start(wordsFor(circuit_.storage.size()));
-  for (size_t i = 0; i < circuit_.storage.size(); ++i)
-    start[i / kWordBits] |= (states[i] & 1) << i % kWordBits;
-  starts_.write(start);
+  note_.inputs.clear();
+  for (uint32_t bit : circuit_.inputBits) note_.inputs.push_back(stretch.bits[bit]);
+  isNoteTaken_ = window != 0;
+  if (!window) return;
+  const std::array<uint32_t, kWordBits> changes = changesByCycle(probes_, nets_.values());
+  for (int cycle = 0; cycle < kWordBits; ++cycle) {
+    if (window >> cycle & 1) note_.strata[cycle] = stratumOf(changes[cycle]);
+  }
+  take_(note_);
 }
 
 std::optional<Mismatch> Counter::check(const Stretch &stretch) const {
@@ -147,11 +164,13 @@ void Counter::closeBin() {
     probes_[i].toggles = probes_[i].highPhases = 0;
   }
   bins_.write(toggles);
+  census_.write(cyclesByStratum_);
+  std::fill(cyclesByStratum_.begin(), cyclesByStratum_.end(), 0);
 }
 
 void Counter::finish() {
   if (measured_ % binCycles_) closeBin();
   Writer totals(folder_ + "/totals");
   totals.write(totals_);
-  for (Writer *file : {&totals, &bins_, &changes_, &starts_}) file->finish();
+  for (Writer *file : {&totals, &bins_, &census_}) file->finish();
 }

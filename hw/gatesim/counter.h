@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "binary.h"
+#include "notes.h"
 #include "phases.h"
 #include "trace.h"
 
@@ -18,11 +19,10 @@ struct Mismatch {
 //   probes  for each net, a uint32: twice its probe, plus one if it is the probe's inverse
 //   bins    for every `binCycles` measured cycles, a uint32 for each probe: its toggles
 //   totals  a uint64 for each probe: its toggles; then another: the phases that it spent high
-//   changes a uint32 for each cycle: the probes that change as it starts, or kNone outside the window
-//   starts  for each stretch, words with a bit for each flip-flop or latch: its first state
+//   census  for each bin, a uint64 for each stratum: its cycles
 class Counter {
  public:
-  Counter(const Circuit &circuit, const std::string &folder, uint64_t binCycles);
+  Counter(const Circuit &circuit, const std::string &folder, uint64_t binCycles, NoteTaker take);
 
   std::optional<Mismatch> count(const Stretch &stretch, const Word *states);
   void finish();
@@ -36,14 +36,17 @@ class Counter {
 
  private:
   std::optional<Mismatch> check(const Stretch &stretch) const;
-  void keepForTiming(const Stretch &stretch, const Word *states);
+  void takeNote(const Stretch &stretch, const Word *states);
   void closeBin();
 
   const Circuit &circuit_;
   Program nets_;
   std::string folder_;
-  Writer bins_, changes_, starts_;
+  Writer bins_, census_;
+  NoteTaker take_;
+  Note note_;
+  bool isNoteTaken_ = true;
   uint64_t binCycles_, measured_ = 0;
   std::vector<Probe> probes_;
-  std::vector<uint64_t> totals_;
+  std::vector<uint64_t> totals_, cyclesByStratum_;
 };

@@ -12,17 +12,17 @@ Timer::Timer(const Circuit &circuit, const TimedCircuit &timed, const std::strin
       now_(wordsFor(inputs_)),
       ends_(circuit.nets.size()),
       excess_(circuit.nets.size()),
-      prices_(folder + "/cycle-prices"),
       folder_(folder) {}
 
-void Timer::add(const Moment *before, const Moment &now, float weight) {
+void Timer::add(const Moment *before, const Moment &now, Choice choice) {
   std::copy(now.begin(), now.end(), now_.row(cycles_));
   if (before) {
     std::copy(before->begin(), before->end(), before_.row(cycles_));
   } else {
     isFirst_ |= Word{1} << cycles_;
   }
-  weights_[cycles_] = weight;
+  weights_[cycles_] = choice.weight;
+  slots_[cycles_] = choice.slot;
   if (++cycles_ == kWordBits) flush();
 }
 
@@ -52,15 +52,19 @@ void Timer::flush() {
     ends_[net] = {ends_[net].after, nets_.output(2 * net + 1) & exists};
   }
   time(low_);
-  prices_.write(prices, cycles_);
+  for (int cycle = 0; cycle < cycles_; ++cycle) {
+    prices_.resize(std::max(prices_.size(), slots_[cycle] + 1));
+    prices_[slots_[cycle]] += prices[cycle];
+  }
   cycles_ = 0;
   isFirst_ = 0;
 }
 
 void Timer::finish() {
   if (cycles_) flush();
-  prices_.finish();
-  Writer file(folder_ + "/excess");
-  file.write(excess_.data(), observed_);
-  file.finish();
+  Writer prices(folder_ + "/prices"), excess(folder_ + "/excess");
+  prices.write(prices_);
+  excess.write(excess_.data(), observed_);
+  prices.finish();
+  excess.finish();
 }

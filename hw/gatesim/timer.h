@@ -3,6 +3,7 @@
 #pragma once
 
 #include "binary.h"
+#include "choices.h"
 #include "phases.h"
 #include "waves.h"
 
@@ -10,14 +11,14 @@
 using Moment = std::vector<Word>;
 
 // The files in `folder` hold:
-//   cycle-prices  a float for each chosen cycle: the price of its excess swings
-//   excess        two doubles for each net: its excess crossings and swings, weighted over the cycles
+//   prices  a double for each slot: the price of the excess swings in its cycles
+//   excess  two doubles for each net: its excess crossings and swings, weighted over the cycles
 class Timer {
  public:
   Timer(const Circuit &circuit, const TimedCircuit &timed, const std::string &folder);
 
   // With no moment before it, a cycle's high phase has no change.
-  void add(const Moment *before, const Moment &now, float weight);
+  void add(const Moment *before, const Moment &now, Choice choice);
   void finish();
 
  private:
@@ -31,8 +32,9 @@ class Timer {
   int cycles_ = 0;
   Word isFirst_ = 0;
   float weights_[kWordBits]{};
+  size_t slots_[kWordBits]{};
   std::vector<Ends> ends_;
   std::vector<Excess> excess_;
-  Writer prices_;
+  std::vector<double> prices_;
   std::string folder_;
 };

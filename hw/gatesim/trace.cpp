@@ -3,8 +3,11 @@
 #include <stdexcept>
 
 Trace::Trace(const TraceFiles &files)
-    : files_(files), ports_(files.ports, std::ios::binary), snapshots_(files.snapshots, std::ios::binary) {
-  ports_.seekg(files.offset);
+    : files_(files),
+      ports_(files.ports, std::ios::binary),
+      snapshots_(files.snapshots == files.ports ? ports_ : snapshotsApart_) {
+  if (files.snapshots != files.ports) snapshotsApart_.open(files.snapshots, std::ios::binary);
+  ports_.ignore(files.offset);
   drop(0);
   if (ahead_.empty()) throw std::runtime_error("the port trace is missing or holds no cycle");
 }
@@ -12,21 +15,13 @@ Trace::Trace(const TraceFiles &files)
 void Trace::drop(size_t count) {
   ahead_.erase(ahead_.begin(), ahead_.begin() + count);
   while (ahead_.size() <= kWordBits) {
+    std::vector<Word> snapshot((files_.snapshotBytes + 7) / 8);
+    if (!snapshots_.read(reinterpret_cast<char *>(snapshot.data()), files_.snapshotBytes)) snapshot.clear();
     std::optional<Stretch> stretch = readPorts();
     if (!stretch) return;
-    stretch->snapshot.resize((files_.snapshotBytes + 7) / 8);
-    if (!snapshots_.read(reinterpret_cast<char *>(stretch->snapshot.data()), files_.snapshotBytes)) {
-      stretch->snapshot.clear();
-    }
+    stretch->snapshot = std::move(snapshot);
     ahead_.push_back(std::move(*stretch));
   }
-}
-
-Stretch Trace::stretchAt(uint64_t index) {
-  cycle_ = index * kWordBits;
-  ports_.clear();
-  ports_.seekg(files_.offset + cycle_ * files_.recordBytes);
-  return readPorts().value();
 }
 
 std::optional<Stretch> Trace::readPorts() {

@@ -16,6 +16,7 @@ struct Stretch {
   std::vector<Word> snapshot;  // the RTL simulator's memory in the first cycle, or empty
 };
 
+// If both are one file, each stretch's snapshot comes before its records. It may then be a pipe.
 struct TraceFiles {
   std::string ports;
   size_t offset, recordBytes;
@@ -31,14 +32,14 @@ class Trace {
   const std::deque<Stretch> &ahead() const { return ahead_; }
   void drop(size_t count);
 
-  // Any stretch that the trace has, without its snapshot. This ends the streaming.
-  Stretch stretchAt(uint64_t index);
+  uint64_t cyclesRead() const { return cycle_; }
 
  private:
   std::optional<Stretch> readPorts();
 
   TraceFiles files_;
-  std::ifstream ports_, snapshots_;
+  std::ifstream ports_, snapshotsApart_;
+  std::ifstream &snapshots_;
   uint64_t cycle_ = 0;
   std::deque<Stretch> ahead_;
 };

@@ -44,7 +44,12 @@ class PortTrace {
       output(name + ".addr_i", 8, &top.probe_ram_addr_o[ram]);
       output(name + ".wdata_i", settings.ram_widths[ram], top.probe_ram_wdata_o[ram].data());
     }
-    if (!settings.model_states.empty()) states_.open(settings.model_states, std::ios::binary);
+    if (settings.model_states == settings.port_trace) {
+      states_ = &file_;
+    } else if (!settings.model_states.empty()) {
+      states_apart_.open(settings.model_states, std::ios::binary);
+      states_ = &states_apart_;
+    }
     file_ << R"({"format":1,"record_bytes":)" << record_.size() << R"(,"state_bytes":)" << state_bytes(top)
           << R"(,"constants":)" << kConstants << R"(,"signals":[)" << header_ << "]}\n";
   }
@@ -56,14 +61,14 @@ class PortTrace {
     }
     record_[0] = measured;
     for (size_t i = 0; i < sources_.size(); i++) record_[i + 1] = *sources_[i];
-    file_.write(record_.data(), record_.size());
-    if (records_++ % kRecordsPerState == 0 && states_.is_open()) {
-      states_ << model_state(top) << std::string(state_bytes(top) - model_state(top).size(), 0);
+    if (records_++ % kRecordsPerState == 0 && states_) {
+      *states_ << model_state(top) << std::string(state_bytes(top) - model_state(top).size(), 0);
     }
+    if (!file_.write(record_.data(), record_.size())) fail();
   }
 
   void close() {
-    if (!file_.flush() || !states_.flush()) throw std::runtime_error("cannot write the port trace");
+    if (!file_.flush() || !states_apart_.flush()) fail();
   }
 
  private:
@@ -75,6 +80,7 @@ class PortTrace {
       R"("irq_nm_i":0,"scramble_key_i":57811460909138771071931939740208549692,)"
       R"("scramble_nonce_i":17361925168090707703})";
 
+  [[noreturn]] static void fail() { throw std::runtime_error("cannot write the port trace"); }
   static size_t state_bytes(const Vdse_sim_top &top) { return (model_state(top).size() + 7) / 8 * 8; }
 
   void input(const std::string &name, uint32_t width, const void *source) {
@@ -93,7 +99,8 @@ class PortTrace {
     record_.resize(1 + sources_.size());
   }
 
-  std::ofstream file_, states_;
+  std::ofstream file_, states_apart_;
+  std::ofstream *states_ = nullptr;
   uint64_t records_ = 0;
   std::string header_;
   std::vector<const char *> sources_;

@@ -128,7 +128,7 @@ def test_memory_does_not_grow_with_the_trace(engine, toy, tmp_path):
     netlist = toy(
         "module top (input clk, a, output y); DFFR f (.CK(clk), .D(a), .RN(1'b1), .Q(y)); endmodule"
     )
-    trace = replace(write_trace(tmp_path / "ports", netlist, {"a": []}), record_bytes=64)
+    trace = replace(write_trace(tmp_path / "ports", netlist, {"a": []}), record_bytes=64, cycles=10**6)
     with trace.path.open("ab") as file:
         file.write(b"".join(bytes([1, a]).ljust(64, b"\0") for a in (0, 1)) * 500_000)
     replay = replay_of(

@@ -8,6 +8,7 @@ from ibex_dse.domain.steps.activity import COUNTS_FILE, ActivitySpec
 from ibex_dse.flow import cache
 from ibex_dse.flow.gates import sampling
 from ibex_dse.flow.gates.activity import load_activity
+from ibex_dse.flow.gates.glitches import time_every_cycle
 from ibex_dse.flow.power.design import load_design
 from ibex_dse.flow.power.prices import price
 from ibex_dse.flow.steps import activity
@@ -65,22 +66,32 @@ def test_a_call_without_glitches_has_no_error():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", CALLS)
-def test_the_interval_holds_the_figure_of_every_cycle_95_times_in_100(evaluate, settings, exhaustive, name):
+def test_the_interval_holds_the_figure_of_every_cycle_95_times_in_100(
+    evaluate, settings, exhaustive, monkeypatch, name
+):
     if name != "cipher" and not exhaustive:
         pytest.skip("a long call: run with --exhaustive")
     (point,) = evaluate(**CALLS[name], measure="energy")
     step, layout = point.plan["activity"], CacheLayout(settings.cache)
     needs = {role: cache.load(layout, key) for role, key in step.needs.items()}
     spec = ActivitySpec.model_validate(step.spec | {"delays": "every-cycle"})
+    replays = []
+    monkeypatch.setattr(
+        activity,
+        "time_every_cycle",
+        lambda replay, *more: replays.append(replay) or time_every_cycle(replay, *more),
+    )
     with scratch_context(settings, needs) as context:
         activity.run(spec, context)
         whole = load_activity(context.folder / COUNTS_FILE)
-        changes = np.fromfile(context.scratch / "changes", np.uint32)
-        prices = np.fromfile(context.scratch / "cycle-prices", np.float32).astype(float)
+        sizes = replays[0].census.sum(axis=0)
+        strata, ranks = np.repeat(np.arange(len(sizes)), sizes), np.concatenate(list(map(np.arange, sizes)))
+        prices = replays[0].time(sampling.Draw(strata, ranks, np.ones(len(ranks)))).prices
         netlist, electrical = load_design(context, spec.liberty)
     per_toggle = price(netlist, electrical, whole).per_toggle(netlist.net_count)
     settled = (per_toggle * whole.toggles).sum()
-    found = estimates(sampling.stratum_of(changes[changes != 2**32 - 1]), prices, settled)
+    found = estimates(strata, prices, settled)
+    assert prices.sum() == pytest.approx(whole.glitches.pj_by_bin.sum())
     assert_honest(found, prices.sum(), settled)
 
     # The point's own sample is the first of these, although the engine timed those cycles apart.

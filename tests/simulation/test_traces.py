@@ -4,7 +4,7 @@ import pytest
 from ibex_dse.domain.inputs import Inputs
 from ibex_dse.domain.steps.simulate import SimulateResult
 from ibex_dse.domain.steps.trace import TraceResult
-from ibex_dse.flow.simulation.replay import record_ports
+from ibex_dse.flow.simulation.replay import Recorder
 from ibex_dse.planning.plan import simulation
 from tests.support import rtl
 from tests.support.assembly import SHARED_EXTENSIONS
@@ -22,7 +22,7 @@ def test_the_port_trace_agrees_with_the_counters(settings, catalog, builder, bui
     built = build(builder.steps)
     result = built["simulate"].result(SimulateResult)
     with rtl.scratch_context(settings, built) as context:
-        trace = record_ports(context, context.scratch / "ports.bin", states=True)
+        trace = Recorder(context).record(context.scratch / "ports.bin", states=True)
         records = np.array(trace.records)
         assert trace.states.stat().st_size == trace.state_bytes * -(-trace.cycles // 64)
     window = records[records[:, 0] == 1]

@@ -62,9 +62,9 @@ def write_trace(
 
 def replay_of(engine: Path, netlist: Netlist, trace: PortTrace, clock: str = "clk", run=None) -> Replay:
     run = run or partial(subprocess.run, check=True)
-    return Replay(
-        netlist, wire(netlist, trace, clock), trace, engine=engine, folder=trace.path.parent, run=run
-    )
+    cycles, wiring = int(np.count_nonzero(trace.records[:, 0])), wire(netlist, trace, clock)
+    folder = trace.path.parent
+    return Replay(netlist, wiring, trace, cycles, engine=engine, folder=folder, run=run, run_on_trace=run)
 
 
 def run_gates(engine: Path, netlist: Netlist, trace: PortTrace, clock: str = "clk") -> Activity:

@@ -29,12 +29,6 @@ _FEWEST_IN_STRATUM = 8
 _Z = NormalDist().inv_cdf(0.975)
 
 
-def stratum_of(changes: NDArray[np.uint32]) -> Counts:
-    """From the nets that change in a cycle. Around 4,000 of them, a stratum is 6% wide."""
-    strata: Counts = np.sqrt(changes).astype(np.int64) // 2
-    return strata
-
-
 @dataclass(frozen=True)
 class Draw:
     """Cycles of the window, in the order of their strata."""

@@ -29,10 +29,14 @@ class PortTrace:
     """Where the first record starts in the file."""
     record_bytes: int
     cycles: int
+    """In the file. A stream has none yet."""
     signals: tuple[Signal, ...]
     constants: dict[str, int]
     states: Path
-    """If asked for: the bytes of the Verilated model at every 64th record, from record 0."""
+    """If asked for: the bytes of the Verilated model at every 64th record, from record 0.
+
+    If this is `path` itself, each state comes just before its record.
+    """
     state_bytes: int
 
     @property
