@@ -5,6 +5,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from ibex_dse.domain import interfaces
+from ibex_dse.domain.interfaces import Interface
 from ibex_dse.domain.parameter import Parameter, Requirement
 from ibex_dse.domain.values import Frozen, Identifier, Scalar, Source, matching
 
@@ -12,6 +14,9 @@ Seam = Literal["instruction", "wide", "bus"]
 Word = Annotated[int, Field(ge=0, lt=2**32)]
 Mnemonic = Annotated[
     str, matching(r"[a-z][a-z0-9_.]*", "write lower-case letters, digits, _ and ., and start with a letter")
+]
+PortName = Annotated[
+    str, matching(r"([A-Za-z_][A-Za-z0-9_]*)?", 'write the name of a port, or "" for one that is not there')
 ]
 
 
@@ -75,6 +80,9 @@ class Instruction(Frozen):
 class _Module(Frozen):
     name: str
     seam: Seam = "instruction"
+    interface: Interface = "native"
+    ports: dict[str, PortName] = {}
+    """The module's name for each signal of the interface that it names otherwise, or "" if it lacks it."""
     module: Identifier
     sources: tuple[Source, ...]
     march: str | None = None
@@ -99,6 +107,27 @@ class _Module(Frozen):
             raise ValueError("the bus seam needs `base` and `size`, and no other seam takes them")
         if self.size and (self.size < 4 or self.size.bit_count() != 1 or self.base % self.size):
             raise ValueError("`size` is a power of two from 4 up, and `base` a multiple of it")
+        return self
+
+    @model_validator(mode="after")
+    def _fits_its_interface(self) -> Self:
+        if self.interface == "native":
+            if self.ports:
+                raise ValueError("`ports` is only for a module with an `interface` of another project")
+            return self
+        if self.seam != "instruction":
+            raise ValueError(f"the interface {self.interface} goes on the instruction seam")
+        known = [interfaces.CLOCK, interfaces.RESET_HIGH, interfaces.RESET_LOW]
+        known += interfaces.SIGNALS[self.interface]
+        if unknown := [name for name in self.ports if name not in known]:
+            raise ValueError(f"ports: {unknown[0][:80]} is none of the signals {', '.join(known)}")
+        names = interfaces.port_names(self.interface, self.ports)
+        if len(set(names.values())) < len(names):
+            raise ValueError("ports: two signals go to the same port")
+        if needed := [
+            n for n in interfaces.SIGNALS[self.interface] if n not in {*names, *interfaces.OPTIONAL}
+        ]:
+            raise ValueError(f"ports: the adapter cannot do without {needed[0]}")
         return self
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations, product
 
+from ibex_dse.domain import encodings
 from ibex_dse.domain.extension import Extension, Instruction
 
 _FREE_OPCODES = "custom-2 (0x5b) and custom-3 (0x7b) are yours"
@@ -22,7 +23,10 @@ def own_clashes(extension: Extension) -> Iterator[str]:
     for each in extension.instructions:
         opcode = each.match & 0x7F
         start = f"{each.mnemonic} has the opcode {opcode:#04x}"
-        if opcode in _IBEX_OPCODES:
+        if extension.interface != "native" and encodings.is_arithmetic(each):
+            for taken in encodings.base_instructions_taken(each):
+                yield f"{each.mnemonic} has an encoding of RV32I's {taken}, which Ibex executes itself"
+        elif opcode in _IBEX_OPCODES:
             yield f"{start}, which is Ibex's own {_IBEX_OPCODES[opcode]}: {_FREE_OPCODES}"
         elif opcode & 3 != 3:
             yield f"{start}, which lies among Ibex's compressed instructions: {_FREE_OPCODES}"

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from ibex_dse.catalog.built_in import Catalog
 from ibex_dse.catalog.uploads.clashes import clashes_between, own_clashes
 from ibex_dse.catalog.uploads.files import Files
+from ibex_dse.domain import encodings, interfaces
 from ibex_dse.domain.complaints import input_error
 from ibex_dse.domain.documents import parse_manifest
 from ibex_dse.domain.errors import InputError
@@ -29,7 +30,6 @@ _BUILT_IN_ONLY = {
 }
 _MOST_INSTRUCTIONS, _MOST_TEXT = 64, 500
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,63}")
-_PATH = re.compile(r"[A-Za-z0-9_./-]+")
 
 
 def read_extension(catalog: Catalog, name: str, files: Files, sources: Mapping[str, Source]) -> Offer:
@@ -54,25 +54,36 @@ def _extension(
         if key in table:
             raise InputError(f"only a built-in extension can have this: {reason}", key)
     given = {"name": name, "sources": _sources(table.get("sources"), sources)}
-    extension = Extension.model_validate({"title": name, "help": "Uploaded.", **table, **given})
+    defaults: dict[str, Any] = {"title": name, "help": "Uploaded."}
+    if table.get("interface") == "cfu":
+        defaults["instructions"] = [_any_cfu_function(name)]
+    extension = Extension.model_validate({**defaults, **table, **given})
     if problem := next(_problems(catalog, extension), None):
         raise InputError(problem)
     return extension.model_copy(update={"requires": tuple(_requirements(catalog, extension))})
 
 
+def _any_cfu_function(name: str) -> dict[str, Any]:
+    """CFU-Playground's processor hands all of custom-0 to the CFU."""
+    return {
+        "mnemonic": f"{name.replace('-', '_')}.op",
+        "format": "rd, rs1, rs2, funct3, funct7",
+        "match": 0x0B,
+        "mask": 0x7F,
+        "immediates": {"funct3": {"lsb": 12, "bits": 3}, "funct7": {"lsb": 25, "bits": 7}},
+        "help": "The CFU's function {funct7, funct3}",
+    }
+
+
 def _sources(listed: object, sources: Mapping[str, Source]) -> tuple[Source, ...]:
-    """The listed files, then every header."""
     if not (isinstance(listed, list) and all(isinstance(each, str) for each in listed)):
         raise InputError('list the files in compile order, such as ["ext_mine.sv"]', "sources")
     names = [posixpath.normpath(each.replace("\\", "/")) for each in listed]
-    names += [each for each in sources if each.endswith(_INCLUDED)]
     for each in names:
         if each not in sources:
             raise InputError(f"{each[:200]} is not among the uploaded files", "sources")
         if not each.endswith(_COMPILED + _INCLUDED):
             raise InputError(f"{each} is not a .sv, .v, .svh or .vh file", "sources")
-        if not _PATH.fullmatch(each):
-            raise InputError(f"rename {each!r}: the tools take only letters, digits and ._- here", "sources")
     if not any(each.endswith(_COMPILED) for each in names):
         raise InputError("name at least one .sv or .v file", "sources")
     return tuple(sources[each] for each in dict.fromkeys(names))
@@ -87,8 +98,10 @@ def _problems(catalog: Catalog, extension: Extension) -> Iterator[str]:
         yield f"`title` and `help` hold at most {_MOST_TEXT} characters"
     yield from _unfit_values(extension)
     yield from own_clashes(extension)
-    for other in catalog.extensions.values():
-        yield from clashes_between(extension, other)
+    # A unit from another project comes with its encodings, so a clash only keeps the two off one core.
+    if extension.interface == "native":
+        for other in catalog.extensions.values():
+            yield from clashes_between(extension, other)
 
 
 def _unfit_values(extension: Extension) -> Iterator[str]:
@@ -126,6 +139,12 @@ def _requirements(catalog: Catalog, extension: Extension) -> Iterator[Requiremen
         if not values:
             raise InputError(f"give the values that {name} may have", "requires")
         yield Requirement(parameter=name, values=values, reason=each.reason)
+    if instruction := next(filter(encodings.overlaps_m, extension.instructions), None):
+        reason = f"{instruction.mnemonic} has an encoding of Ibex's own multiplier and divider"
+        yield Requirement(parameter="RV32M", values=("none",), reason=reason)
+    if instruction := next(filter(encodings.may_overlap_b, extension.instructions), None):
+        reason = f"{instruction.mnemonic} lies among the encodings of Ibex's own bit manipulation"
+        yield Requirement(parameter="RV32B", values=("none",), reason=reason)
     if extension.registers:
         yield Requirement(parameter="RegFile", values=("ff",), reason="the others have one write port")
     if (highest := max(extension.registers, default=0)) > 15:
@@ -139,4 +158,5 @@ def _summary(extension: Extension, has_model: bool) -> str:
         return f"A device on the bus at {extension.base:#x}, {unchecked}{unused}"
     mnemonics = ", ".join(each.mnemonic for each in extension.instructions)
     verdict = f"tested against its {MODEL}" if has_model else f"with no {MODEL}, so {unchecked}"
-    return f"An extension on the {extension.seam} seam ({mnemonics}), {verdict}"
+    joined = interfaces.TITLES.get(extension.interface, f"the {extension.seam} seam")
+    return f"An extension on {joined} ({mnemonics}), {verdict}"

@@ -6,12 +6,11 @@ import re
 import stat
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.text import decode_text, with_unix_line_ends
-from ibex_dse.domain.values import Source
 from ibex_dse.domain.zips import open_zip, read_member, require_deflate
 
 Files = dict[str, bytes]
@@ -50,11 +49,6 @@ def gather(given: Iterable[tuple[str, bytes]]) -> Files:
     if clash := next((p for name in files for p in PurePosixPath(name).parents if str(p) in files), None):
         raise InputError(f"{clash} is both a file and a folder", "files")
     return _without_common_folder(dict(sorted(files.items())))
-
-
-def hardware_files(sources: Mapping[str, Source]) -> dict[str, Source]:
-    """What an extension's RTL may read. Without the model and the manifest, editing those rebuilds less."""
-    return {name: each for name, each in sources.items() if name not in ("model.c", "extension.toml")}
 
 
 def _read(path: Path) -> Iterator[tuple[str, bytes]]:

@@ -10,17 +10,22 @@ from ibex_dse.catalog.built_in import built_in
 from ibex_dse.catalog.uploads.files import Files, from_paths
 from ibex_dse.catalog.uploads.firmware_manifest import MANIFEST
 from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.interfaces import Interface
 from ibex_dse.domain.names import resolve
 from ibex_dse.domain.upload import Kind
 
 _CARRIED_OVER = {"extensions", "requires", "defines", "options", "flags", "optimisation", "compressed"}
 
 
-def from_template(kind: Kind, name: str) -> Files:
+def from_template(kind: Kind, name: str, interface: Interface = "native") -> Files:
+    if interface != "native" and kind != "extension":
+        raise InputError("only an extension has an interface", "interface")
+
     def renamed(text: str) -> str:
         return text.replace(f"my-{kind}", name).replace(f"my_{kind}", name.replace("-", "_"))
 
-    files = from_paths([assets.asset(f"templates/{kind}")])
+    folder = kind if interface == "native" else f"{kind}-{interface}"
+    files = from_paths([assets.asset(f"templates/{folder}")])
     return {renamed(path): renamed(content.decode()).encode() for path, content in files.items()}
 
 

@@ -2,7 +2,6 @@
 
 from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.catalog.uploads.extension import MODEL
-from ibex_dse.catalog.uploads.files import hardware_files
 from ibex_dse.domain.core import Core
 from ibex_dse.domain.steps.lint import LintResult, LintSpec
 from ibex_dse.domain.steps.operands import OperandsSpec
@@ -17,7 +16,7 @@ def plan_lint(builder: PlanBuilder, catalog: Catalog, core: Core) -> list[str]:
     uploads = tuple(name for name in core.extensions if name in catalog.current)
     if not uploads:
         return []
-    files = {name: hardware_files(catalog.uploads[catalog.current[name]].files) for name in uploads}
+    files = {name: catalog.uploads[catalog.current[name]].files for name in uploads}
     spec = LintSpec(hardware=hardware(catalog, core), uploads=uploads, files=files)
     builder.add("lint", spec, f"{' and '.join(uploads)} in {core_title(catalog, core)}")
     return ["lint"]

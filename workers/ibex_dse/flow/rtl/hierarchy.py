@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ibex_dse.flow.rtl.adapters import adapter_labels
 from ibex_dse.flow.rtl.design import Ram
 from ibex_dse.flow.rtl.hubs import slot_label
 from ibex_dse.flow.rtl.units import Unit
@@ -32,11 +33,12 @@ _WAYS, _LINES = 2, 256
 
 
 def blocks(in_core: Sequence[Unit], on_bus: Sequence[Unit]) -> dict[str, str]:
-    """An extension's block takes in its operand isolation, and its copy in the lockstep core."""
+    """An extension's block takes in its operand isolation, its adapter, and its copy in the lockstep core."""
     found = dict(_IBEX_BLOCKS)
     for core in (_CORE, _SHADOW_CORE):
         for unit in in_core:
-            found[f"{core}.u_ext_hub.{slot_label(unit)}"] = unit.block
+            for label in (slot_label(unit), *adapter_labels(unit)):
+                found[f"{core}.u_ext_hub.{label}"] = unit.block
             found |= _unit_blocks(f"{core}.u_ext_hub", unit)
     for unit in on_bus:
         found["u_bus_hub"] = "bus-switch"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from ibex_dse.flow.rtl import adapters
 from ibex_dse.flow.rtl.units import Unit
 
 _WIDE_PORTS = """\
@@ -37,9 +38,14 @@ def instruction_hub(units: Sequence[Unit]) -> str:
     body = "".join(_instruction_unit(unit, registers) for unit in units)
     if not units:
         body = "  logic unused;\n  assign unused = ^{clk_i, rst_ni, instr_i, req_i};\n\n"
+    ports = _WIDE_PORTS if registers else ""
+    if keeping_rd := adapters.keeping_rd(units):
+        ports += "  output logic        keep_rd_o,\n"
+        body += f"  assign keep_rd_o = {_any(keeping_rd)};\n"
     return f"""\
+{adapters.adapter_modules(units)}\
 module dse_ext_hub import dse_ext_pkg::*; (
-{_WIDE_PORTS if registers else ""}\
+{ports}\
   input  logic        clk_i,
   input  logic        rst_ni,
   input  logic [31:0] instr_i,
@@ -69,6 +75,13 @@ def _instruction_unit(unit: Unit, registers: Sequence[int]) -> str:
         ports = f"    .wide_rdata_i({{{words}}}),\n    .wide_wdata_o({u}_wdata),\n    .wide_we_o({u}_we),\n"
         # The wide port has no forwarding: it waits for the writeback stage to drain.
         hold = f"wb_write_i & {u}_mask[wb_waddr_i]"
+    if adapters.is_adapted(unit):
+        instance = adapters.adapted_instance(
+            unit, unit.header(), decode=f"{u}_decode", req=f"{u}_req", rsp=f"{u}_rsp"
+        )
+    else:
+        seam = f".clk_i, .rst_ni, .instr_i, .decode_o({u}_decode), .req_i({u}_req), .rsp_o({u}_rsp)"
+        instance = f"  {unit.header()} (\n{ports}    {seam}\n  );\n"
     return f"""\
   decode_t {u}_decode, {u}_core_decode;
   req_t    {u}_req;
@@ -80,11 +93,7 @@ def _instruction_unit(unit: Unit, registers: Sequence[int]) -> str:
     .ext_decode_i({u}_decode), .ext_req_o({u}_req), .ext_rsp_i({u}_rsp)
   );
 
-  {unit.header()} (
-{ports}\
-    .clk_i, .rst_ni, .instr_i, .decode_o({u}_decode), .req_i({u}_req), .rsp_o({u}_rsp)
-  );
-
+{instance}
 """
 
 

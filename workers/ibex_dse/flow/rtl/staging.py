@@ -8,7 +8,7 @@ from ibex_dse import assets
 from ibex_dse.domain.core import Hardware
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.values import Source
-from ibex_dse.flow.rtl import hierarchy, hubs, uploads, upstream
+from ibex_dse.flow.rtl import adapters, hierarchy, hubs, uploads, upstream
 from ibex_dse.flow.rtl.design import Design, Ram
 from ibex_dse.flow.rtl.units import units_of
 from ibex_dse.flow.step import Context
@@ -54,6 +54,7 @@ def stage(
         "slang": True,
         "operand-isolation": _is_on(hardware, _OPERAND_ISOLATION),
         "extension-port": hardware.patched,
+        "keep-rd": bool(adapters.keeping_rd(in_core)),
         "wide-port": bool(wide),
     }
     upstream.apply_patches(

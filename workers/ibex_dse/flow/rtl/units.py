@@ -52,7 +52,9 @@ def _parameters(group: list[ExtensionUse]) -> dict[str, str]:
     for extension in group:
         for name, value in (extension.parameters | extension.constants).items():
             camel = "".join(word[:1].upper() + word[1:] for word in name.split("_"))
-            if merged.setdefault(camel, _literal(value)) != _literal(value):
+            # A module from another project keeps its own spelling.
+            spelled = camel if extension.interface == "native" else name
+            if merged.setdefault(spelled, _literal(value)) != _literal(value):
                 names = " and ".join(member.name for member in group)
                 raise StepError(f"{names} share the module {extension.module}, but differ in {name}")
     return merged

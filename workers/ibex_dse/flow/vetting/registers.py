@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ibex_dse.domain.unit_register import UnitRegister
+from ibex_dse.flow.vetting import socket
 from ibex_dse.flow.vetting.messages import as_the_user_names
 
 _STORAGE = "t:$*dff* t:$memwr*"
@@ -32,8 +33,8 @@ def read_registers(folder: Path, extension: str) -> list[UnitRegister]:
     registers = []
     for attributes, shape, name in _VARIABLE.findall(declared):
         path, place = _PATH.search(attributes), _PLACE.search(attributes)
-        if name in stored and path:
-            _socket, *below = path[1].replace("\\\\", "\\").split()
+        instance, *below = path[1].replace("\\\\", "\\").split() if path else [""]
+        if name in stored and instance == socket.INSTANCE:
             registers.append(
                 UnitRegister(
                     extension=extension,

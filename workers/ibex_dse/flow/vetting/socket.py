@@ -1,9 +1,11 @@
 """A top module that holds one extension as the core would, and nothing else."""
 
 from ibex_dse.domain.extension import ExtensionUse, Instruction
+from ibex_dse.flow.rtl import adapters
 from ibex_dse.flow.rtl.units import units_of
 
 TOP = "dse_socket"
+INSTANCE = "dse_socketed"
 FILE = f"{TOP}.sv"
 
 
@@ -24,13 +26,18 @@ def socket(extension: ExtensionUse) -> str:
     declarations += [f"output logic {name}" for name in checks]
     (unit,) = units_of([extension])
     # A reference that climbs out of the module must find nothing here, so no name is the core's.
-    instance = unit.header().removesuffix(unit.label) + "dse_socketed"
+    header = unit.header().removesuffix(unit.label) + INSTANCE
+    if adapters.is_adapted(unit):
+        instance = adapters.adapted_instance(unit, header, decode="decode_o", req="req_i", rsp="rsp_o")
+    else:
+        instance = f"  {header} ({', '.join(f'.{name}({name})' for name in ports)});"
     return "\n".join(
         [
             f"module {TOP} import dse_ext_pkg::*; ({', '.join(declarations)});",
-            f"  {instance} ({', '.join(f'.{name}({name})' for name in ports)});",
+            instance,
             *(f"  assign {name} = {value};" for name, value in checks.items()),
-            "endmodule\n",
+            "endmodule",
+            adapters.adapter_modules([unit]),
         ]
     )
 
