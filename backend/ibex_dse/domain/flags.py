@@ -19,6 +19,7 @@ FLAGS: dict[str, tuple[str, Severity]] = {
     "timing-leak": ("Depends on secrets", "warning"),
     "timing-varies": ("Cycles vary", "warning"),
     "counter-missing": ("Counter missing", "warning"),
+    "region-nearly-empty": ("Region nearly empty", "warning"),
     "lint-warning": ("Lint warning", "warning"),
     "unsized-cells": ("Unsized cells", "warning"),
     "mixed-nodes": ("Mixed nodes", "warning"),
