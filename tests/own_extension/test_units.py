@@ -1,11 +1,13 @@
-"""Resets, power-up values and transfers. The uploads of units/ share one core, so that it is built once."""
+"""Resets, power-up values, transfers and adapters. All these uploads share one core, which is built once."""
 
+import zlib
 from pathlib import Path
 
 import pytest
 
 from ibex_dse.catalog.catalog import load_catalog
 from ibex_dse.catalog.uploads.files import from_paths
+from ibex_dse.catalog.uploads.templates import from_template
 from ibex_dse.domain.steps.operands import OperandsSpec
 from ibex_dse.flow.local import run_steps
 from ibex_dse.planning.cores import make_core
@@ -16,6 +18,7 @@ from tests.support.own_extension import template, upload
 pytestmark = pytest.mark.slow
 
 UNITS = Path(__file__).parent / "units"
+SETTINGS = {"RV32M": "none", "clmul.BITS_PER_CYCLE": 8}
 PREAMBLE = """\
 #include <stdint.h>
 #include <stdio.h>
@@ -27,8 +30,11 @@ PREAMBLE = """\
 
 @pytest.fixture(scope="module")
 def names(home):
-    folders = sorted(UNITS.iterdir())
-    return [upload(home, from_paths([folder]), folder.name).name for folder in folders]
+    """Every point on the core also tests the two templates against their models."""
+    units = {folder.name: from_paths([folder]) for folder in sorted(UNITS.iterdir())}
+    units["crc"] = from_template("extension", "crc", "cfu")
+    units["clmul"] = from_template("extension", "clmul", "pcpi")
+    return [upload(home, files, name).name for name, files in units.items()]
 
 
 @pytest.fixture
@@ -38,7 +44,7 @@ def measure(home, names, evaluate):
     def run(body, *headers, **sweep):
         includes = "".join(f"#include <ext/{name}.h>\n" for name in headers)
         upload(home, {"main.c": f"{PREAMBLE}{includes}int main(void) {{ {body} return 0; }}\n"}, "program")
-        sweep = {"algorithm": "program", "extensions": [names], "measure": "cycles"} | sweep
+        sweep = {"algorithm": "program", "extensions": [names], "set": SETTINGS, "measure": "cycles"} | sweep
         (evaluated,) = evaluate(check=False, settings=home, **sweep)
         return evaluated.report
 
@@ -52,7 +58,7 @@ def against(home, names, builder):
     def compare(name, model, *mnemonics):
         source = upload(home, template("holder") | {"model.c": model}).files["model.c"]
         catalog = load_catalog(home)
-        core, use = make_core(catalog, "small", names), catalog.extensions[name].use({})
+        core, use = make_core(catalog, "small", names, SETTINGS), catalog.extensions[name].use({})
         chosen = tuple(each for each in use.instructions if each.mnemonic in mnemonics)
         use = use.model_copy(update={"instructions": chosen})
         lint = plan_lint(builder, catalog, core)
@@ -67,8 +73,9 @@ def against(home, names, builder):
 def test_every_kind_of_reset_is_applied_in_the_rtl_and_in_the_netlist(measure):
     """The replay fails if the netlist prints anything else. Clock gating must not shut a reset out."""
     body = "".join(f"putchar(resets_swap(0, 2, {which}));" for which in range(8)) + "putchar(ADDER);"
-    report = measure(body, "resets", measure="energy", clock_gating=True)
-    assert (report.error, report.output_hex) == (None, "a0a1a2a3a4a5a6a7b0")
+    body += "putchar(crc_op(0xc0, 0, 0, 0)); putchar(clmul_clmul(0x33, 3));"
+    report = measure(body, "resets", "crc", "clmul", measure="energy", clock_gating=True)
+    assert (report.error, report.output_hex) == (None, "a0a1a2a3a4a5a6a7b0c055")
     assert report.metrics["energy_nj"] > 0
 
 
@@ -150,3 +157,52 @@ def test_a_device_is_used_if_the_window_has_a_transfer_to_it(measure, body, head
     assert report.error is None
     flagged = " ".join(flag.message for flag in report.flags if flag.code == "extension-unused")
     assert [name for name in ("adder", "mailbox") if f"no use of {name}," in flagged] == unused
+
+
+def test_a_cfu_runs_the_words_that_cfu_playground_writes(measure):
+    """The check value of CRC-32 for `12345678`, and then the same through the intrinsic."""
+    body = """uint32_t crc;
+        __asm__ volatile(".insn r 0x0b, 1, 0, x0, %1, x0; .insn r 0x0b, 7, 0x7f, %0, %2, x0"
+                         : "=r"(crc) : "r"(0x34333231), "r"(0x38373635));
+        crc_op(~0u, 0, 0, 0); crc_op(0x34333231, 0, 1, 0);
+        printf("%08x %08x", (unsigned)~crc, (unsigned)~crc_op(0x38373635, 0, 1, 0));"""
+    report = measure(body, "crc")
+    assert (report.error, report.output_hex) == (
+        None,
+        (b"%08x %08x" % ((zlib.crc32(b"12345678"),) * 2)).hex(),
+    )
+
+
+@pytest.mark.parametrize(
+    ("word", "cycles"),
+    [
+        # The command, then the response; and 32 bits at 8 a cycle between them.
+        ("0x0b, 0, 0", [2, 2]),
+        ("0x0b, 1, 0", [6, 6]),
+        # The start, 32 bits at the manifest's 8 a cycle, and the result. The second waits out PCPI's rest.
+        ("0x7b, 0, 0", [6, 9]),
+    ],
+)
+def test_an_adapter_adds_no_cycle_to_an_instruction(measure, word, cycles):
+    def stalled(count):
+        report = measure('__asm__ volatile("' + f".insn r {word}, x0, x0, x0;" * count + '");')
+        return report.breakdowns["cycles_by_cause"]["extension"] + count
+
+    assert [stalled(1), stalled(2) - stalled(1)] == cycles
+
+
+def test_compiled_multiplications_reach_a_pcpi_unit(measure):
+    """The unit has no divider, so the library divides."""
+    body = """volatile int32_t a = -123456789, b = 987654321; int64_t product = (int64_t)a * b;
+        printf("%08x%08x %d", (unsigned)(product >> 32), (unsigned)product, (int)(b / a));"""
+    report = measure(body)
+    assert (report.error, report.output_hex) == (None, (b"%016x -8" % (-123456789 * 987654321 % 2**64)).hex())
+    assert report.breakdowns["instructions_by_class"]["multiplier"] >= 2
+
+
+def test_a_pcpi_unit_that_gives_no_result_leaves_rd_as_it_was(measure):
+    body = """for (int write = 0; write < 2; write++) {
+        uint32_t kept = 'k';
+        __asm__ volatile(".insn r 0x7b, 1, 0, %0, %1, %2" : "+r"(kept) : "r"('w'), "r"(write));
+        putchar(kept); }"""
+    assert measure(body).output_hex == b"kw".hex()

@@ -44,6 +44,16 @@ def test_a_template_can_be_uploaded_as_it_is(api, kind):
     assert (added["name"], added["kind"]) == (f"my-{kind}", kind)
 
 
+@pytest.mark.parametrize(("interface", "title"), [("cfu", "CFU-Playground"), ("pcpi", "PicoRV32")])
+def test_an_extension_template_has_a_choice_of_interface(api, interface, title):
+    start = api.get("/templates/extension.zip", params={"interface": interface}).content
+    assert title in api.post("/uploads", files={"files": ("start.zip", start)}).text
+    assert (
+        error(api.get("/templates/firmware.zip", params={"interface": interface}), 422)["field"]
+        == "interface"
+    )
+
+
 def test_a_path_that_leads_outside_is_refused(api):
     assert (
         "outside" in error(api.post("/uploads", files={"files": ("../main.c", b"int main;")}), 422)["message"]

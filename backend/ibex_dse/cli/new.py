@@ -9,6 +9,7 @@ from ibex_dse.catalog.uploads import local, templates
 from ibex_dse.catalog.uploads.files import Files
 from ibex_dse.catalog.uploads.naming import name_for
 from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.interfaces import Interface
 from ibex_dse.domain.upload import Kind
 
 app = typer.Typer(no_args_is_help=True)
@@ -19,9 +20,15 @@ Folder = Annotated[
 
 
 @app.command()
-def extension(folder: Folder) -> None:
+def extension(
+    folder: Folder,
+    interface: Annotated[
+        Interface,
+        typer.Option(help="The module's ports: our own, CFU-Playground's CFU, or PicoRV32's PCPI."),
+    ] = "native",
+) -> None:
     """One instruction: its module, manifest and C model."""
-    _write("extension", folder, templates.from_template("extension", _name(folder)))
+    _write("extension", folder, templates.from_template("extension", _name(folder), interface))
     print(f"Try it: ibex-dse eval --extension {folder} --algorithm ascon-128 --measure cycles")
 
 

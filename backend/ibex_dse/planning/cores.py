@@ -1,7 +1,7 @@
 """From a preset, overrides and extensions to the hardware that the tools build."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, combinations
+from itertools import chain, combinations, product
 
 from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.catalog.uploads.clashes import clashes_between
@@ -78,9 +78,9 @@ def why_unbuildable(catalog: Catalog, core: Core) -> str | None:
 
 
 def _clashing_uploads(catalog: Catalog, core: Core) -> Iterator[str]:
-    """Each was held against the built-in extensions when it was uploaded."""
     uploads = [catalog.extensions[name] for name in core.extensions if name in catalog.current]
-    for first, second in combinations(uploads, 2):
+    built_in = [catalog.extensions[name] for name in core.extensions if name not in catalog.current]
+    for first, second in chain(combinations(uploads, 2), product(uploads, built_in)):
         yield from (f"in {first.name}, {clash}" for clash in clashes_between(first, second))
 
 

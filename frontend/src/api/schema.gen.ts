@@ -1232,6 +1232,10 @@ export interface components {
         Extension: {
             name: string;
             seam: "instruction" | "wide" | "bus";
+            interface: "native" | "cfu" | "pcpi";
+            ports: {
+                [key: string]: string;
+            };
             module: string;
             sources: components["schemas"]["Source"][];
             march: string | null;
@@ -7992,7 +7996,9 @@ export interface operations {
     };
     download_template: {
         parameters: {
-            query?: never;
+            query?: {
+                interface?: "native" | "cfu" | "pcpi";
+            };
             header?: never;
             path: {
                 kind: "firmware" | "extension";

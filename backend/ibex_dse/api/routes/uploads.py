@@ -9,6 +9,7 @@ from ibex_dse.api.context import TheCaller, TheService
 from ibex_dse.api.downloads import ZIP, zip_download
 from ibex_dse.api.forms import form_body, form_of
 from ibex_dse.catalog.uploads.templates import from_template
+from ibex_dse.domain.interfaces import Interface
 from ibex_dse.domain.upload import Kind
 from ibex_dse.service.holdings import changes, uploads
 from ibex_dse.service.holdings.uploads import LabUpload, UploadPreview, Uploads
@@ -81,10 +82,10 @@ def download_upload(name: str, service: TheService, caller: TheCaller) -> Respon
 
 
 @router.get("/templates/{kind}.zip", response_class=Response, responses=ZIP)
-def download_template(kind: Kind, _caller: TheCaller) -> Response:
-    """Files that work as they are, to start an upload from."""
+def download_template(kind: Kind, _caller: TheCaller, interface: Interface = "native") -> Response:
+    """Files that work as they are, to start an upload from. `interface` chooses an extension's ports."""
     name = f"my-{kind}"
-    return zip_download(uploads.zip_of(name, from_template(kind, name)), name)
+    return zip_download(uploads.zip_of(name, from_template(kind, name, interface)), name)
 
 
 def _given(new: NewUpload) -> uploads.Given:

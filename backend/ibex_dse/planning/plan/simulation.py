@@ -1,10 +1,12 @@
 """Cycles, traffic and memory: build the simulator and the firmware, run the call, and check it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from ibex_dse.catalog.catalog import Catalog
+from ibex_dse.domain import encodings
 from ibex_dse.domain.algorithm import Implementation, Procedure
 from ibex_dse.domain.core import Core
+from ibex_dse.domain.extension import Extension
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.steps.compile import CompileResult, CompileSpec
 from ibex_dse.domain.steps.kat import KatSpec
@@ -114,7 +116,7 @@ def compile_spec(catalog: Catalog, point: Point) -> CompileSpec:
     algorithm = catalog.algorithms[point.algorithm]
     implementation = algorithm.implementations[point.implementation]
     needed = [catalog.extensions[name].use(settings) for name in implementation.extensions]
-    available = (catalog.extensions[name] for name in (*point.extensions, *implementation.extensions))
+    available = [catalog.extensions[name] for name in (*point.extensions, *implementation.extensions)]
     options = {name.upper(): value for name, value in point.options.items()}
     return CompileSpec(
         sources=implementation.sources,
@@ -126,7 +128,7 @@ def compile_spec(catalog: Catalog, point: Point) -> CompileSpec:
         defines=({} if implementation.procedures else algorithm.defines) | implementation.defines | options,
         flags=implementation.flags,
         optimisation=point.optimisation,
-        march=march(settings, point.compressed, {each.march for each in available if each.march}),
+        march=march(settings, point.compressed, available),
         mabi="ilp32e" if settings["RV32E"] else "ilp32",
         extensions=tuple(use.model_copy(update={"sources": ()}) for use in needed),
         procedure=_procedure(catalog, point),
@@ -135,14 +137,19 @@ def compile_spec(catalog: Catalog, point: Point) -> CompileSpec:
     )
 
 
-def march(settings: Mapping[str, Scalar], compressed: bool, extensions: set[str]) -> str:
+def march(settings: Mapping[str, Scalar], compressed: bool, extensions: Sequence[Extension]) -> str:
     """All that the core has and GCC knows, so the compiler may use an extension by itself."""
     letters = "e" if settings["RV32E"] else "i"
-    if settings["RV32M"] != "none":
+    standard = {each.march for each in extensions if each.march}
+    instructions = [instruction for each in extensions for instruction in each.instructions]
+    multiplies = encodings.has_multiplies(instructions)
+    if settings["RV32M"] != "none" or (multiplies and encodings.has_divides(instructions)):
         letters += "m"
+    elif multiplies:
+        standard.add("zmmul")
     if compressed:
         letters += "c"
-    named = sorted({*extensions, *_RV32B[str(settings["RV32B"])]})
+    named = sorted({*standard, *_RV32B[str(settings["RV32B"])]})
     return "_".join([f"rv32{letters}", "zicsr", "zifencei", *named])
 
 

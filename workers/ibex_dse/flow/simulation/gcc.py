@@ -33,6 +33,13 @@ class Gcc:
     mabi: str
     shared_cache: bool = True
 
+    @property
+    def _architecture(self) -> list[str]:
+        """GCC 12 takes the name Zmmul, but makes no multiplication for it."""
+        if "_zmmul" not in self.march:
+            return [f"-march={self.march}"]
+        return [f"-march={self.march[:5]}m{self.march[5:].replace('_zmmul', '')}", "-mno-div"]
+
     def compile(self, source: str, flags: Sequence[str]) -> str:
         """The name of the object file."""
         output = f"{source}.o"
@@ -41,7 +48,7 @@ class Gcc:
         self.context.run(
             [
                 *(ccache_prefix() if cached else ()),
-                *(GCC, "--specs=picolibc.specs", f"-march={self.march}", f"-mabi={self.mabi}"),
+                *(GCC, "--specs=picolibc.specs", *self._architecture, f"-mabi={self.mabi}"),
                 *("-ffunction-sections", "-fdata-sections", "-Wall", "-g", "-Ifirmware/include"),
                 *(f"-I{GENERATED}", f"-fdebug-prefix-map={self.context.scratch}=.", *flags),
                 *("-c", source, "-o", output),
