@@ -1,22 +1,14 @@
 import { Card } from "@mantine/core";
 import { SimpleTable } from "@/ui/SimpleTable";
 import { Problem } from "@/ui/states";
-
-const LOCATED = /(\S+\.\w+):(\d+)(?::\d+)?: (.*)$/gm;
+import { errorPlaces } from "./errorPlaces";
 
 /** Why a point failed. What a compiler or linter says of a line of source is listed by place. */
 export function Failure({ error }: { error: string }) {
-  const places = [...error.matchAll(LOCATED)].map(([, file, line, message]) => ({
-    file,
-    line,
-    message,
-  }));
+  const { places, rest } = errorPlaces(error);
   return (
     <>
-      <Problem
-        title="This point failed"
-        error={error.replace(LOCATED, "").trim() || "Its source has errors."}
-      />
+      <Problem title="This point failed" error={rest || "Its source has errors."} />
       {places.length > 0 && (
         <Card py="xs">
           <SimpleTable
