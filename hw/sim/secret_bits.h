@@ -6,11 +6,11 @@
 
 struct Secrecy {
   uint32_t bits = 0;
-  uint8_t sources = 0;  // which secrets: see Taint
+  uint16_t sources = 0;  // which secrets: see Taint
 
   explicit operator bool() const { return bits; }
   Secrecy with(uint32_t other_bits) const { return other_bits ? Secrecy{other_bits, sources} : Secrecy{}; }
-  Secrecy operator|(Secrecy other) const { return {bits | other.bits, uint8_t(sources | other.sources)}; }
+  Secrecy operator|(Secrecy other) const { return {bits | other.bits, uint16_t(sources | other.sources)}; }
   Secrecy whole() const { return with(bits ? ~0u : 0); }
 };
 

@@ -30,7 +30,7 @@ class Taint {
       Range range;
       uint32_t number;
       if (command == "secret" && plan >> range.start >> range.size >> number) {
-        mark(range, {0xFF, uint8_t(number)});
+        mark(range, {0xFF, uint16_t(number)});
       } else if (command == "device" && plan >> range.start >> range.size >> number) {
         devices_.push_back({range, number});
       } else if (Custom c; command == "custom" &&
@@ -79,11 +79,12 @@ class Taint {
   }
 
  private:
-  // The low four bits of `sources` are secrets that certainly reach a value. The high four are the same
+  // The low four bits of `sources` are secrets that certainly reach a value. The next four are the same
   // secrets, where they went into an extension earlier and the value came out of it: whether the
   // extension kept them is unknown here, so the host compares runs.
-  static constexpr uint8_t kMarked = 8;
-  static uint8_t as_possible(uint8_t sources) { return (sources << 4 | sources) & 0xF0; }
+  // kPublic is no secret: it marks what may differ between runs, so that the host can tell why they do.
+  static constexpr uint16_t kMarked = 8, kPublic = 0x100;
+  static uint16_t as_possible(uint16_t sources) { return (sources & 0x0F) << 4 | (sources & ~0x0F); }
 
   enum Kind { kBranch, kLoad, kStore, kJump, kMultiply, kDivide, kExtension };
   static constexpr const char *kKindNames[] = {"branch",   "load",   "store",    "jump",
@@ -97,10 +98,11 @@ class Taint {
     uint32_t wide;
   };
   struct Byte {
-    uint8_t bits = 0, sources = 0;
+    uint8_t bits = 0;
+    uint16_t sources = 0;
   };
   struct Site {
-    uint8_t sources = 0;
+    uint16_t sources = 0;
     uint32_t word = 0, ways = 0;  // of a branch: 1 if it fell through, 2 if it was taken
     uint64_t count = 0;
     uint64_t effects = 0, operands = 0;  // hashes of what it did each time, and of the values that it read
@@ -143,7 +145,7 @@ class Taint {
   }
 
   void use(Secrecy secret) {
-    if (measured_) used_ |= secret.sources;
+    if (measured_) used_ |= secret.sources & ~kPublic;
   }
 
   void compute(Operand a, Operand b) {
@@ -239,7 +241,7 @@ class Taint {
   void hint(uint32_t address, uint32_t size) {
     const bool secret = now_.funct3() == 2;
     marked_ |= secret && size;
-    mark({address, size}, secret ? Secrecy{0xFF, kMarked} : Secrecy{});
+    mark({address, size}, {0xFF, secret ? kMarked : kPublic});
   }
 
   // Gives what a device at this address may answer.
@@ -253,14 +255,14 @@ class Taint {
     return {};
   }
 
-  static Secrecy held_by(uint8_t unit) { return unit ? Secrecy{~0u, as_possible(unit)} : Secrecy{}; }
+  static Secrecy held_by(uint16_t unit) { return unit ? Secrecy{~0u, as_possible(unit)} : Secrecy{}; }
 
   void extension(const Custom &custom, Operand a, Operand b) {
     Secrecy read = (custom.rs1 ? a.secret : Secrecy{}) | (custom.rs2 ? b.secret : Secrecy{});
     for (uint32_t index = 0; index < 32; index++) {
       if (custom.wide >> index & 1) read = read | registers_[index];
     }
-    uint8_t &unit = units_[custom.unit];
+    uint16_t &unit = units_[custom.unit];
     const Secrecy result = read.whole() | held_by(unit);
     unit |= read.sources;
     use(result);
@@ -285,8 +287,9 @@ class Taint {
   void note(Kind kind, Secrecy secret, uint32_t effect, uint64_t operands) {
     if (!measured_) return;
     use(secret);
-    const uint32_t caller = secret && !calls_.empty() && sites_.size() < kMaxSites ? calls_.back() : 0;
-    Site &site = sites_[{now_.pc, caller, kind, bool(secret)}];
+    const bool is_secret = secret.sources & ~kPublic;
+    const uint32_t caller = is_secret && !calls_.empty() && sites_.size() < kMaxSites ? calls_.back() : 0;
+    Site &site = sites_[{now_.pc, caller, kind, is_secret}];
     if (!site.count++) {
       site.word = now_.word;
       site.callers.assign(calls_.rbegin(), calls_.rbegin() + std::min(calls_.size(), kCallersKept));
@@ -310,7 +313,7 @@ class Taint {
   Secrecy registers_[32];
   std::vector<Byte> memory_ = std::vector<Byte>(kRam.size);
   std::map<uint32_t, Secrecy> control_registers_;
-  std::map<uint32_t, uint8_t> units_;  // the sources of all that each extension was given
+  std::map<uint32_t, uint16_t> units_;  // the sources of all that each extension was given
 
   Instruction now_{};
   bool measured_ = false, marked_ = false;

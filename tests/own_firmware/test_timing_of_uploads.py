@@ -73,6 +73,11 @@ def test_the_verdict_of_a_tag_check_is_public(measure, package):
     assert evidence.refused_cycles.min > evidence.cycles.max
 
 
+def test_the_time_of_a_decryption_may_follow_its_ciphertext(measure):
+    report = decryption(measure, "for (volatile int i = c[0]; i--;) {}\n" + WHOLE)
+    assert codes(report) == ["timing-no-dependence"]
+
+
 def test_a_tag_check_whose_differences_cancel_is_reported(measure):
     report = decryption(measure, WHOLE.replace("difference |=", "difference ^="))
     assert codes(report) == ["timing-no-dependence"]

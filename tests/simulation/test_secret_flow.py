@@ -152,6 +152,15 @@ def test_firmware_may_mark_what_is_secret_and_public(check):
     assert report.timing_evidence.findings[0].secrets == ("marked",)
 
 
+def test_what_was_made_public_may_steer_the_code(check):
+    report = check(
+        "lw t0, 0(a0); snez t0, t0; sw t0, 0(a2); li t1, 4; dse_public(a2, t1)",
+        "lw t0, 0(a2); li t1, 1; beqz t0, 1f; li t1, 5",
+        "1: addi t1, t1, -1; bnez t1, 1b",
+    )
+    assert codes(report) == ["timing-no-dependence"]
+
+
 def test_a_custom_instruction_passes_on_its_operands_and_no_more(check):
     report = check(
         "#include <ext/xascon.h>",

@@ -1,6 +1,7 @@
 """Runs the timing check of one point."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ibex_dse.domain.timing_check import CycleRange, TimingEvidence, Verdict, secret_words
@@ -118,14 +119,14 @@ def _evidence(bench: Bench, runs: Sequence[Followed], names: Sequence[str]) -> T
     if spec.procedure.program and names:
         varied = SOURCES["input"]
     own_tag = spec.procedure.returns_status and spec.workload.tag_bytes > 0 and not spec.message_from
-    judged = judge(runs, varied, public_varies=bool(spec.message_from), checks_own_tag=own_tag)
+    judged = judge(runs, varied, checks_own_tag=own_tag)
     lines = SourceLines(bench, [*judged.leaks, *judged.tag_verdicts])
     findings = lines.findings(judged.leaks)
 
     finished = [each for each in runs if each.finished]
     timed = [] if any(each.called.run.activity["dummy"] for each in runs) else finished
-    cycles = _range(each.called.run for each in timed if not each.refused)
-    refused_cycles = _range(each.called.run for each in timed if each.refused)
+    cycles = _widest_range([each for each in timed if not each.refused])
+    refused_cycles = _widest_range([each for each in timed if each.refused])
     varies = any(each and each.varies for each in (cycles, refused_cycles))
     used = varied if varies else 0
     for sources in (*(each.used for each in runs), *(leak.site.sources for leak in judged.leaks)):
@@ -152,6 +153,14 @@ def _no_verdict(reason: str, inputs: int) -> TimingEvidence:
     return TimingEvidence(verdict="no-verdict", reason=reason, inputs=inputs)
 
 
-def _range(runs: Iterable[Run]) -> CycleRange | None:
+def _widest_range(runs: Sequence[Followed]) -> CycleRange | None:
+    """Among runs that public values steered alike."""
+    groups = defaultdict(list)
+    for each in runs:
+        groups[each.public_course].append(each.called.run)
+    return max(map(_range, groups.values()), key=lambda each: (each.max - each.min, each.runs), default=None)
+
+
+def _range(runs: Sequence[Run]) -> CycleRange:
     cycles = [run.cycles for run in runs]
-    return CycleRange(runs=len(cycles), min=min(cycles), max=max(cycles)) if cycles else None
+    return CycleRange(runs=len(cycles), min=min(cycles), max=max(cycles))

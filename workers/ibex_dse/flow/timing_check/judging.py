@@ -1,10 +1,10 @@
 """Decides, from all runs together, which instructions depend on a secret."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
-from ibex_dse.flow.timing_check.taint import CERTAIN, SOURCES, Followed, Site, SiteKey
+from ibex_dse.flow.timing_check.taint import CERTAIN, PUBLIC, SOURCES, Followed, Site, SiteKey
 
 _BOTH_WAYS = 3
 
@@ -37,28 +37,28 @@ class _History:
         sources = 0
         for site in self.present:
             sources |= site.sources
-        return sources
+        return sources & ~PUBLIC
 
     def values(self, of: Callable[[Site], Hashable], *, refused: bool) -> set[Hashable]:
         return {site and of(site) for run, site in self.sites if run.finished and run.refused == refused}
 
     def differs(self) -> bool:
-        """Between two runs with one verdict. To run more or less often is another instruction's doing."""
+        """Between runs with one public course. To run more often is the doing of another instruction."""
         effects = defaultdict(set)
-        ways: dict[bool, int] = defaultdict(int)
+        ways: dict[Hashable, int] = defaultdict(int)
         for run, site in self.sites:
             if site and run.finished:
-                effects[run.refused, site.executions].add(site.effects)
-                ways[run.refused] |= site.ways
+                effects[run.public_course, site.executions].add(site.effects)
+                ways[run.public_course] |= site.ways
         if any(len(each) > 1 for each in effects.values()):
             return True
         # But a branch that goes both ways may end its own loop.
-        verdicts = [refused for refused, _ in effects]
-        return any(seen == _BOTH_WAYS and verdicts.count(refused) > 1 for refused, seen in ways.items())
+        lengths = Counter(course for course, _ in effects)
+        return any(seen == _BOTH_WAYS and lengths[course] > 1 for course, seen in ways.items())
 
 
-def judge(runs: Sequence[Followed], varied: int, *, public_varies: bool, checks_own_tag: bool) -> Judged:
-    """`varied` has the sources that differ between the runs, and `public_varies` says if more does."""
+def judge(runs: Sequence[Followed], varied: int, *, checks_own_tag: bool) -> Judged:
+    """`varied` has the sources that differ between the runs."""
     keys = dict.fromkeys(key for run in runs for key in run.sites)
     histories = {key: _History([(run, run.sites.get(key)) for run in runs]) for key in keys}
     # No run differs in what the firmware marked, so comparing them cannot clear it.
@@ -75,7 +75,7 @@ def judge(runs: Sequence[Followed], varied: int, *, public_varies: bool, checks_
     for key, history in histories.items():
         if key in reached:
             continue
-        unseen_flow = not (diverges or public_varies or key[0] in named)
+        unseen_flow = not (diverges or key[0] in named)
         if (history.sources or unseen_flow) and history.differs():
             leaks.append(key)
     return Judged(

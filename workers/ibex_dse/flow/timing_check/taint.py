@@ -1,7 +1,8 @@
 """Runs cases while the testbench follows their secrets. hw/sim/taint.h reads the plan, and reports."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from ibex_dse.domain.steps.verilate import VerilateSpec
@@ -15,6 +16,8 @@ from ibex_dse.flow.simulation.reference import Case
 SOURCES: dict[Secret, int] = {"key": 1, "message": 2, "input": 4, "marked": 8}
 """A bit for each secret. The same bit four places higher says that it may have come through an extension."""
 CERTAIN = 0x0F
+PUBLIC = 0x100
+"""No secret, but differs between runs: a ciphertext that is to be decrypted, or what `dse_public` names."""
 _LENGTH_BYTES = 4
 
 
@@ -57,6 +60,12 @@ class Followed:
     """The sources of all that the window worked on."""
     sites: dict[SiteKey, Site]
 
+    @cached_property
+    def public_course(self) -> Hashable:
+        """What public values made the run do. Only runs that agree in this can be compared."""
+        steered = (site for site in self.sites.values() if site.sources == PUBLIC)
+        return self.refused, frozenset((site.pc, site.kind, site.effects) for site in steered)
+
 
 def secrets_in(sources: int) -> tuple[Secret, ...]:
     return tuple(name for name, bit in SOURCES.items() if (sources | sources >> 4) & bit)
@@ -81,15 +90,17 @@ def follow(bench: Bench, cases: Sequence[Case], names: Sequence[str], **changes:
             refused=bool(checks_tag and called.run.returned),
             marked=found.marked,
             used=found.used,
-            sites={(site.pc, site.caller, site.kind, site.sources != 0): site for site in found.sites},
+            sites={
+                (site.pc, site.caller, site.kind, site.sources & ~PUBLIC != 0): site for site in found.sites
+            },
         )
         for case, called, found in zip(cases, calls, reports, strict=True)
     ]
 
 
 def _plan(bench: Bench, case: Case, names: Sequence[str]) -> Iterator[str]:
-    for secret, span in _secret_memory(bench, case, names).items():
-        yield f"secret {span.start} {span.size} {SOURCES[secret]}"
+    for source, span in _followed_memory(bench, case, names).items():
+        yield f"secret {span.start} {span.size} {source}"
     hardware = bench.verilated.spec(VerilateSpec).hardware
     if hardware.parameters.get("RV32M", "").endswith("RV32MSlow"):
         yield "slow_multiplier"
@@ -105,9 +116,10 @@ def _plan(bench: Bench, case: Case, names: Sequence[str]) -> Iterator[str]:
             yield f"custom {instruction.mask} {instruction.match} {unit} {has} {wide}"
 
 
-def _secret_memory(bench: Bench, case: Case, names: Sequence[str]) -> dict[Secret, Span]:
-    spec = bench.spec
-    if spec.procedure.program:
-        return {"input": Span(INPUT.start + _LENGTH_BYTES, len(case.inputs.message))}
-    layout = harness.lay_out(bench.program, spec, case)
-    return {secret: layout.buffers[secret] for secret in SOURCES if secret in names}
+def _followed_memory(bench: Bench, case: Case, names: Sequence[str]) -> dict[int, Span]:
+    """By source."""
+    if bench.spec.procedure.program:
+        return {SOURCES["input"]: Span(INPUT.start + _LENGTH_BYTES, len(case.inputs.message))}
+    buffers = harness.lay_out(bench.program, bench.spec, case).buffers
+    secrets = {bit: buffers[name] for name, bit in SOURCES.items() if name in names}
+    return secrets | {PUBLIC: buffers["message"]} if bench.spec.message_from else secrets
