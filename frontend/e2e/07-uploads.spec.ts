@@ -75,3 +75,12 @@ test("a folder is uploaded, measured on given bytes, and then broken in a new ve
   await button(page.getByRole("dialog"), "Delete").click();
   await expect(page.getByText("Nothing is uploaded yet")).toBeVisible();
 });
+
+test("an extension template is chosen by its interface, and uploads as it is", async ({ page }) => {
+  await page.goto("/uploads");
+  await button(page, "Extension template").click();
+  const { path } = await saved(page, page.getByRole("menuitem", { name: "PicoRV32's PCPI" }));
+  await page.getByLabel("Files", { exact: true }).setInputFiles(path);
+  await button(page, "Upload").click();
+  await expect(page.getByRole("region", { name: "my-extension" })).toContainText("PicoRV32's PCPI");
+});

@@ -1,11 +1,11 @@
-import { Alert, Button, Grid, Stack } from "@mantine/core";
-import { IconCode, IconDownload } from "@tabler/icons-react";
+import { Alert, Grid, Stack } from "@mantine/core";
+import { IconCode } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
-import { humanise } from "@/analysis/format";
 import { api, unwrap } from "@/api/client";
 import { useRights } from "@/api/session";
 import { Page } from "@/ui/Page";
 import { Empty, Loaded } from "@/ui/states";
+import { Templates } from "./Templates";
 import { UploadCard } from "./UploadCard";
 import { UploadForm } from "./UploadForm";
 
@@ -20,18 +20,7 @@ export function UploadsPage() {
       narrow
       title="Your own"
       lead="Firmware and extensions of your own, measured by the same rules as the built-in ones."
-      actions={["firmware", "extension"].map((kind) => (
-        <Button
-          key={kind}
-          variant="default"
-          leftSection={<IconDownload size={16} />}
-          component="a"
-          href={`/api/v1/templates/${kind}.zip`}
-          download
-        >
-          {humanise(kind)} template
-        </Button>
-      ))}
+      actions={<Templates />}
     >
       <Loaded query={uploads} what="the uploads">
         {({ items, off }) => (
