@@ -174,3 +174,27 @@ def test_a_register_loses_its_initial_value_and_a_constant_keeps_it(reading):
     )
     assert problems == []
     assert "register,constant=8'd22,half=8'd33;" in text
+
+
+def test_a_table_of_sines_is_computed(reading):
+    text, problems = reading(
+        unit(
+            "reg [31:0] k [63:0]; integer i; real r;",
+            "initial for (i = 0; i < 64; i = i + 1) begin",
+            "  r = $sin(i + 1); k[i] = $floor((r < 0 ? -r : r) * 4294967296.0);",
+            "end",
+            "assign y = k[a[5:0]];",
+        )
+    )
+    assert problems == []
+    # The first and the last constant of MD5, from RFC 1321.
+    assert "k[0]=32'hd76aa478;" in text and "k[63]=32'heb86d391;" in text
+    assert "real" not in text
+
+
+def test_what_nothing_writes_is_zero(reading):
+    text, problems = reading(
+        {"unit.sv": unit(TABLE.replace("= rom", "= open | rom"), "wire open;"), "t.hex": "1"}
+    )
+    assert problems == []
+    assert "rom[0:3]='{default:'0};" in text and "wireopen='0;" in text

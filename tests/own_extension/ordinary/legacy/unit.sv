@@ -19,7 +19,7 @@ module unit import dse_ext_pkg::*; (
   total #7 u_total (clk_i, rst_ni, req_i.valid && waited_q && part == 0, a, answers[0]);
   hints u_hints (a[1:0], b[1:0], answers[1][1:0], answers[1][3:2]);
   assign answers[1][31:4] = '0;
-  pick u_pick (.word(a), .\final (b[0]), .out(answers[2]));
+  pick u_pick (.word(a), .\final (b[0]), .out(answers[2]),);
   mirrors u_mirrors (a[7:0], b[7:0], answers[3][7:0], answers[3][15:8], answers[3][19:16], answers[3][21:20]);
   assign answers[3][31:22] = '0;
   aes_sbox aes_sbox (a, answers[4]);

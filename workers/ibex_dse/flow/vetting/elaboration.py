@@ -54,8 +54,8 @@ def elaborate(context: Context, extension: ExtensionUse, files: Mapping[str, Sou
         (folder / path.name).write_text(path.read_text())
     (folder / socket.FILE).write_text(socket.socket(renamed(extension)))
     read = read_upload(context, folder, extension, files, [name for name in _FILES if name != _UPLOAD])
-    verdict = Verdict(read.text, [*read.errors, *read.refusals])
-    if not read.errors and not read.has_gaps:
+    verdict = Verdict(read.text, [*read.errors, *read.refusals], read.warnings)
+    if not read.errors:
         verdict.problems += refused_constructs(read.text)
         (folder / _UPLOAD).write_text(read.text)
         _lint(context, folder, extension, verdict)

@@ -16,6 +16,7 @@ module total (clk, rst_n, add, a, sum);
     else if (add) begin
       sum <= `TCQ next;
       $display("sum %x", next);
+      if (next === 32'bx) $error("unknown at %t", $time);
     end
 endmodule
 
@@ -39,7 +40,8 @@ endmodule
 
 module pick (input [31:0] word, input final, output [31:0] out, output carry);
   wire [7:0] byte = final ? word[31:24] : word[7:0];
-  wire [7:0] process = byte;
+  reg [7:0] config;  // nothing drives it
+  wire [7:0] process = byte | config;
   and #(1, 2) (carry, word[0], final);
   assign #2 out = {24'd0, process};
 endmodule

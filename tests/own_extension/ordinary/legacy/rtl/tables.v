@@ -1,7 +1,14 @@
 module computed (input [3:0] x, output [3:0] y);
   reg [3:0] box [15:0];
   integer i;
-  initial for (i = 0; i < 16; i = i + 1) box[i] <= 7 * i + 3;
+  initial begin
+    i = 0;
+    while (i < 15) repeat (3) begin
+      box[i] <= 7 * i + 3;
+      i = i + 1;
+    end
+    box[15] = 12;
+  end
   assign y = box[x];
 endmodule
 

@@ -8,13 +8,14 @@ from pathlib import Path
 from pyslang.syntax import SyntaxTree
 
 from ibex_dse.flow.vetting.reading.delayed_logic import DelayedLogic
-from ibex_dse.flow.vetting.reading.elaborating import Elaborated
+from ibex_dse.flow.vetting.reading.elaborating import Elaborated, path_of
 from ibex_dse.flow.vetting.reading.initial_values import InitialValues
 from ibex_dse.flow.vetting.reading.job import ANSWER, JOB, Answer, Job
 from ibex_dse.flow.vetting.reading.names import ELEMENTS, Names, element_name
 from ibex_dse.flow.vetting.reading.parsing import parse_upload
 from ibex_dse.flow.vetting.reading.refused import Refusals
 from ibex_dse.flow.vetting.reading.simulation_only import without_simulation_only
+from ibex_dse.flow.vetting.reading.spellings import as_both_tools_read
 from ibex_dse.flow.vetting.reading.syntax import (
     Node,
     Writer,
@@ -26,6 +27,7 @@ from ibex_dse.flow.vetting.reading.syntax import (
     parse_text,
     place_of,
 )
+from ibex_dse.flow.vetting.reading.unset import Unset
 from ibex_dse.flow.vetting.reading.used import unused
 
 
@@ -42,7 +44,7 @@ def read(job: Job) -> Answer:
     # Names of its own, and nothing that only some tools obey.
     names = Names(tree, job.prefix, surroundings)
     writer = Writer(tree.sourceManager, names.spell)
-    writer.write(names.arranged(), first_of(without_simulation_only, names.edit))
+    writer.write(names.arranged(), first_of(without_simulation_only, as_both_tools_read, names.edit))
     answer = Answer(names=names.users_names())
 
     # Only the branches that its parameters choose, with its tables written out.
@@ -50,9 +52,11 @@ def read(job: Job) -> Answer:
     design = Elaborated([tree, *surroundings], job.top)
     initial = InitialValues(design, Path(job.folder))
     answer.refusals = [*design.open_inputs(), *sorted(design.misspelt()), *initial.refusals]
-    answer.preset, answer.counters = initial.preset, sorted(set(design.counters))
+    answer.preset, answer.counters = initial.preset, sorted(map(path_of, design.counters))
+    unset = Unset(design)
+    answer.warnings = unset.warnings
     writer = Writer(sources)
-    writer.write([tree.root], first_of(design.edit, initial.edit, DelayedLogic(design).edit))
+    writer.write([tree.root], first_of(design.edit, initial.edit, unset.edit, DelayedLogic(design).edit))
 
     # Only what is still used, which is all that is judged.
     tree = parse_text(writer.text())
@@ -63,7 +67,6 @@ def read(job: Job) -> Answer:
     )
     answer.text = writer.text()
     answer.refusals += refusals.found
-    answer.has_gaps = refusals.leaves_a_gap
     gone = every_place - writer.places
     found = [*design.errors, *errors(tree.sourceManager, tree.diagnostics)]
     answer.errors = [f"{place}: {message}" for place, message in found if place not in gone]

@@ -51,11 +51,11 @@ class Elaborated:
         self.analysis.analyze(self.compilation)
         self.compilation.unfreeze()
 
-        self.counters: list[str] = []
+        self.counters: set[Ast] = set()
         self.instances: list[Ast] = []
         self.procedures: list[Ast] = []
-        self.variables: list[Ast] = []
-        self._read: set[Ast] = set()
+        self.signals: list[Ast] = []
+        self.read: set[Ast] = set()
         self._taken: set[Node] = set()
         self._untaken: set[Node] = set()
         self._tied: set[Node] = set()
@@ -65,7 +65,7 @@ class Elaborated:
     def constant(self, expression: Ast) -> Any:
         """Its value, or None if that is only known while the circuit runs."""
         value = expression.eval(EvalContext(self._root))
-        return None if value.value is None else value
+        return value or None
 
     def branch_taken(self, statement: Ast) -> bool | None:
         """For an `if` that parameters decide."""
@@ -80,7 +80,7 @@ class Elaborated:
                 port = connection.port
                 if port.kind != SymbolKind.Port or port.direction != ArgumentDirection.In:
                     continue
-                if connection.expression is not None or port.internalSymbol not in self._read:
+                if connection.expression is not None or port.internalSymbol not in self.read:
                     continue
                 named = (each for each in instance.syntax if each.kind == SyntaxKind.NamedPortConnection)
                 if written := next((each for each in named if each.name.valueText == port.name), None):
@@ -91,7 +91,7 @@ class Elaborated:
 
     def misspelt(self) -> Iterator[str]:
         """Verilog makes a wire of any unknown name in a port list."""
-        for net in self._read:
+        for net in self.read:
             if net.kind == SymbolKind.Net and net.isImplicit and not self.analysis.getDrivers(net):
                 where = place(self.sources, net.location)
                 yield f"{where}: {net.name} is not declared, and nothing drives it"
@@ -111,20 +111,20 @@ class Elaborated:
     def _note(self, each: Ast) -> VisitAction:
         match each.kind:
             case ExpressionKind.NamedValue:
-                self._read.add(each.symbol)
+                self.read.add(each.symbol)
             case SymbolKind.Instance:
                 self.instances.append(each)
             case SymbolKind.ProceduralBlock:
                 self.procedures.append(each)
-            case SymbolKind.Variable:
-                self.variables.append(each)
+            case SymbolKind.Variable | SymbolKind.Net:
+                self.signals.append(each)
             case SymbolKind.GenerateBlock if each.isUninstantiated:
                 return VisitAction.Skip
             case SymbolKind.GenerateBlock:
                 self._taken.add(each.syntax)
             case StatementKind.ForLoop:
                 starts = (start for start in each.initializers if start.kind == ExpressionKind.Assignment)
-                self.counters += filter(None, (path_of(start.left.getSymbolReference()) for start in starts))
+                self.counters.update(filter(None, (start.left.getSymbolReference() for start in starts)))
             case StatementKind.Conditional:
                 taken = self.branch_taken(each)
                 for branch, when in ((each.ifTrue, True), (each.ifFalse, False)):
@@ -139,4 +139,4 @@ class Elaborated:
 
 def path_of(symbol: Ast) -> str:
     """Below the top, as Yosys names it."""
-    return str(symbol.hierarchicalPath.partition(".")[2]) if symbol else ""
+    return str(symbol.hierarchicalPath.partition(".")[2])

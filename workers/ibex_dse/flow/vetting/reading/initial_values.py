@@ -9,9 +9,9 @@ from pyslang.analysis import DriverFlags, DriverSource
 from pyslang.ast import ExpressionKind, ProceduralBlockKind, StatementKind, SymbolKind, VisitAction
 from pyslang.syntax import SyntaxKind
 
-from ibex_dse.flow.vetting.reading import memory_files
+from ibex_dse.flow.vetting.reading import memory_files, real_numbers
 from ibex_dse.flow.vetting.reading.elaborating import Ast, Elaborated, path_of
-from ibex_dse.flow.vetting.reading.syntax import Node, Piece, called, descend, place, place_of
+from ibex_dse.flow.vetting.reading.syntax import Node, Piece, called, descend, is_local, place, place_of
 
 MOST_WORDS = 16_384
 """That the files of one upload may put in tables."""
@@ -36,11 +36,14 @@ class InitialValues:
         self._waits: dict[Node, Node] = {}
         self._edits: dict[Node, Sequence[Piece]] = {}
 
-        for block in design.procedures:
-            if block.procedureKind == ProceduralBlockKind.Initial:
-                self._follow(block.body, block.syntax, decided=False)
+        blocks = [each for each in design.procedures if each.procedureKind == ProceduralBlockKind.Initial]
+        for block in blocks:
+            self._follow(block.body, block.syntax, decided=False)
         self._note_declarations()
         self._drop_those_of_registers()
+        self._compute(
+            [each for each in blocks if each.syntax not in self._waits and real_numbers.uses_reals(each)]
+        )
 
     def edit(self, node: Node) -> Sequence[Piece] | None:
         if node in self._edits:
@@ -101,9 +104,9 @@ class InitialValues:
     def _note_declarations(self) -> None:
         ports = (port for instance in self._design.instances for port in instance.body.portList)
         of_ports = {port.internalSymbol: port.initializer for port in ports if port.kind == SymbolKind.Port}
-        for variable in self._design.variables:
+        for variable in (each for each in self._design.signals if each.kind == SymbolKind.Variable):
             value, syntax = variable.initializer or of_ports.get(variable), variable.syntax
-            if value is not None and syntax.kind == SyntaxKind.Declarator and not _is_local(syntax):
+            if value is not None and syntax.kind == SyntaxKind.Declarator and not is_local(syntax):
                 self._settings[syntax.initializer].append((variable, self._is_zero(value)))
                 self._read |= _variables(value)
 
@@ -120,6 +123,25 @@ class InitialValues:
             if any(each in self._settings for each in descend(block)):
                 self._refuse(wait, "an initial block that waits is refused: only a testbench can do that")
 
+    def _compute(self, blocks: Sequence[Ast]) -> None:
+        results: dict[Node, list[list[str] | None]] = defaultdict(list)
+        for block in blocks:
+            variables = [each for each in _variables(block.body) if each.kind == SymbolKind.Variable]
+            self._edits |= {each.syntax.parent: [] for each in variables if each.type.isFloating}
+            drivers = (driver for each in variables for driver in self._design.analysis.getDrivers(each))
+            is_alone = all(
+                driver.containingSymbol is block or driver.symbol in self._design.counters
+                for driver in drivers
+            )
+            results[block.syntax].append(
+                real_numbers.run(block, variables, self._design.counters) if is_alone else None
+            )
+        for syntax, (first, *others) in results.items():
+            self._edits[syntax] = ["initial begin", *(first or []), "end"]
+            if first is None or any(each != first for each in others):
+                rule = "must fill its tables by itself, and alike in every instance"
+                self._refuse(syntax, f"an initial block that computes with real numbers {rule}")
+
     def _is_driven(self, variable: Ast) -> bool:
         """Whether the running circuit writes all its bits."""
         spans = sorted(
@@ -135,7 +157,7 @@ class InitialValues:
 
     def _is_zero(self, expression: Ast) -> bool:
         value = self._design.constant(expression)
-        return value is not None and _all_zero(value)
+        return value is not None and expression.type.isFixedSize and _all_zero(value)
 
     def _note_load(self, call: Ast, syntax: Node, base: str) -> None:
         try:
@@ -207,14 +229,4 @@ def _variables(expression: Ast) -> set[Ast]:
 
 def _all_zero(value: Ast) -> bool:
     """An unknown bit counts as zero, since nothing can rely on it."""
-    return all(map(_all_zero, value.value)) if isinstance(value.value, list) else not value.isTrue()
-
-
-def _is_local(declarator: Node) -> bool:
-    """Declared in a function, a task or a block of statements."""
-    holder = declarator.parent.parent
-    return holder.kind.name.endswith("Statement") or holder.kind in (
-        SyntaxKind.FunctionDeclaration,
-        SyntaxKind.TaskDeclaration,
-        SyntaxKind.FunctionPortList,
-    )
+    return all(map(_all_zero, value.value)) if value.isContainer() else not value.isTrue()

@@ -45,8 +45,7 @@ class Answer:
     """Faults after which no other tool can read the text."""
     refusals: list[str] = field(default_factory=list)
     """Constructs that were taken out of the text, so that the other checks can still run."""
-    has_gaps: bool = False
-    """The text uses one of those, so no other tool can read it."""
+    warnings: list[str] = field(default_factory=list)
     names: dict[str, str] = field(default_factory=dict)
     """For each name that was changed, the user's."""
     preset: dict[str, str] = field(default_factory=dict)

@@ -12,6 +12,7 @@ from ibex_dse.flow.vetting.reading.job import Job
 from ibex_dse.flow.vetting.reading.syntax import errors, new_sources, place, place_of
 
 _HEADERS = (".svh", ".vh")
+_VERILOG = (b"1364-2005", b"1364-2001-noconfig", b"1364-1995")
 _VENDORS = ("pragma", "synopsys", "synthesis", "xilinx", "cadence", "ambit")
 _SKIPPED = {"translate_off": "translate_on", "synthesis_off": "synthesis_on"}
 
@@ -58,23 +59,24 @@ def _with_verilog_keywords(job: Job, files: Sequence[Path], tree: SyntaxTree) ->
     tried: set[Path] = set()
     while file := next((each for each in _faulty_verilog(tree) if each not in tried), None):
         tried.add(file)
-        content = file.read_bytes()
-        file.write_bytes(b'`begin_keywords "1364-2005" ' + content + b"\n`end_keywords\n")
-        other = _parse(job, files)
-        if list(_faulty_verilog(other)).count(file) < list(_faulty_verilog(tree)).count(file):
-            tree = other
-        else:
-            file.write_bytes(content)
+        content = best = file.read_bytes()
+        for version in _VERILOG:
+            if faults := list(_faulty_verilog(tree)).count(file):
+                file.write_bytes(b'`begin_keywords "%b" %b\n`end_keywords\n' % (version, content))
+                other = _parse(job, files)
+                if list(_faulty_verilog(other)).count(file) < faults:
+                    tree, best = other, file.read_bytes()
+        file.write_bytes(best)
     return tree
 
 
 def _faulty_verilog(tree: SyntaxTree) -> Iterator[Path]:
-    """For each error, the `.v` files that hold it or include it."""
+    """For each error, the Verilog files that hold it or include it."""
     sources = tree.sourceManager
     for fault in _faults(tree):
         location = sources.getFullyExpandedLoc(fault.location)
         while location:
-            if (path := _path(tree, location.buffer)).suffix == ".v":
+            if (path := _path(tree, location.buffer)).suffix in (".v", ".vh"):
                 yield path
             location = sources.getIncludedFrom(location.buffer)
 

@@ -23,7 +23,7 @@ _REFUSED = {
     SyntaxKind.ClassDeclaration: ("class", "it becomes no gates"),
     SyntaxKind.ProgramDeclaration: ("program", "it becomes no gates"),
 }
-_ENDS_SIMULATION = ("$finish", "$stop")
+_ENDS_SIMULATION = ("$error", "$fatal", "$finish", "$stop")
 
 
 class Refusals:
@@ -31,14 +31,13 @@ class Refusals:
 
     def __init__(self, sources: SourceManager) -> None:
         self.found: list[str] = []
-        self.leaves_a_gap = False
-        """Whether the text still uses something that was taken out."""
         self._sources = sources
 
     def edit(self, node: Node) -> Sequence[Piece] | None:
         if node.kind in _REFUSED:
             self._add(node, *_REFUSED[node.kind])
-            self.leaves_a_gap |= node.kind in (SyntaxKind.DPIImport, SyntaxKind.ClassDeclaration)
+            if node.kind == SyntaxKind.DPIImport:
+                return [node.method, f"; end{node.method.keyword.rawText}"]
             return nothing(node)
         if called(node) in _ENDS_SIMULATION or self._is_refused(node, called(node)):
             return nothing(node)

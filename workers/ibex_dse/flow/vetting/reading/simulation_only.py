@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pyslang.syntax import SyntaxKind
 
-from ibex_dse.flow.vetting.reading.syntax import Node, Piece, called, descend, nothing, replacing
+from ibex_dse.flow.vetting.reading.syntax import Node, Piece, called, nothing
 
 _NO_GATES = {
     SyntaxKind[name]
@@ -34,10 +34,6 @@ def without_simulation_only(node: Node) -> Sequence[Piece] | None:
         specs = (each for each in node if each.kind == SyntaxKind.AttributeSpec)
         kept = (each for each in specs if _KEPT_ATTRIBUTES.fullmatch(each.name.valueText))
         return [piece for each in kept for piece in ("(*", each, "*)")]
-    if _is_sensitivity_list(node):
-        return ["@*"]
-    if node.kind == SyntaxKind.FunctionPrototype and _can_be_automatic(node):
-        return replacing(node, node.keyword, [node.keyword, "automatic"])
     return None
 
 
@@ -52,22 +48,3 @@ def _in_initial(node: Node) -> bool:
     while node is not None and node.kind != SyntaxKind.InitialBlock:
         node = node.parent
     return node is not None
-
-
-def _can_be_automatic(prototype: Node) -> bool:
-    """Each call is logic of its own. Yosys would join the calls' static variables, and so their arguments."""
-    routine = prototype.parent
-    if prototype.lifetime or routine.kind not in (SyntaxKind.FunctionDeclaration, SyntaxKind.TaskDeclaration):
-        return False
-    parts = list(descend(routine))
-    own = {each.name.valueText for each in parts if each.kind == SyntaxKind.Declarator}
-    delayed = (each.left for each in parts if each.kind == SyntaxKind.NonblockingAssignmentExpression)
-    return not any(each.getFirstToken().valueText in own for each in delayed)
-
-
-def _is_sensitivity_list(node: Node) -> bool:
-    """Gates follow every signal that a block reads, whichever of them it lists."""
-    if node.kind not in (SyntaxKind.EventControl, SyntaxKind.EventControlWithExpression):
-        return False
-    events = (each for each in descend(node) if each.kind == SyntaxKind.SignalEventExpression)
-    return bool(node.parent.parent.kind == SyntaxKind.AlwaysBlock and not any(each.edge for each in events))

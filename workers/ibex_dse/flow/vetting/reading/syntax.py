@@ -200,3 +200,13 @@ def is_generate_branch(node: Node) -> bool:
     if parent.kind in (SyntaxKind.ElseClause, SyntaxKind.StandardCaseItem, SyntaxKind.DefaultCaseItem):
         return bool(parent.parent.kind in (SyntaxKind.IfGenerate, SyntaxKind.CaseGenerate))
     return bool(parent.kind in (SyntaxKind.IfGenerate, SyntaxKind.LoopGenerate))
+
+
+def is_local(declarator: Node) -> bool:
+    """Declared in a function, a task or a block of statements."""
+    holder = declarator.parent.parent
+    return holder.kind.name.endswith("Statement") or holder.kind in (
+        SyntaxKind.FunctionDeclaration,
+        SyntaxKind.TaskDeclaration,
+        SyntaxKind.FunctionPortList,
+    )
