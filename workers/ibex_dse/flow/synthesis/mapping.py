@@ -90,8 +90,7 @@ def _generic(bench: Bench, cells: Cells, design: Design, adders: str, clock_gati
         black_boxes=f"--blackboxed-module {CLOCK_GATE} --blackboxed-module {RAM_MACRO}",
         adders=adders,
         clock_gating=gating if clock_gating else "",
-        liberty=f"-liberty {STORAGE_LIBERTY}",
-        dont_use="",
+        liberty=STORAGE_LIBERTY,
     )
     bench.yosys(script)
     return read_generic(bench.folder / "generic.json", design, cells.library)
