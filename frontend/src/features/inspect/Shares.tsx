@@ -10,8 +10,7 @@ const FIRST_ROWS = 14;
 const NO_PHASE = "(no phase)";
 
 const HELP: Record<string, string> = {
-  cycles_by_function:
-    "Each function's own cycles, and inclusive of those of the ones that it calls.",
+  cycles_by_function: "Each function's own cycles. The inclusive ones add those of its callees.",
   cycles_by_phase: "Phases that the firmware names. One inside another reads outer/inner.",
   cycles_by_cause: "Cycles that retire an instruction, and why the others do not.",
   instructions_by_class: "The instruction mix.",
@@ -76,7 +75,7 @@ export function Shares({ name, point, catalog }: Props) {
               <Table.Td ta="right" w={60} c="dimmed">
                 {fixed(100 * (compare(share, value, total) ?? 0), 1)}%
               </Table.Td>
-              <Table.Td w={inclusive ? "14%" : "32%"} pr={0}>
+              <Table.Td w={inclusive ? "14%" : "32%"} pr={0} visibleFrom="xs">
                 <Box
                   h={10}
                   miw={value > 0 ? 1 : 0}
