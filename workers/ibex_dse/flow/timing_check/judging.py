@@ -64,7 +64,7 @@ def judge(runs: Sequence[Followed], varied: int, *, checks_own_tag: bool) -> Jud
     # No run differs in what the firmware marked, so comparing them cannot clear it.
     certain = CERTAIN | SOURCES["marked"] << 4
     reached = {key: history for key, history in histories.items() if history.sources & certain}
-    verdicts = {key for key, history in reached.items() if _is_tag_verdict(history)}
+    verdicts = {key for key in reached if _is_tag_verdict(_secret_or_public(runs, key))}
     if checks_own_tag:
         verdicts |= _own_tag_verdict(reached)
     leaks = [key for key in reached if key not in verdicts]
@@ -87,6 +87,12 @@ def judge(runs: Sequence[Followed], varied: int, *, checks_own_tag: bool) -> Jud
 def _dependent(history: _History, varied: int) -> Dependent:
     busiest = max(history.present, key=lambda site: site.executions)
     return Dependent(busiest._replace(sources=history.sources or varied), history.differs())
+
+
+def _secret_or_public(runs: Sequence[Followed], key: SiteKey) -> _History:
+    """A comparison may give a constant for a right tag, and something secret only for a wrong one."""
+    pc, _, kind, _ = key
+    return _History([(run, run.sites.get(key) or run.sites.get((pc, 0, kind, False))) for run in runs])
 
 
 def _is_tag_verdict(history: _History) -> bool:
