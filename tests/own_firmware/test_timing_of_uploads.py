@@ -104,6 +104,21 @@ def test_a_program_may_refuse_the_other_inputs(measure):
     assert evidence.unfinished == 1
 
 
+def test_what_comes_before_a_restart_of_the_count_is_left_out(measure):
+    source = """#include "dse.h"
+        volatile char table[256];
+        __attribute__((noipa)) int early(void) { return table[dse_input[0]]; }
+        __attribute__((noipa)) int late(void) { return table[dse_input[0]]; }
+        __attribute__((noipa)) int restarts(void) { __asm__ volatile("csrw mcycle, zero");
+          return late() + 1; }
+        int main(void) { early(); return restarts() - 1; }"""
+    report = measure({"main.c": source}, workload={"message": "05"}, timing_check=1)
+    assert [finding.function for finding in report.timing_evidence.findings] == ["late"]
+    tree = [(node.function, node.depth, node.calls) for node in report.call_tree]
+    assert tree == [("main", 0, 0), ("restarts", 1, 0), ("late", 2, 1)]
+    assert report.breakdowns["inclusive_cycles_by_function"]["main"] == report.metrics["cycles"]
+
+
 def test_the_input_of_a_prebuilt_program_is_followed(measure, tmp_path):
     source = "volatile char table[256];\nint main(void) { return table[*(unsigned char *)0x1B0004]; }"
     report = measure(prebuilt(tmp_path, source, "-g"), workload={"message": "05"}, timing_check=1)
