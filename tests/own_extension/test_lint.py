@@ -7,6 +7,7 @@ from ibex_dse.domain.cache_layout import CacheLayout
 from ibex_dse.domain.steps.lint import LintResult, LintSpec
 from ibex_dse.flow.runner import execute
 from ibex_dse.flow.vetting.constructs import refused_constructs
+from ibex_dse.flow.vetting.messages import as_the_user_names
 from ibex_dse.planning.cores import hardware, make_core
 from ibex_dse.planning.plan.vetting import plan_lint
 from tests.support.own_extension import template, upload, with_lines
@@ -51,6 +52,14 @@ def test_the_last_look_at_the_text_refuses_these(line):
 def test_those_words_are_fine_in_a_string_or_a_longer_name():
     text = 'if ($bits(initial_value) > $clog2(9)) $error("no initial $system"); /*verilator lint_off WIDTH*/'
     assert not list(refused_constructs(text))
+
+
+@pytest.mark.parametrize(
+    "advice",
+    [". Use --bbox-unsup to ignore tables.", ", set '--udp-handling=blackboxes' option", " [-Wextra]"],
+)
+def test_a_message_names_no_option_of_a_tool(advice):
+    assert as_the_user_names(f"uploads/mine/a.v:1: unsupported{advice}") == "a.v:1: unsupported"
 
 
 CASES = {

@@ -198,3 +198,9 @@ def test_what_nothing_writes_is_zero(reading):
     )
     assert problems == []
     assert "rom[0:3]='{default:'0};" in text and "wireopen='0;" in text
+
+
+def test_a_variable_that_starts_from_signals_follows_them(reading):
+    text, problems = reading(unit("logic [7:0] next = a + 1, two = 2;", "assign y = next ^ two;"))
+    assert problems == []
+    assert "logic[7:0]next,two=2;assignnext=a+1;" in text

@@ -18,7 +18,11 @@ def lint(spec: LintSpec, context: Context) -> LintResult:
         if each.name in spec.uploads
     }
     warnings = [each for verdict in verdicts.values() for each in verdict.warnings]
-    problems = [each for verdict in verdicts.values() for each in dict.fromkeys(verdict.problems)]
+    problems = [
+        f"{name}: {each}" if len(verdicts) > 1 else each
+        for name, verdict in verdicts.items()
+        for each in dict.fromkeys(verdict.problems)
+    ]
     for warning in warnings:
         context.log(f"Warning: {warning}")
     for problem in problems:

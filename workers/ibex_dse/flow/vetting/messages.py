@@ -10,6 +10,8 @@ _MOST_SHOWN = 40
 _STAGED = re.compile(r"(?<![\w/])uploads/[a-z0-9-]+/")
 _VERILATOR = re.compile(r"^%(Error|Warning)(?:-(\w+))?: (?:([^:\n]+:\d+):(?:\d+:)? )?(.*)", re.MULTILINE)
 _SLANG = re.compile(r"^([^:\n]+:\d+):(?:\d+:)? (?:error|ERROR): (.*)", re.MULTILINE)
+_TOOL_OPTION = re.compile(r"(\. Use|, set| \(ignore with) '?--.*| \[-W[\w-]+\]$")
+"""Advice that a user cannot follow, since the command line is ours."""
 _AFTERTHOUGHTS = ("Exiting due to", "This may be because", "Cannot continue")
 
 
@@ -32,7 +34,7 @@ def yosys_errors(output: str) -> list[str]:
 
 def as_the_user_names(text: str, names: Mapping[str, str] | None = None) -> str:
     """`names` gives the user's word for each that the reader changed."""
-    plain, changed = _STAGED.sub("", text), names or {}
+    plain, changed = _TOOL_OPTION.sub("", _STAGED.sub("", text)), names or {}
     return re.sub(r"\w+", lambda word: changed.get(word[0], word[0]), plain)[:400]
 
 
