@@ -11,6 +11,9 @@ MEMORY {
   program : ORIGIN = 0x100400, LENGTH = DEFINED(dse_program_room) ? dse_program_room : 0xFFC00
 }
 
+/* The build of a program that uses Simple System's timer defines this as its handler. */
+PROVIDE(dse_timer_vector = dse_unhandled);
+
 SECTIONS {
   /* Apart, so that a change here moves no measured instruction. */
   .runtime : { KEEP(*(.dse_vectors)) KEEP(*(.runtime)) } > runtime
@@ -29,7 +32,7 @@ SECTIONS {
   __tls_base = SIZEOF(.tdata) ? ADDR(.tdata) : ADDR(.tbss);
   /* The linker gives .tbss no room of its own. */
   .bss (NOLOAD) : {
-    . += SIZEOF(.tbss) ? ADDR(.tbss) + SIZEOF(.tbss) - ABSOLUTE(.) : 0;
+    . += SIZEOF(.tbss) ? MAX(ADDR(.tbss) + SIZEOF(.tbss), ABSOLUTE(.)) - ABSOLUTE(.) : 0;
     *(SORT_BY_ALIGNMENT(.bss*) SORT_BY_ALIGNMENT(.sbss*) COMMON)
   } > program
 

@@ -4,12 +4,12 @@
 
   .option norvc
   .section .dse_vectors, "ax", @progbits
-  // The testbench reports a trap as it is taken, so the vectors only have to stop. The timer's is that of
-  // Simple System.
+  // The testbench reports a trap as it is taken, so the vectors only have to stop. The linker script
+  // says where the timer's goes.
   .rept 7
   j dse_unhandled
   .endr
-  j simple_timer_handler
+  j dse_timer_vector
   .rept 24
   j dse_unhandled
   .endr
@@ -68,9 +68,7 @@ DSE_END(\name)
   .endr
 
   .globl dse_unhandled
-  .weak simple_timer_handler
 dse_unhandled:
-simple_timer_handler:
   j dse_halt
 
   // The host writes this.

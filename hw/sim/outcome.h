@@ -34,8 +34,8 @@ struct Counters {
 struct Fault {
   const char *kind;
   uint32_t pc;
-  uint32_t value = 0;  // the address, register, alert or stall bits concerned
-  uint32_t cause = 0;  // mcause, of a trap
+  uint32_t value = 0;                      // the address, register, alert or stall bits concerned
+  uint32_t cause = 0;                      // mcause, of a trap
   std::array<uint32_t, 4> arguments = {};  // of a fatal call
 };
 

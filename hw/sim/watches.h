@@ -17,8 +17,10 @@ class Watches {
   void touch(uint32_t address, bool measured) {
     if (ranges_.empty()) return;
     auto starts_above = [](uint32_t value, const Range &range) { return value < range.start; };
-    const size_t next = std::upper_bound(ranges_.begin(), ranges_.end(), address, starts_above) - ranges_.begin();
-    if (next && ranges_[next - 1].holds(address)) (measured ? hits[next - 1].inside : hits[next - 1].outside)++;
+    const size_t next =
+        std::upper_bound(ranges_.begin(), ranges_.end(), address, starts_above) - ranges_.begin();
+    if (next && ranges_[next - 1].holds(address))
+      (measured ? hits[next - 1].inside : hits[next - 1].outside)++;
   }
 
   void restart() { std::fill(hits.begin(), hits.end(), Hits{}); }

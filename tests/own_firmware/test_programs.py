@@ -8,14 +8,13 @@ import sys
 from pathlib import Path
 
 import pytest
-import pythondata_cpu_ibex
 
 from ibex_dse import assets
 from tests.support import rtl
+from tests.support.uploads import SIMPLE_SYSTEM, prebuilt
 
 pytestmark = pytest.mark.slow
 
-SIMPLE_SYSTEM = Path(pythondata_cpu_ibex.data_location, "examples/sw/simple_system/common")
 NOPS = '__asm__ volatile(".rept {}; nop; .endr");'
 PCOUNT = f"""#include "simple_system_common.h"
 int main(void) {{
@@ -53,15 +52,6 @@ def test_subfolders_assembly_options_and_extensions(measure):
     }
     reports = measure(files, extensions="zbkb,xascon", options={"turns": [4, 8]})
     assert [bytes.fromhex(report.output_hex) for report in reports] == [b"40000123", b"34000012"]
-
-
-def prebuilt(tmp_path, source, *options):
-    (tmp_path / "hello.c").write_text(source)
-    common = [SIMPLE_SYSTEM / "crt0.S", SIMPLE_SYSTEM / "simple_system_common.c", f"-I{SIMPLE_SYSTEM}"]
-    command = ["riscv64-unknown-elf-gcc", "-march=rv32imc_zicsr", "-mabi=ilp32", "-Os", "-ffreestanding"]
-    command += ["-nostdlib", "-T", SIMPLE_SYSTEM / "link.ld", "hello.c", *common, "-o", "mine.elf", *options]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
-    return tmp_path / "mine.elf"
 
 
 def test_a_prebuilt_elf_for_simple_system(measure, tmp_path):

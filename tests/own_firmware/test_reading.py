@@ -5,6 +5,7 @@ import pytest
 from ibex_dse.catalog.uploads import local
 from ibex_dse.domain.errors import InputError
 from tests.support import lwc
+from tests.support.uploads import DIGEST, HASH, hash_of, program
 
 MAIN = {"main.c": "int main(void) { return 0; }"}
 RV64_ELF = b"\x7fELF\x02\x01".ljust(16, b"\0") + b"\x02\x00\xf3\x00"
@@ -24,7 +25,13 @@ def test_a_package_is_sorted_into_implementation_reference_and_known_answers():
         lwc.package() | {"opt/tables.c": "", "opt/sub/fast.S": '#include "../tables.c"', "common/x.c": ""}
     )
     own = upload.algorithm.implementations["mine"]
-    assert sorted(names(own.sources)) == ["common/x.c", "opt/encrypt.c", "opt/sub/fast.S"]
+    assert sorted(names(own.sources)) == [
+        "common/x.c",
+        "opt/encrypt.c",
+        "opt/genkat_aead.c",
+        "opt/sub/fast.S",
+        "opt/tables.c",
+    ]
     assert names(own.reference.sources) == ["ref/encrypt.c"]
     assert names(own.known_answers.values()) == [lwc.KAT, lwc.KAT]
     assert not any(name.startswith("ref/") for name in names(own.headers))
@@ -43,6 +50,45 @@ def test_api_h_says_which_of_the_functions_count():
     assert list(read(lwc.package(lwc.CIPHER + unused_hash)).algorithm.operations) == ["encrypt", "decrypt"]
 
 
+@pytest.mark.parametrize(
+    "api",
+    [
+        "#define CRYPTO_BYTES (256 / 8) /* a\n digest */",
+        "#define CRYPTO_BYTES \\\n 0x20U",
+        '#include "inner/sizes.h"\n#define CRYPTO_BYTES BYTES(BITS)',
+        "#if 0\n#define CRYPTO_BYTES 1\n#elif defined(__riscv) && LEVEL > 2\n#define CRYPTO_BYTES 32\n#endif",
+        "#ifdef AVR\n#define CRYPTO_BYTES 1\n#else\n#  define CRYPTO_BYTES (LEVEL ? 1 << 5 : 0)\n#endif",
+        "#define CRYPTO_BYTES 1\n#undef CRYPTO_BYTES\n// #define CRYPTO_BYTES 2\n#define CRYPTO_BYTES 040",
+    ],
+)
+def test_a_size_is_what_the_preprocessor_makes_it(api):
+    files = hash_of("") | {"api.h": api, "implementation.toml": "defines = { LEVEL = 3 }"}
+    upload = read(files | {"inner/sizes.h": "#define BITS 256\n#define BYTES(bits) ((bits) / 8)"})
+    assert upload.algorithm.operations["hash"].sizes["output_bytes"].choices == (32,)
+
+
+def test_macros_that_grow_without_end_are_refused():
+    doubling = "".join(f"#define M{n} M{n + 1} + M{n + 1}\n" for n in range(99))
+    with pytest.raises(InputError, match="CRYPTO_BYTES as a number"):
+        read(hash_of("") | {"api.h": doubling + '#include "api.h"\n#define CRYPTO_BYTES M0'})
+
+
+@pytest.mark.parametrize(
+    ("files", "operations"),
+    [
+        (MAIN | {"api.h": "int f(void);", "lib/api.h": ""}, ["run"]),
+        (MAIN | {"api.h": "#define CRYPTO_BYTES 3309\n#define CRYPTO_PUBLICKEYBYTES 1952"}, ["run"]),
+        (MAIN | hash_of("") | {"api.h": "int f(void);"}, ["run"]),
+        (MAIN | DIGEST | {"old.c": f"#if 0\n{HASH} {{}}\n#endif"}, ["run", "hash"]),
+        (MAIN | hash_of(""), ["hash", "run"]),
+        (program("dse_region_begin();") | hash_of(""), ["run", "hash"]),
+        (hash_of("", "#ifdef SELF_TEST\nint main(void) {}\n#endif"), ["hash"]),
+    ],
+)
+def test_an_api_h_does_not_override_a_main(files, operations):
+    assert list(read(files).algorithm.operations) == operations
+
+
 def test_the_manifest_names_claims_and_chooses():
     manifest = 'name = "Fast One"\nalgorithm = "Ascon-128"\nfolder = "other"\nflags = ["-funroll-loops"]'
     files = lwc.package() | {"other/api.h": lwc.API, "other/e.c": lwc.CIPHER, "implementation.toml": manifest}
@@ -59,6 +105,7 @@ def test_including_an_extension_header_needs_that_extension():
 @pytest.mark.parametrize(
     ("files", "claims", "message"),
     [
+        ({"hash.cpp": ""}, None, "is not built here"),
         ({"notes.txt": ""}, None, "no .c, .S or .s file"),
         ({"a.c": "/* int main(void) {} */ int f(void);"}, None, "a program needs `main`"),
         ({"a.elf": RV64_ELF}, None, "not a linked 32-bit RISC-V program"),

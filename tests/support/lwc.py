@@ -12,6 +12,7 @@ API = """#define CRYPTO_KEYBYTES 16 // bytes
 #define CRYPTO_ABYTES 16
 """
 KAT = "LWC_AEAD_KAT_128_128.txt"
+GENERATOR = '#include <stdio.h>\nint main(void) { return !fopen("answers.txt", "w"); }\n'
 COUNTING = bytes(range(32))
 
 
@@ -44,6 +45,6 @@ def known_answers():
 
 
 def package(cipher=CIPHER, *, kat=True, reference=True):
-    files = {"opt/api.h": API, "opt/encrypt.c": cipher, "opt/genkat_aead.c": "int main(void) { return 0; }\n"}
+    files = {"opt/api.h": API, "opt/encrypt.c": cipher, "opt/genkat_aead.c": GENERATOR}
     files |= {KAT: known_answers()} if kat else {}
     return files | ({"ref/api.h": API, "ref/encrypt.c": CIPHER} if reference else {})

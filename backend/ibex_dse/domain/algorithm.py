@@ -71,6 +71,11 @@ class Procedure(Frozen):
     def calls(self) -> tuple[Call, ...]:
         return (*self.before, self.call, *self.after)
 
+    @property
+    def measured(self) -> str:
+        """The function whose size counts."""
+        return self.window or self.region or self.call.function
+
 
 class Operation(Procedure):
     help: str
@@ -88,10 +93,11 @@ class Operation(Procedure):
 
 
 class Reference(Frozen):
-    """A user's reference implementation in C, which is built for the host."""
+    """A user's reference implementation which is built for RV32 and run under QEMU."""
 
     sources: tuple[Source, ...]
     headers: tuple[Source, ...]
+    defines: dict[str, Scalar] = {}
 
 
 class Implementation(Frozen):

@@ -1,5 +1,6 @@
 """From a study's sweeps to its points, and the combinations that are left out."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,6 +21,7 @@ from ibex_dse.domain.point import Point
 from ibex_dse.domain.requests import MAX_POINTS, Assignments, WorkloadRequest
 from ibex_dse.domain.study import Study, Sweep
 from ibex_dse.domain.values import Frozen, Scalar
+from ibex_dse.domain.workload import Workload
 from ibex_dse.planning.combinations import combinations, count_combinations
 from ibex_dse.planning.cores import make_core, settable, why_unbuildable, why_unrunnable
 from ibex_dse.planning.point_list import PointList
@@ -103,19 +105,22 @@ def _points(catalog: Catalog, sweep: Sweep, reasons: dict[tuple[str, str], None]
     for algorithm in algorithms:
         places = targets(catalog, sweep, algorithm)
         for request, operation in _operations(sweep, requests, algorithms, algorithm, reasons):
-            builds = [
-                build
-                for core in cores
-                for implementation in _implementations(catalog, sweep, core, algorithm, operation, reasons)
-                for build in _builds(sweep, core, implementation)
-            ]
+            # Code with an api.h has sizes of its own, so each set of those has its own workloads.
+            groups: dict[tuple[tuple[str, int], ...], list[dict[str, Any]]] = defaultdict(list)
+            for core in cores:
+                for implementation in _implementations(catalog, sweep, core, algorithm, operation, reasons):
+                    sizes = _own_sizes(algorithm, operation, implementation, request)
+                    groups[tuple(sizes.items())] += _builds(sweep, core, implementation)
             calls = (
-                settings | workload
+                (settings | workload, builds)
+                for defaults, builds in (groups or {(): []}).items()
                 for settings in combinations(sweep, "workload")
-                for workload in workloads(request, algorithm, operation)
+                for workload in workloads(request, algorithm, operation, dict(defaults))
             )
-            for call in calls:
-                for build, place in product(builds, places):
+            for call, builds in calls:
+                for build, place in product(
+                    _able(algorithm, operation, builds, call["data"], reasons), places
+                ):
                     names = (*build["extensions"], algorithm.name, build["implementation"])
                     yield Point(
                         uploads=uploads_behind(catalog, names),
@@ -126,6 +131,36 @@ def _points(catalog: Catalog, sweep: Sweep, reasons: dict[tuple[str, str], None]
                         **build,
                         **place,
                     )
+
+
+def _own_sizes(
+    algorithm: Algorithm, operation: str, implementation: Implementation, request: WorkloadRequest
+) -> dict[str, int]:
+    """Those that it fixes at another value than the algorithm's default, and that the request leaves open."""
+    valid = algorithm.operations[operation].sizes
+    return {
+        size: value
+        for size, value in implementation.sizes.get(operation, {}).items()
+        if size in valid and value != valid[size].default and getattr(request, size) is None
+    }
+
+
+def _able(
+    algorithm: Algorithm,
+    operation: str,
+    builds: list[dict[str, Any]],
+    data: Workload,
+    reasons: dict[tuple[str, str], None],
+) -> Iterator[dict[str, Any]]:
+    for build in builds:
+        name = build["implementation"]
+        fixed = algorithm.implementations[name].sizes.get(operation, {})
+        other = next((size for size, value in fixed.items() if getattr(data, size) != value), None)
+        if other is None:
+            yield build
+        else:
+            why = f"has {other} {fixed[other]} in its api.h, and the workload has {getattr(data, other)}"
+            reasons[f"{algorithm.name}/{name}", why] = None
 
 
 def _algorithms(catalog: Catalog, sweep: Sweep) -> list[Algorithm]:

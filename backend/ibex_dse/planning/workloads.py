@@ -1,6 +1,6 @@
 """From a requested workload to the sizes and bytes of each call, checked against what the algorithm takes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import product
 from math import prod
 from typing import Any
@@ -35,8 +35,13 @@ def long_inputs(request: WorkloadRequest) -> dict[str, str]:
     return {abridged: text for text in texts if (abridged := abridge(text)) != text}
 
 
-def workloads(request: WorkloadRequest, algorithm: Algorithm, operation: str) -> Iterator[dict[str, Any]]:
-    """The fields of a point that each workload of the request decides. Long given bytes are abridged."""
+def workloads(
+    request: WorkloadRequest, algorithm: Algorithm, operation: str, defaults: Mapping[str, int] | None = None
+) -> Iterator[dict[str, Any]]:
+    """The fields of a point that each workload of the request decides. Long given bytes are abridged.
+
+    `defaults` stand in for the algorithm's, but a label still names each size that is not the algorithm's.
+    """
     taken = algorithm.operations[operation]
     who = f"{algorithm.name} {operation}"
     axes = {size: each_value(axis) for size in SIZES if (axis := getattr(request, size)) is not None}
@@ -44,7 +49,9 @@ def workloads(request: WorkloadRequest, algorithm: Algorithm, operation: str) ->
     abridged = {name: abridge(text) for name in GIVEN if (text := getattr(request, name)) is not None}
     input_label = f"input {digest(given)[:6]}" if given else ""
     for chosen in product(*axes.values()):
-        sizes = _sizes(request, dict(zip(axes, chosen, strict=True)), given, algorithm, taken, who)
+        sizes = _sizes(
+            request, dict(zip(axes, chosen, strict=True)), given, algorithm, taken, who, defaults or {}
+        )
         for fill, seed in product(request.fill, each_value(request.seed)):
             data = Workload(**sizes, **abridged, fill=fill, seed=seed)
             preset, variant = _preset(request, taken, data), _variant(taken, data, input_label)
@@ -65,8 +72,9 @@ def _sizes(
     algorithm: Algorithm,
     operation: Operation,
     who: str,
+    defaults: Mapping[str, int],
 ) -> dict[str, int]:
-    sizes = {size: valid.default for size, valid in operation.sizes.items()}
+    sizes = {size: defaults.get(size, valid.default) for size, valid in operation.sizes.items()}
     if request.preset and "message_bytes" in sizes:
         preset = WORKLOAD_PRESETS[request.preset]
         sizes["message_bytes"] = preset.message_bytes
@@ -77,6 +85,9 @@ def _sizes(
         ends_with_tag = name == "message" and algorithm.kind == "aead" and operation.message_from
         tag = sizes.get("tag_bytes", 0) if ends_with_tag else 0
         length = len(text) // 2 - tag
+        # An uploaded cipher's tag_bytes is only the most that it adds.
+        if tag and operation.overhead_bytes is not None and length <= asked.get(size, 0) <= length + tag:
+            length = asked.get(size, 0)
         if length < 0:
             message = f"{who} takes the ciphertext and then a {tag}-byte tag, but got {length + tag} bytes"
             raise InputError(message, "workload.message")

@@ -95,4 +95,5 @@ PICOLIBC = Tool(
     "sudo apt-get install picolibc-riscv64-unknown-elf",
     _picolibc_version,
 )
+QEMU = program("qemu", "runs the reference of an upload", "qemu-user", "qemu-riscv32", "--version")
 OPENSTA = program("opensta", "timing analysis", "opensta", "sta", "-version")

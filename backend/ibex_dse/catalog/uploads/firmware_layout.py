@@ -1,4 +1,4 @@
-"""Works out, from names and text alone, which files of an upload are what."""
+"""Sorts the files of an upload into implementation and reference. Which are needed is left to the build."""
 
 import io
 import re
@@ -22,7 +22,8 @@ _COMMENT_OR_STRING = re.compile(
     rb'"[^"\\\n]*(?:\\.[^"\\\n]*){0,100000}"?|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL
 )
 _INCLUDE = re.compile(rb'^[ \t]*(?:#[ \t]*|\.)include[ \t]*[<"]([^>"\n]+)', re.MULTILINE)
-_START_UP = re.compile(rb"^[ \t]*(_start:|\.section[ \t]+\.vectors\b)", re.MULTILINE)
+_PROSE = (".md", ".txt", ".rst", ".pdf", ".html", ".tex", ".toml", ".py", "readme", "makefile")
+_CODE = (".c", ".h", ".s", ".inc", ".i")
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Layout:
     files: tuple[str, ...]
     """All that the implementation may read."""
     sources: tuple[str, ...]
+    """All that it may compile."""
     reference: tuple[str, ...]
     """The files of the reference implementation, if there is one."""
 
@@ -40,8 +42,10 @@ class Layout:
         return name if (name := str(self.folder / API)) in self.files else None
 
 
-def find_layout(files: Files, manifest: Manifest) -> Layout:
-    packages = [path.parent for path in map(PurePosixPath, files) if path.name == API]
+def find_layout(files: Files, manifest: Manifest, *, as_package: bool) -> Layout:
+    """In a package each folder with an api.h is an implementation of its own."""
+    apart = as_package or manifest.folder is not None
+    packages = [path.parent for path in map(PurePosixPath, files) if apart and path.name == API]
     folder = _own_folder(packages, manifest.folder)
     named = (path.parent for path in map(PurePosixPath, files) if path.suffix == ".c")
     references = [each for each in named if each.name.lower() in _REFERENCE_FOLDERS and each != folder]
@@ -53,7 +57,7 @@ def find_layout(files: Files, manifest: Manifest) -> Layout:
     return Layout(
         folder=folder,
         files=own,
-        sources=manifest.sources or compiled(files, own, with_main=not packages),
+        sources=manifest.sources or compilable(own),
         reference=tuple(
             name for name in files if reference and PurePosixPath(name).is_relative_to(reference)
         ),
@@ -72,29 +76,12 @@ def _own_folder(packages: list[PurePosixPath], wanted: str | None) -> PurePosixP
     return candidates[0] if candidates else _TOP
 
 
-def compiled(files: Files, names: Iterable[str], *, with_main: bool) -> tuple[str, ...]:
-    """The sources among `names`, without those that others include, and without start-up code.
-
-    An LWC package's own `main` only writes its known-answer file.
-    """
-    names = tuple(names)
-    included = {PurePosixPath(name).name for name in includes(files, names)}
-    return tuple(
-        name
-        for name in names
-        if name.endswith((".c", ".S", ".s"))
-        and PurePosixPath(name).name not in included
-        and not _is_start_up(files[name])
-        and (with_main or not defines(files, [name], "main"))
-    )
-
-
-def _is_start_up(text: bytes) -> bool:
-    return (b"_start:" in text or b".vectors" in text) and _START_UP.search(text) is not None
+def compilable(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(name for name in names if name.endswith((".c", ".S", ".s")))
 
 
 def includes(files: Files, names: Iterable[str]) -> set[str]:
-    code = (files[name] for name in names if name.lower().endswith((".c", ".h", ".s", ".inc", ".i")))
+    code = (files[name] for name in names if name.lower().endswith(_CODE))
     found: set[bytes] = set()
     for match in (match for text in code if b"include" in text for match in _INCLUDE.finditer(text)):
         found.add(match[1][:_LONGEST_PATH])
@@ -113,9 +100,8 @@ def without_comments(text: bytes) -> bytes:
     return code.getvalue()
 
 
-def defines(files: Files, names: Iterable[str], function: str) -> bool:
-    """Whether any of the files has a C definition or an assembly label of that name."""
-    word = re.escape(function.encode())
-    pattern = re.compile(rb"\b%s\s*(\([^(){};]*\)\s*\{|:)|DSE_FUNCTION\(%s\)" % (word, word))
-    naming = (files[name] for name in names if function.encode() in files[name])
-    return any(pattern.search(without_comments(text)) for text in naming)
+def mentions(files: Files, names: Iterable[str], word: str) -> bool:
+    """Whether code in any of the files has this name. If none has, no build can define it."""
+    pattern = re.compile(rb"\b%s\b" % word.encode())
+    code = (files[name] for name in names if not name.lower().endswith(_PROSE))
+    return any(word.encode() in text and pattern.search(without_comments(text)) for text in code)

@@ -1,13 +1,12 @@
 """Uploaded firmware with the interface of NIST's lightweight cryptography project and SUPERCOP."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
-from ibex_dse import assets
-from ibex_dse.catalog.sources import SourceReader
+from ibex_dse.catalog.uploads.c_directives import Directives
 from ibex_dse.catalog.uploads.files import Files
-from ibex_dse.catalog.uploads.firmware_layout import Layout, compiled, defines, without_comments
+from ibex_dse.catalog.uploads.firmware_layout import Layout, compilable, mentions
 from ibex_dse.domain.algorithm import (
     Algorithm,
     Call,
@@ -18,10 +17,13 @@ from ibex_dse.domain.algorithm import (
     Size,
 )
 from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.names import either
 from ibex_dse.domain.text import decode_text
-from ibex_dse.domain.values import Source
+from ibex_dse.domain.values import Scalar, Source
 
-_FUNCTIONS = {"encrypt": "crypto_aead_encrypt", "decrypt": "crypto_aead_decrypt", "hash": "crypto_hash"}
+FUNCTIONS = {"encrypt": "crypto_aead_encrypt", "decrypt": "crypto_aead_decrypt", "hash": "crypto_hash"}
+# NIST's benchmarking framework lists the functions, under any names, in these records.
+_RECORDS = {"encrypt": "lwc_aead_cipher", "decrypt": "lwc_aead_cipher", "hash": "lwc_hash_ctx"}
 _AEAD_SIZES = {
     "key_bytes": "CRYPTO_KEYBYTES",
     "nonce_bytes": "CRYPTO_NPUBBYTES",
@@ -33,49 +35,101 @@ _HELP = {
     "decrypt": "One whole decryption, tag check included",
     "hash": "One whole hash",
 }
-_AEAD_ARGUMENTS = "output message message_bytes ad ad_bytes nonce key nonce_bytes key_bytes tag_bytes"
+_AEAD_ARGUMENTS = "output message message_bytes ad ad_bytes nonce key nonce_bytes key_bytes"
 _HASH_ARGUMENTS = "output output_bytes message message_bytes"
+_SECRET_NUMBER = "CRYPTO_NSECBYTES"
 _LARGEST_SIZE = 4096
 _DEFAULT_MESSAGE_BYTES = 32  # the longest in an AEAD's known-answer file
 
 
-def as_lwc(
-    base: Implementation, layout: Layout, files: Files, sources: Mapping[str, Source]
-) -> Implementation:
-    """`base` with the adapter that lets the harness call it, and with what it brought to be checked by."""
-    operations = tuple(
-        name for name, function in _FUNCTIONS.items() if defines(files, layout.files, function)
-    )
-    if not operations:
-        wanted = "crypto_aead_encrypt, crypto_aead_decrypt or crypto_hash"
-        raise InputError(f"there is an {layout.api}, but no source defines {wanted}", "files")
+Sizes = dict[str, dict[str, int]]
+"""By operation, the value of each macro of api.h that it takes."""
+
+
+def named_in(files: Files, names: Sequence[str]) -> list[str]:
+    """The operations that these files may define."""
+    return [
+        name
+        for name, function in FUNCTIONS.items()
+        if mentions(files, names, function) or mentions(files, names, _RECORDS[name])
+    ]
+
+
+def read_sizes(files: Files, layout: Layout, directives: Directives) -> Sizes:
+    """Of the operations that the sources name and api.h has sizes for."""
+    api = layout.api or ""
+    outside_headers = [name for name in layout.files if not name.endswith(".h")]
+    named = named_in(files, outside_headers) or named_in(files, layout.files)
+    if not named:
+        raise InputError(f"there is an {api}, but no source defines {either(FUNCTIONS.values())}", "files")
     # Code that serves both a cipher and a hash leaves it to api.h to say which this is.
-    api = without_comments(files[layout.api or ""])
-    sized = tuple(
-        name for name in operations if any(macro.encode() in api for macro in _SIZES[name].values())
+    seen = directives.follow(api)
+    choices = (
+        [name for name in named if not macros.keys().isdisjoint(_SIZES[name].values())]
+        for macros in (seen.macros, seen.skipped)
     )
-    operations = sized or operations
-    adapters = assets.asset("firmware/adapters")
-    adapter, *headers = SourceReader().pin(adapters, ["lwc.c", "crypto_aead.h", "crypto_hash.h"])
+
+    def size(macro: str) -> int:
+        value = directives.value(seen, macro)
+        if value is None and macro == _SECRET_NUMBER and macro not in seen.macros:
+            return 0
+        if value is None or not 0 <= value <= _LARGEST_SIZE:
+            raise InputError(f"{api} must define {macro} as a number up to {_LARGEST_SIZE}", "files")
+        return value
+
+    return {
+        name: {macro: size(macro) for macro in (*_SIZES[name].values(), *[_SECRET_NUMBER] * (name != "hash"))}
+        for name in next(filter(None, choices), named)
+    }
+
+
+def as_lwc(
+    base: Implementation, layout: Layout, files: Files, sources: Mapping[str, Source], sizes: Sizes
+) -> Implementation:
+    """`base` with how the harness calls it, and with what it brought to be checked by."""
+    stated: dict[str, Scalar] = {f"DSE_{name}": n for each in sizes.values() for name, n in each.items()}
+    prefix = "crypto_hash" if list(sizes) == ["hash"] else "crypto_aead"
     return base.model_copy(
         update={
-            "operations": operations,
-            "sources": (*base.sources, adapter),
-            "headers": (*base.headers, *headers),
-            "include_dirs": (*base.include_dirs, "firmware/adapters"),
-            "procedures": {name: _procedure(name) for name in operations},
-            "known_answers": {
-                name: sources[found] for name in operations if (found := _kat(files, layout, name))
+            "operations": tuple(sizes),
+            "defines": _supercop_macros(files, layout.files, prefix) | base.defines | stated,
+            "procedures": {name: _procedure(name, sizes[name]) for name in sizes},
+            "sizes": {
+                name: {size: sizes[name][each] for size, each in _SIZES[name].items()} for name in sizes
             },
-            "reference": _reference(layout, files, sources),
+            "known_answers": {name: sources[found] for name in sizes if (found := _kat(files, layout, name))},
+            "reference": _reference(
+                layout, sources, _supercop_macros(files, layout.reference, prefix) | stated
+            ),
         }
     )
 
 
-def _procedure(operation: str) -> Procedure:
+def _supercop_macros(files: Files, names: Sequence[str], prefix: str) -> dict[str, Scalar]:
+    """Those that SUPERCOP's build gives every source, if the package uses them and has none of its own."""
+    offered = {
+        "CRYPTO_NAMESPACETOP": prefix,
+        "CRYPTO_NAMESPACE(name)": f"{prefix}_##name",
+        "CRYPTO_SHARED_NAMESPACE(name)": f"{prefix}_##name",
+    }
+    offered |= {f"_{macro}": f"_{body}" for macro, body in offered.items()}
+    offered["CRYPTO_ALIGN(bytes)"] = "__attribute__((aligned(bytes)))"
+
+    def wanted(macro: bytes) -> bool:
+        using = [files[name] for name in names if macro in files[name]]
+        return bool(using) and not any(re.search(rb"define[ \t]++%s\b" % macro, text) for text in using)
+
+    return {macro: body for macro, body in offered.items() if wanted(macro.partition("(")[0].encode())}
+
+
+def _procedure(operation: str, sizes: Mapping[str, int]) -> Procedure:
     arguments = (_HASH_ARGUMENTS if operation == "hash" else _AEAD_ARGUMENTS).split()
-    call = Call.model_validate({"function": f"dse_lwc_{operation}", "arguments": arguments})
-    return Procedure(call=call, window=_FUNCTIONS[operation], returns_status=True)
+    return Procedure(
+        call=Call.model_validate({"function": f"dse_lwc_{operation}", "arguments": arguments}),
+        window=FUNCTIONS[operation],
+        returns_status=True,
+        overhead_bytes={"encrypt": sizes.get("CRYPTO_ABYTES"), "decrypt": 0}.get(operation),
+    )
 
 
 def _kat(files: Files, layout: Layout, operation: str) -> str | None:
@@ -101,41 +155,32 @@ def _kat(files: Files, layout: Layout, operation: str) -> str | None:
     return str(deepest)
 
 
-def _reference(layout: Layout, files: Files, sources: Mapping[str, Source]) -> Reference | None:
-    code = [name for name in compiled(files, layout.reference, with_main=False) if name.endswith(".c")]
+def _reference(layout: Layout, sources: Mapping[str, Source], defines: dict[str, Scalar]) -> Reference | None:
+    code = compilable(layout.reference)
     if not code:
         return None
     # Its own headers come first on the path; it may also use the implementation's, such as api.h.
     headers = [name for name in layout.reference if name not in code]
     headers += [name for name in layout.files if name.endswith(".h")]
-    return Reference(sources=tuple(sources[n] for n in code), headers=tuple(sources[n] for n in headers))
+    return Reference(
+        sources=tuple(sources[name] for name in code),
+        headers=tuple(sources[name] for name in headers),
+        defines=defines,
+    )
 
 
-def api_sizes(files: Files, layout: Layout, operation: str) -> dict[str, int]:
-    text = decode_text(without_comments(files[layout.api or ""]))
-    sizes = {}
-    for size, macro in _SIZES[operation].items():
-        match = re.search(
-            rf"^[^\S\n]*+#\s*+define\s+{macro}[ \t(]+([0-9]{{1,9}})[uUlL) \t]*$", text, re.MULTILINE
-        )
-        if match is None or int(match[1]) > _LARGEST_SIZE:
-            raise InputError(f"{layout.api} must define {macro} as a number up to {_LARGEST_SIZE}", "files")
-        sizes[size] = int(match[1])
-    return sizes
-
-
-def for_claim(own: Implementation, claimed: Algorithm, files: Files, layout: Layout) -> Implementation:
+def for_claim(own: Implementation, claimed: Algorithm, layout: Layout) -> Implementation:
     kinds = {"encrypt": ("aead",), "decrypt": ("aead",), "hash": ("hash", "xof")}
     shared = tuple(
         name for name in own.operations if name in claimed.operations and claimed.kind in kinds[name]
     )
     if not shared:
-        has = " and ".join(_FUNCTIONS[name] for name in own.operations)
+        has = " and ".join(FUNCTIONS[name] for name in own.operations)
         raise InputError(
             f"the upload has {has}, and {claimed.name} is not that kind of algorithm", "algorithm"
         )
     for name in shared:
-        for size, value in api_sizes(files, layout, name).items():
+        for size, value in own.sizes[name].items():
             valid = claimed.operations[name].sizes.get(size)
             if valid and not valid.allows(value):
                 stated = f"{layout.api} has {_SIZES[name][size]} {value}"
@@ -143,13 +188,13 @@ def for_claim(own: Implementation, claimed: Algorithm, files: Files, layout: Lay
     return own.model_copy(update={"operations": shared, "reference": None})
 
 
-def own_algorithm(own: Implementation, files: Files, layout: Layout) -> Algorithm:
+def own_algorithm(own: Implementation) -> Algorithm:
     def operation(name: str) -> Operation:
-        sizes = {size: Size(choices=(n,), default=n) for size, n in api_sizes(files, layout, name).items()}
+        sizes = {size: Size(choices=(n,), default=n) for size, n in own.sizes[name].items()}
         sizes["message_bytes"] = Size(default=_DEFAULT_MESSAGE_BYTES)
         sizes |= {} if name == "hash" else {"ad_bytes": Size(default=0)}
         source = "encrypt" if name == "decrypt" else None
-        return Operation(**dict(_procedure(name)), help=_HELP[name], sizes=sizes, message_from=source)
+        return Operation(**dict(own.procedures[name]), help=_HELP[name], sizes=sizes, message_from=source)
 
     return Algorithm(
         name=own.name,

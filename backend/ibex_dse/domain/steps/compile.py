@@ -36,7 +36,7 @@ class CompileResult(Frozen):
     """Largest first. With padding and unnamed constants, they add up to the two sizes."""
     void_main: bool = False
     """`main` returns nothing, so it leaves no status."""
-    left_out: dict[str, str] = {}
-    """Why each of an upload's sources that is no part of the build is not."""
+    left_out: tuple[str, ...] = ()
+    """Sources of an upload that are no part of the build, each with the reason."""
     restraints: dict[str, tuple[str, ...]] = {}
     """The options that a source needed to keep its work between its markers."""

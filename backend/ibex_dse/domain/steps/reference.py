@@ -1,4 +1,4 @@
-"""Building an upload's reference for the host. The spec is the algorithm's `Reference`."""
+"""Building an upload's reference for RV32. The spec is the algorithm's `Reference`."""
 
 from ibex_dse.domain.values import Frozen
 

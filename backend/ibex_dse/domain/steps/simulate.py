@@ -86,10 +86,14 @@ class SimulateResult(Frozen):
     """None in a stored result that did not count it, and for a prebuilt program."""
     further_symbols: tuple[SymbolSize, ...] = ()
     """Code and data that the call used, although nothing that it reaches names them."""
+    regions: int = 0
+    """How many of its own a program marked."""
     discarded_cycles: int = 0
     """Of regions that the program threw away, by writing to mcycle."""
-    counters_read: tuple[int, ...] = ()
-    """The numbers of the event counters that the program read."""
+    missing_counters: tuple[int, ...] = ()
+    """The numbers of the event counters that the program read, and the core lacks."""
+    left_to_compiler: bool = False
+    """It is an upload that names no extension, so it uses only what its compiler chose."""
     buffer_bytes: int = 0
     """The call's inputs and output, and its context if it takes one."""
     profile: Profile

@@ -16,7 +16,7 @@ from ibex_dse.domain.steps.verilate import VerilateSpec
 from ibex_dse.domain.values import Scalar
 from ibex_dse.domain.workload import Workload
 from ibex_dse.planning.cores import core_settings, hardware
-from ibex_dse.planning.plan import memory, timing_check
+from ibex_dse.planning.plan import firmware_flags, memory, timing_check
 from ibex_dse.planning.plan.builder import PlanBuilder
 from ibex_dse.planning.plan.sheet import Sheet
 from ibex_dse.planning.plan.titles import build_title, call_title, core_title, firmware_title
@@ -57,7 +57,7 @@ def _plan_known_answers(
 
 def _plan_reference(builder: PlanBuilder, catalog: Catalog, point: Point) -> list[str]:
     reference = _implementation(catalog, point).reference
-    if reference is None:
+    if reference is None or _procedure(catalog, point).program:
         return []
     builder.add("reference", reference, f"the reference of {point.algorithm}")
     return ["reference"]
@@ -200,6 +200,7 @@ def read(sheet: Sheet, point: Point) -> None:
         sheet.miss(["coremark_per_mhz"], "only coremark has this score")
     _read_profile(sheet, run)
     memory.read_parts(sheet, firmware, run)
+    firmware_flags.read(sheet, firmware, run)
     _read_flags(sheet, run)
 
 
@@ -223,8 +224,6 @@ def _read_profile(sheet: Sheet, run: SimulateResult) -> None:
 
 
 def _read_flags(sheet: Sheet, run: SimulateResult) -> None:
-    for name in run.unused_extensions:
-        sheet.flag("extension-unused", f"The call makes no use of {name}, but the core pays for its area")
     if run.verification == "unverified":
         sheet.flag("unverified", "Nothing was there to check this output against")
     if run.verification == "self-checked":

@@ -9,8 +9,8 @@ from ibex_dse.domain.errors import StepError
 _STORE_PREFIX = re.compile(r"(?:\./)?uploads/[a-z0-9-]+/[0-9a-f]+/files/(?:\./)?")
 
 
-def users_name(path: str) -> str:
-    return _STORE_PREFIX.sub("", path)
+def users_name(text: str) -> str:
+    return _STORE_PREFIX.sub("", text)
 
 
 @contextmanager
@@ -18,4 +18,4 @@ def users_file_names() -> Iterator[None]:
     try:
         yield
     except StepError as error:
-        raise type(error)(_STORE_PREFIX.sub("", str(error))) from None
+        raise type(error)(users_name(str(error))) from None

@@ -21,7 +21,12 @@ def own_case(context: Context, check: OwnCheck, workload: Workload) -> Case:
     needs_ciphertext = check.operation == "decrypt" and workload.message is None
     if "reference" in context.needs:
         if needs_ciphertext:
-            inputs = replace(inputs, message=_ask_reference(context, "encrypt", inputs) or b"")
+            sealed = replace(inputs, message=_ask_reference(context, "encrypt", inputs) or b"")
+            if _ask_reference(context, "decrypt", sealed) != inputs.message:
+                raise StepError(
+                    "the reference implementation, built for RV32, cannot decrypt its own ciphertext"
+                )
+            return Case(sealed, inputs.message)
         return Case(inputs, _ask_reference(context, check.operation, inputs))
     known = known_cases(context, check.known_answers, check.operation) if check.known_answers else []
     if found := next((case for case in known if _serves(case, workload, inputs, check.operation)), None):
@@ -46,8 +51,9 @@ def _serves(case: Case, workload: Workload, wanted: Inputs, operation: str) -> b
     for name in _DATA:
         known, asked = getattr(case.inputs, name), getattr(wanted, name)
         given = getattr(workload, name) is not None
-        tag = wanted.tag_bytes if name == "message" and operation == "decrypt" and not given else 0
-        if (known != asked) if given or chosen else (len(known) != len(asked) + tag):
+        if name == "message" and operation == "decrypt" and not (given or chosen):
+            known = case.expected or b""
+        if (known != asked) if given or chosen else (len(known) != len(asked)):
             return False
     return True
 
@@ -84,12 +90,16 @@ def _ask_reference(context: Context, operation: str, inputs: Inputs) -> bytes | 
     folder.mkdir()
     for name in _DATA:
         (folder / name).write_bytes(getattr(inputs, name))
+    (folder / "operation").write_text(operation)
     program = context.needs["reference"].folder / EXECUTABLE
-    context.run([program, operation, folder, str(inputs.output_bytes)], name="The reference implementation")
+    context.run(["qemu-riscv32", program], cwd=folder, name="The reference implementation")
     output = folder / "output"
     if operation == "decrypt" and not output.exists():
         return None
-    size = _output_bytes(operation, inputs)
-    if not output.is_file() or output.stat().st_size != size:
-        raise StepError(f"the reference implementation failed to {operation}, or did not give {size} bytes")
+    if not output.is_file():
+        raise StepError(f"the reference implementation failed to {operation}")
+    size, length = output.stat().st_size, len(inputs.message)
+    added = size - length if operation == "encrypt" else length - size
+    if operation != "hash" and not 0 <= added <= inputs.tag_bytes:
+        raise StepError(f"the reference made {size} bytes out of {length}, which CRYPTO_ABYTES forbids")
     return output.read_bytes()

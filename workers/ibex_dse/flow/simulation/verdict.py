@@ -7,6 +7,7 @@ from ibex_dse.flow.simulation.program import Program
 from ibex_dse.flow.simulation.reference import Case
 
 _SHOWN_BYTES = 16
+_SHOWN_CHARACTERS = 120
 _EMPTY_REGION = (
     "the region to measure holds no instruction. If the compiler has removed its work, "
     "pin the inputs and the results inside it with DSE_PIN"
@@ -45,6 +46,9 @@ def problem(
     if not run.instructions:
         return _EMPTY_REGION if run.windows else f"{function} marked no region"
     wrong = _wrong_answer(spec, case, output, status)
+    said = run.console.decode(errors="replace").strip().rpartition("\n")[2][-_SHOWN_CHARACTERS:]
+    if wrong and status and said:
+        wrong += f"; it last printed {said!r}"
     return wrong and f"{wrong}; the measured code ended at pc {last}"
 
 

@@ -3,12 +3,11 @@
 import shutil
 from pathlib import Path, PurePosixPath
 
-import pythondata_cpu_ibex
-
-from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.steps.compile import CompileResult, CompileSpec
-from ibex_dse.domain.values import Scalar
 from ibex_dse.flow import tools
+from ibex_dse.flow.building.upload import build_upload, examine_markers
+from ibex_dse.flow.building.void_main import has_void_main
+from ibex_dse.flow.building.watched import Watched
 from ibex_dse.flow.simulation import gcc
 from ibex_dse.flow.simulation.file_names import users_file_names
 from ibex_dse.flow.simulation.footprint import footprint
@@ -19,13 +18,17 @@ from ibex_dse.flow.step import Context, StepDefinition
 
 
 def compile_firmware(spec: CompileSpec, context: Context) -> CompileResult:
-    if spec.procedure.program == "elf":
-        elf = Path(shutil.copyfile(context.path(spec.sources[0]), context.folder / ELF))
-        program = read_program(elf)
-        gcc.disassemble(context, elf, context.folder / LISTING)
-        return footprint(program)
     with users_file_names():
-        return _build(spec, context)
+        result = _take_prebuilt(spec, context) if spec.procedure.program == "elf" else _build(spec, context)
+    void_main = bool(spec.procedure.program) and has_void_main(context.folder / ELF)
+    return result.model_copy(update={"void_main": void_main})
+
+
+def _take_prebuilt(spec: CompileSpec, context: Context) -> CompileResult:
+    elf = Path(shutil.copyfile(context.path(spec.sources[0]), context.folder / ELF))
+    program = read_program(elf)
+    Watched.of((), examine_markers(context, elf).strays).save(context.folder)
+    return footprint(program)
 
 
 def _build(spec: CompileSpec, context: Context) -> CompileResult:
@@ -34,44 +37,29 @@ def _build(spec: CompileSpec, context: Context) -> CompileResult:
     gcc.copy_support(context)
     write_headers(spec.extensions, context.scratch / gcc.GENERATED)
     sources = [source.path.lstrip("/") for source in spec.sources]
-    borrowed = [_copy_from_ibex(name, context) for name in spec.ibex_sources]
+    borrowed = [gcc.copy_from_ibex(name, context) for name in spec.ibex_sources]
     folders = dict.fromkeys([*spec.include_dirs, *(str(PurePosixPath(name).parent) for name in borrowed)])
 
     built_in = all(source.root == "assets" for source in files)
     compiler = gcc.Gcc(context, spec.march, spec.mabi, shared_cache=built_in)
     flags = [*spec.flags, f"-{spec.optimisation}"]
-    preprocessor = [*(f"-I{folder}" for folder in folders), *map(_define, spec.defines.items())]
+    preprocessor = [*(f"-I{folder}" for folder in folders), *gcc.macro_flags(spec.defines)]
+    if spec.uploaded:
+        return build_upload(spec, compiler, [*flags, *preprocessor])
     objects = compiler.compile_runtime()
     objects += [compiler.compile(source, [*flags, *preprocessor]) for source in [*borrowed, *sources]]
 
     elf = context.folder / ELF
-    measured = spec.procedure.window or spec.procedure.region or spec.procedure.call.function
+    measured = spec.procedure.measured
     called = {measured, *(call.function for call in spec.procedure.calls)}
     compiler.link(objects, elf, functions=sorted(called), flags=flags)
     gcc.disassemble(context, elf, context.folder / LISTING)
+    Watched().save(context.folder)
 
     if called != {measured}:
         elf = context.scratch / "measured.elf"
         compiler.link(objects, elf, functions=[measured], flags=flags)
     return footprint(read_program(elf))
-
-
-def _copy_from_ibex(name: str, context: Context) -> str:
-    """Brings the headers beside the source with it."""
-    package = Path(pythondata_cpu_ibex.data_location).resolve()
-    source = (package / name).resolve()
-    if not (source.is_relative_to(package) and source.is_file()):
-        raise StepError(f"the Ibex package has no file {name}")
-    copy = Path("ibex", source.relative_to(package))
-    (context.scratch / copy).parent.mkdir(parents=True, exist_ok=True)
-    for file in (source, *source.parent.glob("*.h")):
-        shutil.copyfile(file, context.scratch / copy.with_name(file.name))
-    return str(copy)
-
-
-def _define(item: tuple[str, Scalar]) -> str:
-    name, value = item
-    return f"-D{name}={int(value) if isinstance(value, bool) else value}"
 
 
 STEP = StepDefinition(

@@ -1,43 +1,52 @@
-"""Builds an upload's reference implementation for the host."""
+"""Builds an upload's reference implementation for RV32, so that its types have the firmware's sizes."""
 
-import shutil
+from pathlib import PurePosixPath
 
-from ibex_dse import assets
 from ibex_dse.domain.algorithm import Reference
+from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.steps.reference import EXECUTABLE, ReferenceResult
 from ibex_dse.flow import tools
-from ibex_dse.flow.simulation.file_names import users_file_names
-from ibex_dse.flow.step import Context, StepDefinition
+from ibex_dse.flow.building.package import Package
+from ibex_dse.flow.simulation import gcc
+from ibex_dse.flow.simulation.file_names import users_name
+from ibex_dse.flow.step import Context, StepDefinition, ToolKilled
 
-_ADAPTERS = assets.asset("firmware/adapters")
+_FUNCTIONS = ("crypto_aead_encrypt", "crypto_aead_decrypt", "crypto_hash")
+_ROOM_BYTES = 256 * 2**20
 
 
 def build_reference(spec: Reference, context: Context) -> ReferenceResult:
-    files = [
-        path.relative_to(context.scratch)
-        for path in context.copy([*spec.sources, *spec.headers], context.scratch)
+    files = [*spec.sources, *spec.headers]
+    context.copy(files, context.scratch)
+    gcc.copy_support(context)
+    folders = dict.fromkeys(PurePosixPath(file.path).parent for file in files)
+    flags = [
+        *("-O1", "-fno-strict-aliasing", f"-Wl,--defsym=dse_program_room={_ROOM_BYTES}"),
+        *(f"-I{folder}" for folder in folders),
+        *gcc.macro_flags(spec.defines),
+        *gcc.upload_flags(spec.sources),
     ]
-    shutil.copytree(_ADAPTERS, context.scratch / "adapters")
-    folders = dict.fromkeys([*(path.parent for path in files), "adapters"])
-    with users_file_names():
-        context.run(
-            [
-                # As on RISC-V, a plain char is unsigned.
-                *(
-                    "gcc",
-                    "-O1",
-                    "-funsigned-char",
-                    "-fno-strict-aliasing",
-                    *(f"-I{each}" for each in folders),
-                ),
-                *map(str, [*files[: len(spec.sources)], "adapters/host_reference.c"]),
-                *("-lm", "-o", str(context.folder / EXECUTABLE)),
-            ],
-            name="Building the reference implementation",
-        )
+    compiler = gcc.Gcc(context, "rv32im_zicsr", "ilp32", shared_cache=False)
+    try:
+        ours = [
+            compiler.compile(source, ["-O1", *gcc.macro_flags(spec.defines)])
+            for source in ("firmware/adapters/reference.c", gcc.SYSTEM)
+        ]
+        package = Package(compiler, flags, ours)
+        for source in spec.sources:
+            package.add(source.path)
+        package.link(context.folder / EXECUTABLE, [], also=_FUNCTIONS)
+    except ToolKilled:
+        raise
+    except StepError as error:
+        raise StepError(f"The reference implementation: {users_name(str(error))}") from None
     return ReferenceResult()
 
 
 STEP = StepDefinition(
-    Reference, ReferenceResult, build_reference, tools=(tools.HOST_CXX,), files=(_ADAPTERS,)
+    Reference,
+    ReferenceResult,
+    build_reference,
+    tools=(tools.RISCV_GCC, tools.RISCV_BINUTILS, tools.PICOLIBC, tools.QEMU),
+    files=gcc.SUPPORT,
 )

@@ -1,0 +1,2 @@
+// SUPERCOP's name for this directive.
+#define ASM_HIDDEN .hidden

@@ -1,0 +1,141 @@
+"""Builds an upload from its sources."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from ibex_dse.domain.steps.compile import CompileResult, CompileSpec
+from ibex_dse.flow.building.markers import SLIP_INSTRUCTIONS, Findings, find_strays
+from ibex_dse.flow.building.nist_record import listed_functions
+from ibex_dse.flow.building.package import Package
+from ibex_dse.flow.building.reach import Piece, read_map, unreached
+from ibex_dse.flow.building.watched import Watched
+from ibex_dse.flow.simulation import gcc
+from ibex_dse.flow.simulation.file_names import users_name
+from ibex_dse.flow.simulation.footprint import footprint
+from ibex_dse.flow.simulation.listing import LISTING, read_listing
+from ibex_dse.flow.simulation.program import ELF, read_program
+from ibex_dse.flow.simulation.source_lines import frames
+from ibex_dse.flow.step import Context
+
+_SIMPLE_SYSTEM = "examples/sw/simple_system/common/simple_system_common.c"
+_TIMER_VECTOR, _TIMER_HANDLER = "dse_timer_vector", "simple_timer_handler"
+_ADAPTER = "firmware/adapters/lwc.c"
+
+# Ever more of the passes that move work across a marker. A source gets no more than it needs.
+_SINKING = ("-fno-tree-sink",)
+_EXPRESSIONS = (*_SINKING, "-fno-tree-ter", "-fno-ipa-pure-const", "-fno-ipa-modref")
+_HOISTING = (
+    *_EXPRESSIONS,
+    *("-fno-tree-reassoc", "-fno-code-hoisting", "-fno-tree-pre", "-fno-gcse"),
+    *("-fno-tree-loop-im", "-fno-move-loop-invariants", "-fno-forward-propagate"),
+)
+_RESTRAINTS = (_SINKING, _EXPRESSIONS, _HOISTING)
+
+
+def build_upload(spec: CompileSpec, compiler: gcc.Gcc, flags: Sequence[str]) -> CompileResult:
+    context, procedure = compiler.context, spec.procedure
+    called = sorted({procedure.measured, *(call.function for call in procedure.calls)})
+    roots = [procedure.measured]
+    package = _compile(spec, compiler, flags, called)
+
+    elf = context.folder / ELF
+    package.link(elf, called)
+    findings = examine_markers(context, elf)
+    if _uses_the_timer(package, context.folder / LISTING):
+        package.alias(_TIMER_VECTOR, _TIMER_HANDLER)
+        called, roots = [*called, _TIMER_HANDLER], [*roots, _TIMER_HANDLER]
+        package.link(elf, called)
+        findings = examine_markers(context, elf)
+    restraints = _restrain(package, elf, called, findings)
+    if restraints:
+        findings = examine_markers(context, elf)
+
+    analysed, unused = _analysed(package, called, roots)
+    Watched.of(unused, findings.strays).save(context.folder)
+    if called != roots:
+        analysed, unused = _analysed(package, roots, roots)
+    sizes = footprint(read_program(analysed), without=[piece.with_padding for piece in unused])
+    left_out = tuple(map(users_name, package.left_out()))
+    return sizes.model_copy(update={"left_out": left_out, "restraints": restraints})
+
+
+def _compile(spec: CompileSpec, compiler: gcc.Gcc, flags: Sequence[str], called: Sequence[str]) -> Package:
+    support = PurePosixPath(gcc.copy_from_ibex(_SIMPLE_SYSTEM, compiler.context))
+    flags = [*flags, *gcc.upload_flags(spec.sources), "-idirafter", str(support.parent)]
+    package = Package(compiler, flags, compiler.compile_runtime(gcc.SYSTEM))
+    for source in spec.sources:
+        package.add(source.path, required=spec.listed)
+    if spec.procedure.call.function.startswith("dse_lwc_"):
+        package.add(_ADAPTER, required=True)
+        listed = listed_functions(compiler.context.scratch, package.units.values())
+        if spec.procedure.measured in listed:
+            package.alias(spec.procedure.measured, listed[spec.procedure.measured])
+
+    # Simple System's functions replace the library's `puts`, so only code that asks for them gets them.
+    read = {PurePosixPath(name).name for unit in package.needed_for(called) for name in unit.includes}
+    has_own = any(PurePosixPath(each.path).name == support.name for each in spec.sources)
+    if support.with_suffix(".h").name in read and not has_own:
+        package.add(str(support), first=True)
+    return package
+
+
+def _uses_the_timer(package: Package, listing: Path) -> bool:
+    has_handler = any(_TIMER_HANDLER in unit.defines for unit in package.units.values())
+    return has_handler and any(",mie," in text for text in read_listing(listing).values())
+
+
+def examine_markers(context: Context, elf: Path) -> Findings:
+    """Also writes the listing."""
+    gcc.disassemble(context, elf, context.folder / LISTING)
+    listing = read_listing(context.folder / LISTING)
+    return find_strays(read_program(elf), listing, partial(frames, context, elf))
+
+
+def _analysed(package: Package, functions: Sequence[str], roots: Sequence[str]) -> tuple[Path, list[Piece]]:
+    elf, map_file = _link_with_map(package, functions)
+    return elf, unreached(elf, map_file, roots, lambda owner: owner.startswith("uploads/"))
+
+
+def _link_with_map(package: Package, functions: Sequence[str]) -> tuple[Path, Path]:
+    scratch = package.compiler.context.scratch
+    elf, map_file = scratch / "analysed.elf", scratch / "analysed.map"
+    flags = [*package.flags, f"-Wl,--emit-relocs,--strip-debug,-Map,{map_file.name}"]
+    package.compiler.link(package.objects, elf, functions=functions, flags=flags)
+    return elf, map_file
+
+
+def _restrain(
+    package: Package, elf: Path, called: Sequence[str], findings: Findings
+) -> dict[str, tuple[str, ...]]:
+    """Builds again, with as few restraints as keep the work between its markers. Gives them by source."""
+    if not _faults(findings):
+        return {}
+    addresses = [*findings.doubtful, *(stray.address for stray in findings.strays)]
+    placed = read_map(_link_with_map(package, called)[1])
+    owners = {each.object for each in placed if any(map(each.span.holds, addresses))}
+    sources = [unit.source for unit in package.units.values() if unit.object in owners]
+
+    def build(restraints: tuple[str, ...]) -> Findings:
+        for source in sources:
+            package.add(source, flags=restraints)
+        package.link(elf, called)
+        return examine_markers(package.compiler.context, elf)
+
+    plain = read_program(elf).image
+    scores: dict[tuple[str, ...], int] = {(): _faults(findings)}
+    for restraints in _RESTRAINTS:
+        scores[restraints] = _faults(build(restraints))
+        # Where the lines cannot show a move, a change that only these passes make does.
+        if restraints == _SINKING and findings.doubtful and read_program(elf).image != plain:
+            scores[()] += 1
+        if not scores[restraints]:
+            break
+    best = min(scores, key=scores.__getitem__)
+    build(best)
+    return {users_name(source): best for source in sources if best}
+
+
+def _faults(findings: Findings) -> int:
+    moved = sum(SLIP_INSTRUCTIONS + 1 if stray.is_call else 1 for stray in findings.strays)
+    return (moved if moved > SLIP_INSTRUCTIONS else 0) + len(findings.doubtful)
