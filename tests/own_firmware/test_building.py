@@ -163,6 +163,24 @@ def test_supercop_s_names_for_a_hash(measure):
     assert measure(DIGEST | {"hash.c": source}).output_hex == "04000000"
 
 
+def test_supercop_s_building_blocks_get_their_own_names(measure):
+    def block(name, value):
+        source = f"""#include "crypto_hashblocks.h"
+            int CRYPTO_NAMESPACE(value) = {value};
+            int crypto_hashblocks(unsigned char *state, const unsigned char *in, unsigned long long n) {{
+              *state = CRYPTO_NAMESPACE(value) + crypto_hashblocks_STATEBYTES; return 0; }}"""
+        folder = f"crypto_hashblocks/{name}/ref"
+        return {f"{folder}/api.h": "#define CRYPTO_STATEBYTES 16\n", f"{folder}/blocks.c": source}
+
+    body = "crypto_hashblocks_a(out, in, n); crypto_hashblocks_b(out + 1, in, n);"
+    body += "out[2] = out[3] = crypto_hashblocks_a_STATEBYTES;"
+    caller = hash_of(body, '#include "crypto_hashblocks_a.h"\n#include "crypto_hashblocks_b.h"')
+    both = {f"{folder}/{name}": text for folder in ("opt", "ref") for name, text in caller.items()}
+    report = measure(both | block("a", 1) | block("b", 2))
+    assert (report.error, report.verification, report.output_hex) == (None, "model", "11121010")
+    assert "as crypto_hashblocks/b/ref" in measure(caller | block("a", 1)).error
+
+
 # It pads to four bytes, and sends its secret message number in the clear.
 PADDED = {
     "api.h": "#define CRYPTO_KEYBYTES 1\n#define CRYPTO_NSECBYTES 2\n"

@@ -10,6 +10,7 @@ from ibex_dse.catalog.uploads.files import Files
 from ibex_dse.catalog.uploads.firmware_manifest import MANIFEST, Manifest
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.names import either
+from ibex_dse.domain.supercop import primitive_of
 
 API = "api.h"
 
@@ -45,22 +46,23 @@ class Layout:
 def find_layout(files: Files, manifest: Manifest, *, as_package: bool) -> Layout:
     """In a package each folder with an api.h is an implementation of its own."""
     apart = as_package or manifest.folder is not None
-    packages = [path.parent for path in map(PurePosixPath, files) if apart and path.name == API]
+    primitives = [name for name in files if primitive_of(name)]
+    paths = [PurePosixPath(name) for name in files if not primitive_of(name)]
+    packages = [path.parent for path in paths if apart and path.name == API]
     folder = _own_folder(packages, manifest.folder)
-    named = (path.parent for path in map(PurePosixPath, files) if path.suffix == ".c")
+    named = (path.parent for path in paths if path.suffix == ".c")
     references = [each for each in named if each.name.lower() in _REFERENCE_FOLDERS and each != folder]
     reference = references[0] if packages and references else None
     others = {each for each in (*packages, reference) if each and not folder.is_relative_to(each)}
     own = tuple(name for name in files if others.isdisjoint(PurePosixPath(name).parents))
     if missing := [name for name in manifest.sources or () if name not in own]:
         raise InputError(f"{MANIFEST}: the source {missing[0][:200]} is not in the upload", "files")
+    of_reference = [str(path) for path in paths if reference and path.is_relative_to(reference)]
     return Layout(
         folder=folder,
         files=own,
         sources=manifest.sources or compilable(own),
-        reference=tuple(
-            name for name in files if reference and PurePosixPath(name).is_relative_to(reference)
-        ),
+        reference=(*of_reference, *primitives) if reference else (),
     )
 
 

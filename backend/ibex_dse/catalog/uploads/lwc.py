@@ -164,7 +164,7 @@ def _reference(layout: Layout, sources: Mapping[str, Source], defines: dict[str,
     headers += [name for name in layout.files if name.endswith(".h")]
     return Reference(
         sources=tuple(sources[name] for name in code),
-        headers=tuple(sources[name] for name in headers),
+        headers=tuple(sources[name] for name in dict.fromkeys(headers)),
         defines=defines,
     )
 

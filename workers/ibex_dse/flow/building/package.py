@@ -6,6 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from ibex_dse.domain.errors import StepError
+from ibex_dse.domain.values import Source
+from ibex_dse.flow.building.primitives import advice, primitive_flags, write_primitive_headers
 from ibex_dse.flow.building.selection import bystanders, select
 from ibex_dse.flow.building.units import Unit, global_names, read_unit
 from ibex_dse.flow.simulation.gcc import CompileError, Gcc, LinkError
@@ -30,6 +32,12 @@ class Package:
         """Of the last link."""
         return [*self.runtime, *(self.units[source].object for source in self._linked)]
 
+    def add_upload(self, sources: Sequence[Source], *, required: bool = False) -> None:
+        paths = [source.path for source in sources]
+        write_primitive_headers(self.compiler.context.scratch, paths)
+        for path in paths:
+            self.add(path, required=required)
+
     def add(
         self, source: str, *, required: bool = False, first: bool = False, flags: Sequence[str] = ()
     ) -> None:
@@ -40,7 +48,9 @@ class Package:
             path.unlink(missing_ok=True)
         listing = ["-MD", "-MF", lists[0].name, f"-Wa,--MD,{lists[1].name}"]
         try:
-            compiled = self.compiler.compile(source, [*self.flags, *flags, *listing])
+            compiled = self.compiler.compile(
+                source, [*self.flags, *primitive_flags(source), *flags, *listing]
+            )
         except CompileError as error:
             if required:
                 raise
@@ -125,7 +135,8 @@ class Package:
         return {name for match in _DEFINITION.finditer(text) for name in match.groups() if name}
 
     def _failure_of(self, sources: Sequence[str]) -> StepError:
-        return CompileError("\n".join(str(self.failures[source]) for source in sources[:_SHOWN_FAILURES]))
+        message = "\n".join(str(self.failures[source]) for source in sources[:_SHOWN_FAILURES])
+        return CompileError(message + advice(message))
 
     def left_out(self) -> list[str]:
         """Each source that a user might think is in the program, with the reason why it is not."""

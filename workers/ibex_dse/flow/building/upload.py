@@ -64,8 +64,7 @@ def _compile(spec: CompileSpec, compiler: gcc.Gcc, flags: Sequence[str], called:
     support = PurePosixPath(gcc.copy_from_ibex(_SIMPLE_SYSTEM, compiler.context))
     flags = [*flags, *gcc.upload_flags(spec.sources), "-idirafter", str(support.parent)]
     package = Package(compiler, flags, compiler.compile_runtime(gcc.SYSTEM))
-    for source in spec.sources:
-        package.add(source.path, required=spec.listed)
+    package.add_upload(spec.sources, required=spec.listed)
     if spec.procedure.call.function.startswith("dse_lwc_"):
         package.add(_ADAPTER, required=True)
         listed = listed_functions(compiler.context.scratch, package.units.values())

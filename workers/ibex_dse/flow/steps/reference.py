@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 from ibex_dse.domain.algorithm import Reference
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.steps.reference import EXECUTABLE, ReferenceResult
+from ibex_dse.domain.supercop import primitive_of
 from ibex_dse.flow import tools
 from ibex_dse.flow.building.package import Package
 from ibex_dse.flow.simulation import gcc
@@ -19,7 +20,7 @@ def build_reference(spec: Reference, context: Context) -> ReferenceResult:
     files = [*spec.sources, *spec.headers]
     context.copy(files, context.scratch)
     gcc.copy_support(context)
-    folders = dict.fromkeys(PurePosixPath(file.path).parent for file in files)
+    folders = dict.fromkeys(PurePosixPath(file.path).parent for file in files if not primitive_of(file.path))
     flags = [
         *("-O1", "-fno-strict-aliasing", f"-Wl,--defsym=dse_program_room={_ROOM_BYTES}"),
         *(f"-I{folder}" for folder in folders),
@@ -33,8 +34,7 @@ def build_reference(spec: Reference, context: Context) -> ReferenceResult:
             for source in ("firmware/adapters/reference.c", gcc.SYSTEM)
         ]
         package = Package(compiler, flags, ours)
-        for source in spec.sources:
-            package.add(source.path)
+        package.add_upload(spec.sources)
         package.link(context.folder / EXECUTABLE, [], also=_FUNCTIONS)
     except ToolKilled:
         raise

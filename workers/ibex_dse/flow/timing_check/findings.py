@@ -1,7 +1,6 @@
 """Puts dependent instructions into the terms of the source: function, file and line."""
 
 import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -12,13 +11,12 @@ from ibex_dse.flow.simulation.call_tree import NO_FUNCTION
 from ibex_dse.flow.simulation.file_names import users_name
 from ibex_dse.flow.simulation.instruction_trace import instruction_text
 from ibex_dse.flow.simulation.program import ELF
+from ibex_dse.flow.simulation.source_lines import Frame, frames
 from ibex_dse.flow.timing_check.judging import Dependent
 from ibex_dse.flow.timing_check.taint import secrets_in
 
-_ADDR2LINE = "riscv64-unknown-elf-addr2line"
 _CALLERS_SHOWN = 4
 _OUR_FOLDERS = ("firmware/harness/", "firmware/runtime/", "firmware/adapters/")
-_POSITION = re.compile(r"(.+):([1-9][0-9]*)(?: \(discriminator [0-9]+\))?")
 
 _Places = tuple[SourcePlace, ...]
 """Where an instruction was written, then each function into which that was inlined."""
@@ -32,8 +30,8 @@ class SourceLines:
         self._places: dict[int, _Places] = {}
         self._own: set[int] = set()
         addresses = sorted({pc for each in dependents for pc in (each.site.pc, *each.site.callers)})
-        for address, frames in zip(addresses, self._ask(addresses), strict=True):
-            self._add(address, frames)
+        for address, found in frames(bench.context, bench.compiled.folder / ELF, addresses).items():
+            self._add(address, found)
 
     def findings(self, dependents: Iterable[Dependent]) -> list[Finding]:
         """Control flow first, and within a kind in the order of the code."""
@@ -68,34 +66,16 @@ class SourceLines:
             observed=any(each.observed for each in group),
         )
 
-    def _ask(self, addresses: Sequence[int]) -> list[list[tuple[str, str]]]:
-        """For each address, the function and the `file:line` of each frame."""
-        if not addresses:
-            return []
-        context = self._bench.context
-        asked, answer = context.scratch / "addresses.txt", context.scratch / "lines.txt"
-        asked.write_text("".join(f"{address:#x}\n" for address in addresses))
-        elf = self._bench.compiled.folder / ELF
-        options = ("--addresses", "--functions", "--inlines", "--demangle")
-        context.run([_ADDR2LINE, *options, "-e", elf, f"@{asked.name}"], stdout=answer, check=False)
-        blocks = re.split(r"^0x[0-9a-f]{8}\n", answer.read_text(errors="replace"), flags=re.MULTILINE)[1:]
-        if len(blocks) != len(addresses):
-            context.log("The debugging information cannot be read, so the findings have no source lines.")
-            blocks = [""] * len(addresses)
-        lines = (block.splitlines() for block in blocks)
-        return [list(zip(each[::2], each[1::2], strict=False)) for each in lines]
-
-    def _add(self, address: int, frames: list[tuple[str, str]]) -> None:
+    def _add(self, address: int, found: Sequence[Frame]) -> None:
         # For assembly, addr2line takes any label for the function.
         symbol = self._bench.program.symbol_at(address)
-        *inlined, (_, outermost) = frames or [("", "")]
-        places = []
-        for function, position in [*inlined, (symbol.name if symbol else NO_FUNCTION, outermost)]:
-            found = _POSITION.fullmatch(position)
-            file, line = (_short(found[1]), int(found[2])) if found else (None, None)
-            places.append(SourcePlace(function=function, file=file, line=line))
-        self._places[address] = tuple(places)
-        path = posixpath.normpath(outermost)
+        outermost, *inlined = found or [Frame("", "", 0)]
+        outermost = outermost._replace(function=symbol.name if symbol else NO_FUNCTION)
+        self._places[address] = tuple(
+            SourcePlace(function=function, file=_short(file) if line else None, line=line or None)
+            for function, file, line in (*reversed(inlined), outermost)
+        )
+        path = posixpath.normpath(outermost.file)
         if self._bench.spec.procedure.program == "elf" or not (
             _is_foreign(path) or path.startswith(_OUR_FOLDERS)
         ):
