@@ -99,9 +99,9 @@ def test_editing_a_module_changes_the_keys_of_the_steps_that_import_it(changed_b
 @pytest.mark.parametrize(
     ("module", "readers"),
     [
-        ("lint", {"operands"}),
+        ("lint", {"verilate", "operands"}),
         ("verilate", {"operands", "kat", "simulate", "trace", "activity"}),
-        ("compile", {"simulate", "trace"}),
+        ("compile", {"kat", "simulate", "trace", "activity"}),
         ("reference", {"kat", "simulate", "trace", "activity"}),
         ("operands", set()),
         ("kat", set()),

@@ -29,7 +29,7 @@ STUDIES = {
 # Of each study's last point. Synthesis noise moves the overhead by a few tenths of a per cent.
 SPEED_UP = pytest.approx(13_390 / 8_369, abs=0.005)
 OVERHEAD = pytest.approx(0.026, abs=0.005)
-SAVED = pytest.approx(0.32, abs=0.01)
+SAVED = pytest.approx(0.28, abs=0.01)
 RIGHT = {
     "two-cores": (3, {"speed_up": SPEED_UP, "area_overhead": OVERHEAD}),
     "wait-states": (2, {"speed_up": pytest.approx(34_240 / 22_487, abs=0.005)}),

@@ -63,8 +63,8 @@ def test_a_wide_intrinsic_binds_its_registers(measure):
     """One round on a zero state with constant 0: the S-box maps 0 to 4, and lane 2 of all ones stays so."""
     source = """
         #include <ext/xasconp.h>
-        uint32_t state[10];
         int subject(void) {
+          uint32_t state[10] = {0};
           ascon_p(state, 0);
           for (int i = 0; i < 10; i++) if (state[i] != (i / 2 == 2 ? ~0u : 0)) return 1 + i;
           return XASCONP_ROUNDS_PER_CYCLE != 1;

@@ -162,7 +162,8 @@ class RemoteStudy:
             na_values=[""],
             low_memory=False,
         )
-        return frame.fillna({name: "" for name in _TEXT_COLUMNS if name in frame})
+        # The copy joins the columns' blocks. With over a hundred, pandas warns at each column that is added.
+        return frame.fillna({name: "" for name in _TEXT_COLUMNS if name in frame}).copy()
 
 
 def _query(**values: Any) -> dict[str, Any]:
