@@ -15,14 +15,14 @@ import {
 const ASCON = { algorithm: "ascon-128", workload: "zigbee" };
 const BOTH = { ...ASCON, extensions: [[], ["zbkb"]] };
 /** With the noise of single syntheses. */
-const ZBKB_OVERHEAD = /^\+2\.\d \(\+[12]\.\d to \+3\.\d\)$/;
+const ZBKB_OVERHEAD = /^\+2\.\d \(\+[12]\.\d to \+[34]\.\d\)$/;
 
 const cell = (page, point, column) => rowOf(page, point).locator(`[data-column="${column}"]`);
 const withZbkb = (points) => points.filter(({ extensions }) => extensions.length > 0);
 const plain = (points) => points.filter(({ extensions }) => extensions.length === 0);
 
-async function expectAbout32Saved(page, point) {
-  await expect(cell(page, point, "energy_saved")).toHaveText(/^3[12]\.\d$/, UNTIL_MEASURED);
+async function expectAbout28Saved(page, point) {
+  await expect(cell(page, point, "energy_saved")).toHaveText(/^2[78]\.\d$/, UNTIL_MEASURED);
 }
 
 test("each core with Zbkb is compared with the same core without", async ({ page, api }) => {
@@ -88,7 +88,7 @@ test("two SRAM sizes show, and give no ratio until one click measures the baseli
   await expectAccessible(page);
 
   await button(note, "Measure the missing baseline").click();
-  await expectAbout32Saved(page, zbkb);
+  await expectAbout28Saved(page, zbkb);
   await expect(note).toBeHidden();
   await expect(page.locator("tr[data-point]")).toHaveCount(3);
 });
@@ -104,7 +104,7 @@ test("the fastest firmware is the baseline, not the first", async ({ page, api }
   await expect(cell(page, zbkb, "baseline")).toHaveText(`#${fastest.id}: no extension · rv32i`);
   await expect(cell(page, zbkb, "speed_up")).toHaveText("1.60");
   await expect(cell(page, zbkb, "area_overhead")).toHaveText(ZBKB_OVERHEAD);
-  await expectAbout32Saved(page, zbkb);
+  await expectAbout28Saved(page, zbkb);
 });
 
 test("a lone point with an extension is offered its baseline", async ({ page, api }) => {

@@ -101,4 +101,6 @@ def test_the_interval_holds_the_figure_of_every_cycle_95_times_in_100(
     assert 1000 * metrics["energy_glitch_nj"] == pytest.approx(found[0].total, rel=1e-5)
     assert 1000 * metrics["energy_error_nj"] == pytest.approx(found[0].error, rel=1e-5)
     assert sampled.pj_by_bin.sum() == pytest.approx(found[0].total)
-    assert np.corrcoef(sampled.pj_by_bin, whole.glitches.pj_by_bin)[0, 1] > 0.5
+    # The sampled trace follows the whole one. A correlation would mostly measure how flat that is.
+    (slope, _), covariance = np.polyfit(whole.glitches.pj_by_bin, sampled.pj_by_bin, 1, cov=True)
+    assert abs(slope - 1) < 3 * np.sqrt(covariance[0, 0]) < slope
