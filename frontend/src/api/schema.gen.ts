@@ -1828,6 +1828,9 @@ export interface components {
         Reference: {
             sources: components["schemas"]["Source"][];
             headers: components["schemas"]["Source"][];
+            defines: {
+                [key: string]: boolean | number | string;
+            };
         };
         Removal: {
             points: number;
