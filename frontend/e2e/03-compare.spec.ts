@@ -135,6 +135,9 @@ test("the speed-up at Fmax is one click away, and only between netlists mapped f
 
   await button(page.getByRole("note", { name: "Mapped for area" }), "Map them for speed").click();
   const last = page.locator('tr[data-point] [data-column="speed_up_at_fmax"]').nth(3);
-  await expect(last).toHaveText(/^1\.\d\d$/, UNTIL_MEASURED);
+  await expect(last).toHaveText(/^\d\.\d+$/, UNTIL_MEASURED);
+  const [without, extended] = (await api.pointsOf(id)).slice(2).map(({ metrics }) => metrics);
+  const expected = without.time_at_fmax_us / extended.time_at_fmax_us;
+  expect(Number(await last.textContent())).toBeCloseTo(expected, 2);
   await expect(ratio).toHaveText("n/a");
 });
