@@ -40,7 +40,7 @@ _HEAVY_WITH_A_BODY = re.compile(
 _HEAVY_WITHOUT_A_BODY = re.compile(
     r"POST /api/v1/studies/[^/]+/(duplicate|measure-again)"
     r"|(GET|DELETE) /api/v1/studies/[^/]+/sweeps/.+"
-    r"|GET /api/v1/studies/[^/]+/(points|best|front|comparison|differences|[a-z]+\.[a-z]+)"
+    r"|GET /api/v1/studies/[^/]+/(points|best|front|rates|comparison|differences|[a-z]+\.[a-z]+)"
     r"|GET /api/v1/uploads/.+/files\.zip"
 )
 _LIGHT_WITH_A_BODY = re.compile(r"PATCH /api/v1/studies/[^/]+")

@@ -10,7 +10,8 @@ from ibex_dse.catalog.versions import with_libraries, with_uploads
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.holding import Holding, HoldingKind, split_name
 from ibex_dse.domain.names import fold, resolve
-from ibex_dse.domain.study import Sweep
+from ibex_dse.domain.scenario import CallRequest
+from ibex_dse.domain.study import Study, Sweep, sweep_of
 
 Pins = dict[Key, Holding]
 Respell = Callable[[HoldingKind, str, str], str]
@@ -27,7 +28,7 @@ _KINDS: dict[str, HoldingKind] = {
 def respelled(sweep: Sweep, respell: Respell) -> Sweep:
     """An upload that is an algorithm has one implementation, whose bare name follows the algorithm's."""
     changes: dict[str, Any] = {}
-    algorithms = {fold(split_name(name)[1]) for name in sweep.algorithm}
+    algorithms = {fold(split_name(name)[1]) for name in sweep.algorithm or ()}
     for key, kind in _KINDS.items():
         if key == "extensions":
             changes[key] = tuple(tuple(respell(kind, n, key) for n in names) for names in sweep.extensions)
@@ -39,7 +40,7 @@ def respelled(sweep: Sweep, respell: Respell) -> Sweep:
     bare = {
         (key, fold(split_name(old)[1])): split_name(new)[1]
         for key, olds, news in (
-            ("implementation", sweep.algorithm, changes["algorithm"]),
+            ("implementation", sweep.algorithm or (), changes.get("algorithm", ())),
             *(("set", *pair) for pair in zip(sweep.extensions, changes["extensions"], strict=True)),
         )
         for old, new in zip(olds, news, strict=True)
@@ -56,6 +57,20 @@ def respelled(sweep: Sweep, respell: Respell) -> Sweep:
         changes["set"][f"{renamed}.{parameter}" if renamed else name] = values
     changed: Sweep = sweep.model_copy(update={k: v for k, v in changes.items() if v != getattr(sweep, k)})
     return changed
+
+
+def respelled_study(study: Study, respell: Respell) -> Study:
+    changes: dict[str, Any] = {"sweep": tuple(respelled(each, respell) for each in study.sweep)}
+    if study.scenario:
+        calls = tuple(_respelled_call(call, respell) for call in study.scenario.calls)
+        changes["scenario"] = study.scenario.model_copy(update={"calls": calls})
+    return study.model_copy(update=changes)
+
+
+def _respelled_call(call: CallRequest, respell: Respell) -> CallRequest:
+    sweep = respelled(sweep_of(call), respell)
+    names = {key: values[0] for key in ("algorithm", "implementation") if (values := getattr(sweep, key))}
+    return call.model_copy(update=names)
 
 
 def holding_named(catalog: Catalog, kind: HoldingKind, name: str, key: str) -> Holding | None:

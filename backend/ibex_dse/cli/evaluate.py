@@ -70,7 +70,7 @@ def evaluate(
     sweep = sweep_from(flags)
     try:
         study = validate_study({"name": "eval", "sweep": sweep})
-        study, reports = measure(study, jobs, with_baselines=with_baselines)
+        reports = measure(study, jobs, with_baselines=with_baselines).reports
     except InputError as error:
         raise InputError(error.message, flag_behind(error.field, flags)) from None
     if save_output:

@@ -53,7 +53,7 @@ def reproduce(
         if archive
         else _paper_study(resolve(name, papers, "paper"), tech, repeats)
     )
-    _, reports = measure(study, jobs, catalog=catalog)
+    reports = measure(study, jobs, catalog=catalog).reports
     if archive:
         found = differences(archive.reports, reports)
         print(found.model_dump_json(indent=2) if as_json else "\n".join(_describe(found)))

@@ -10,6 +10,7 @@ import typer
 from ibex_dse.catalog.examples import load_examples
 from ibex_dse.catalog.uploads.local import pack
 from ibex_dse.cli.measuring.contests import Contests, Winners
+from ibex_dse.cli.measuring.exploring import best_found, rate_lines, search_lines
 from ibex_dse.cli.measuring.output import (
     BreakdownsOption,
     CsvOption,
@@ -104,14 +105,17 @@ def run(
     choice = Choice(baseline, within=shared, everywhere=everywhere)
     gate = Gate(against, tolerance or (), destinations.files.values()) if against else None
     study = _read(file)
+    if study.search:
+        crossed = sorted({*crossed, *check_across(study.search.across, "search.across")})
     if archive:
         check_file(archive, "--archive")
         study = study.on_technology(Settings().default_technology)
 
     if server:
-        study, reports = measure_on(server, study, with_baselines=with_baselines)
+        measured = measure_on(server, study, with_baselines=with_baselines)
     else:
-        study, reports = measure(study, jobs, with_baselines=with_baselines)
+        measured = measure(study, jobs, with_baselines=with_baselines)
+    study, reports = measured.study, measured.reports
     if archive:
         _write_archive(study, reports, archive)
     if baseline is not None and not 1 <= baseline <= len(reports):
@@ -124,8 +128,15 @@ def run(
         winners.append(Contests(points, crossed, choice).best(question))
     if objectives:
         winners.append(Contests(points, crossed, choice).front(objectives))
-    _give(study.name, points, winners, destinations, say, profile=profile)
+    if measured.search:
+        say("\n".join([*search_lines(measured.search, points), ""]))
+    shown = best_found(measured.search, points) if measured.search else points
+    _give(study, points, shown, winners, destinations, say, profile=profile)
+    if study.scenario and (rates := list(rate_lines(points, crossed))):
+        say("\n".join(rates))
     good = all(point.status == "done" for point in points)
+    if measured.search and measured.search.ending == "stuck":
+        good = False
     if gate:
         passed, lines = gate.check(points)
         say("\n".join(["", *lines]))
@@ -149,27 +160,30 @@ def _write_archive(study: Study, reports: Sequence[PointReport], path: Path) -> 
 
 
 def _give(
-    study: str,
+    study: Study,
     points: Sequence[ComparedPoint],
+    shown: Sequence[ComparedPoint],
     winners: Sequence[Winners],
     destinations: Destinations,
     say: Callable[[str], None],
     *,
     profile: bool,
 ) -> None:
-    """All the points, or only the winners if there was a contest."""
+    """All the points, of which the table has those `shown`; or only the winners if there was a contest."""
     varied = inputs.varying(Sheet.of(points).values) if winners else []
+    decisive = list(study.search.metrics) if study.search else []
     if winners:
         say("\n".join([*(line for each in winners for line in each.lines), ""]))
         numbers = dict.fromkeys(number for each in winners for number in each.points)
-        points = [points[number - 1] for number in numbers]
-    if destinations.leave_standard_output and points:
-        if winners:
-            show_table(points, [name for each in winners for name in each.quantities])
+        shown = points = [points[number - 1] for number in numbers]
+        decisive = [name for each in winners for name in each.quantities]
+    if destinations.leave_standard_output and shown:
+        if decisive:
+            show_table(shown, decisive)
         else:
-            show_points(points)
-        show_profiles(points, whole=profile)
-    destinations.write(study, points, varied)
+            show_points(shown)
+        show_profiles(shown, whole=profile)
+    destinations.write(study.name, points, varied)
 
 
 def _read(file: Path) -> Study:

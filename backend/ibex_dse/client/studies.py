@@ -12,6 +12,7 @@ from urllib.parse import quote
 from ibex_dse.client.connection import Connection
 from ibex_dse.client.following import follow
 from ibex_dse.domain.report import PointReport
+from ibex_dse.domain.search_report import SearchReport
 from ibex_dse.domain.study import Study
 from ibex_dse.domain.study_file import parse_study, validate_study
 
@@ -120,10 +121,23 @@ class RemoteStudy:
         query = _query(columns=columns, baseline=baseline, within=within, everywhere=everywhere)
         return self._server.send("GET", f"{self._path}/table.tex", params=query).text
 
-    def measure_baselines(self) -> list[str]:
-        """Queues the default baselines that the study lacks. Returns why any cannot be measured."""
-        impossible: list[str] = self._server.json("POST", f"{self._path}/baselines")["impossible"]
-        return impossible
+    def measure_baselines(self, points: Sequence[int] | None = None) -> list[str]:
+        """Queues the default baselines that the study, or these points, lack. Returns why any cannot be."""
+        added = self._server.json("POST", f"{self._path}/baselines", json={"point_ids": points})
+        return list(added["impossible"])
+
+    def search(self) -> SearchReport:
+        """What its search has found so far."""
+        return SearchReport.model_validate(self._server.json("GET", f"{self._path}/search"), extra="ignore")
+
+    def stop_search(self) -> None:
+        """The points in progress are finished."""
+        self._server.json("POST", f"{self._path}/search/stop")
+
+    def search_on(self, **budget: float) -> Self:
+        """With a new budget of `syntheses`, `points` or `minutes`, of which what has been spent is a part."""
+        self._server.json("PUT", f"{self._path}/search/budget", json=budget)
+        return self
 
     def measure_again(self) -> "RemoteStudy":
         """A new study with the same sweeps, by today's methods and defaults."""
@@ -136,11 +150,19 @@ class RemoteStudy:
 
     def reports(self) -> Iterator[PointReport]:
         """Every point in full, with its output and its profile."""
+        return (report for _, report in self._reports())
+
+    def reports_by_id(self) -> dict[int, PointReport]:
+        return dict(self._reports())
+
+    def _reports(self) -> Iterator[tuple[int, PointReport]]:
         offset, total = 0, 1
         while offset < total:
             page = self._server.json("GET", f"{self._path}/points", params={"limit": _PAGE, "offset": offset})
             # A newer server may say more than this client knows.
-            yield from (PointReport.model_validate(point, extra="ignore") for point in page["items"])
+            yield from (
+                (each["id"], PointReport.model_validate(each, extra="ignore")) for each in page["items"]
+            )
             offset, total = offset + _PAGE, page["total"]
 
     @property

@@ -22,6 +22,26 @@ class ChangeRecord(Base):
     content: Mapped[bytes] = mapped_column(deferred=True)
 
 
+class SearchRecord(Base):
+    """How far a study's search has come; see `service.studies.search_turns`."""
+
+    __tablename__ = "searches"
+
+    study_id: Mapped[str] = mapped_column(ForeignKey("studies.id", ondelete="CASCADE"), primary_key=True)
+    # Its trials and their results, as JSON.
+    record: Mapped[str] = mapped_column(PackedText, deferred=True)
+    # The versions of uploads and libraries that there were when it began. Later ones do not join it.
+    holdings: Mapped[list[Any]] = mapped_column(deferred=True)
+    # Raised by each change, so that a turn taken on an older state is not stored.
+    version: Mapped[int] = mapped_column(default=0)
+    # The time that it had taken by `since`, which is null unless it is searching.
+    seconds: Mapped[float] = mapped_column(default=0.0)
+    since: Mapped[float | None]
+    # It has nothing to do until a point at one of these positions ends, nor before `due_at`.
+    waits_for: Mapped[list[Any]] = mapped_column(default=list)
+    due_at: Mapped[float] = mapped_column(default=0.0)
+
+
 class StudyRecord(Base):
     __tablename__ = "studies"
 
@@ -52,6 +72,9 @@ class StudyRecord(Base):
 
     owner: Mapped[UserRecord | None] = relationship(lazy="joined")
     changing: Mapped[bool] = column_property(exists().where(ChangeRecord.study_id == id))
+    searching: Mapped[bool] = column_property(
+        exists().where(SearchRecord.study_id == id, SearchRecord.since.is_not(None))
+    )
     # Its rows are still being removed.
     deleted: Mapped[bool] = column_property(
         exists().where(ChangeRecord.study_id == id, ChangeRecord.kind == "delete")

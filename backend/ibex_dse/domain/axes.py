@@ -40,8 +40,7 @@ class Choices(Frozen):
             role="design",
             layer="algorithm",
             part="firmware",
-            takes=Many[Name],
-            default=...,
+            takes=Many[Name] | None,
             otherwise="none, so name one",
             spellings=("algorithms",),
         ),
@@ -133,7 +132,7 @@ class Choices(Frozen):
         ),
     ]
     optimisation: Annotated[
-        Optimisation,
+        Optimisation | None,
         Axis(
             title="Optimisation",
             help="GCC's level",
@@ -156,7 +155,7 @@ class Choices(Frozen):
         ),
     ]
     compressed: Annotated[
-        bool,
+        bool | None,
         Axis(
             title="Compressed instructions",
             help="Whether to use the C extension's 16-bit forms",
@@ -169,6 +168,7 @@ class Choices(Frozen):
             phrases={"true": "compressed", "false": "uncompressed"},
         ),
     ]
+    """This and `optimisation` are None for a device whose calls differ in them."""
     workload: Annotated[
         str,
         Axis(

@@ -31,6 +31,10 @@ class CacheLayout:
         """See `cache_lock`."""
         return self.root / "lock"
 
+    def search_start(self, key: str) -> Path:
+        """What the search with this key started from, so that it takes the same course when run again."""
+        return self.root / "searches" / f"{key}.json"
+
     @property
     def work(self) -> Path:
         """The folders of running steps, each named KEY or KEY.SOMETHING."""

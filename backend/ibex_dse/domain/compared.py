@@ -25,7 +25,7 @@ class AgainstBaseline(_with_ratios()):  # type: ignore[misc]
     baseline: int | None = Field(description="The `point` that the ratios are against, which may be itself")
     baseline_differs: dict[str, str] = Field(description="The baseline's value of each input that differs")
     ratio_spread: dict[str, tuple[float, float]] = Field(
-        default={}, description="A ratio's extremes over every pairing of repeated syntheses"
+        default={}, description="A ratio's extremes over every pairing of repeated syntheses, or seeds"
     )
     missing_ratios: dict[str, str] = Field(description="The reason for each ratio that is null")
 

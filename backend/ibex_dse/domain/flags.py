@@ -12,6 +12,7 @@ its figures, a `notice` is worth knowing, and `passed` is a check that it passed
 
 FLAGS: dict[str, tuple[str, Severity]] = {
     "timing-not-met": ("Clock not met", "error"),
+    "falls-behind": ("Falls behind", "error"),
     "unverified": ("Unverified", "warning"),
     "self-checked": ("Self-checked", "warning"),
     "tag-refused": ("Tag refused", "warning"),

@@ -3,8 +3,9 @@
 import hashlib
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
+from ibex_dse.domain.parts import DeviceCall
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.workload import BYTE_INPUTS
 
@@ -18,6 +19,7 @@ _WHOLE_DIGITS = 256
 _SHOWN_DIGITS = 16
 
 Rewrite = Callable[[str], str]
+WithData = TypeVar("WithData", Point, DeviceCall)
 
 
 def abridge(text: str) -> str:
@@ -31,15 +33,23 @@ def _abridgement(text: str) -> str:
 
 
 def abridgements(point: Point) -> Iterator[str]:
-    return (text for name in GIVEN if (text := getattr(point.data, name)) and MARK in text)
+    workloads = [call.data for call in point.device.calls] if point.device else [point.data]
+    return (text for data in workloads for name in GIVEN if (text := getattr(data, name)) and MARK in text)
 
 
 def point_with(point: Point, rewrite: Rewrite) -> Point:
     """The point with each of its given inputs rewritten."""
+    if point.device is None:
+        return _with_data(point, rewrite)
+    calls = tuple(_with_data(call, rewrite) for call in point.device.calls)
+    return point.model_copy(update={"device": point.device.model_copy(update={"calls": calls})})
+
+
+def _with_data(call: WithData, rewrite: Rewrite) -> WithData:
     changes = {
-        name: new for name in GIVEN if (text := getattr(point.data, name)) and (new := rewrite(text)) != text
+        name: new for name in GIVEN if (text := getattr(call.data, name)) and (new := rewrite(text)) != text
     }
-    return point.model_copy(update={"data": point.data.model_copy(update=changes)}) if changes else point
+    return call.model_copy(update={"data": call.data.model_copy(update=changes)}) if changes else call
 
 
 def spec_with(spec: dict[str, Any], rewrite: Rewrite) -> dict[str, Any]:

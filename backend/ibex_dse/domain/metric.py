@@ -55,6 +55,8 @@ class Metric(Frozen):
     """Tables show it, and the regression gate checks it, without being asked."""
     replaced_by_layout: bool = False
     """Synthesis estimates it, and a routed point has the layout's value in its place."""
+    of_device: bool = False
+    """Only a design in a scenario has it."""
     noise: float = 0
     """How far, as a fraction, one synthesis may lie from the mean of many. It stands in for a spread."""
     metrics21: str | None = None

@@ -322,10 +322,77 @@ _DECLARED = (
         "cycles",
         "Constructors, and what a first call takes beyond a later one; no part of cycles",
     ),
+    _metric(
+        "battery_days",
+        "Battery life",
+        "days",
+        "energy",
+        "The battery's rated energy over the average power",
+        better="higher",
+        headline=True,
+        of_device=True,
+        replaced_by_layout=True,
+    ),
+    _metric(
+        "average_power_uw",
+        "Average power",
+        "µW",
+        "energy",
+        "Each call's energy times its rate, and idle power for the rest of the time",
+        headline=True,
+        of_device=True,
+        replaced_by_layout=True,
+        ratios=[
+            Ratio(
+                name="power_saved",
+                title="Power saved",
+                how="saved",
+                help="The share of the baseline's average power that this design does not need",
+            )
+        ],
+    ),
+    _metric(
+        "idle_power_uw",
+        "Idle power",
+        "µW",
+        "energy",
+        "The netlist asleep, with its clock running or stopped, and the SRAM's leakage",
+        headline=True,
+        of_device=True,
+        replaced_by_layout=True,
+    ),
+    _metric(
+        "duty_cycle",
+        "Duty cycle",
+        "s/s",
+        "cycles",
+        "Each call's time times its rate",
+        headline=True,
+        of_device=True,
+    ),
+    _metric(
+        "keeps_up",
+        "Keeps up",
+        "",
+        "cycles",
+        "1 if the duty cycle is at most 1, and otherwise 0",
+        better="higher",
+        of_device=True,
+    ),
 )
 
 METRICS = {metric.name: metric for metric in _DECLARED}
 
 RATIOS = {ratio.name: (metric, ratio) for metric in _DECLARED for ratio in metric.ratios}
+
+OF_DEVICE = tuple(metric.name for metric in _DECLARED if metric.of_device)
+
+OF_NETLIST = (
+    *("area_um2", "area_kge", "area_spread_kge", "cells", "fmax_mhz", "slack_ns", "cache_ram_area_um2"),
+    *("luts", "ffs", "dsps", "brams"),
+)
+"""No firmware changes these."""
+
+OF_MEMORY = ("code_bytes", "data_bytes", "stack_bytes", "heap_bytes", "memory_bytes", "sram_area_um2")
 
 REPLACED_BY_LAYOUT = tuple(metric.name for metric in _DECLARED if metric.replaced_by_layout)

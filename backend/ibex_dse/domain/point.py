@@ -7,6 +7,8 @@ from pydantic import model_validator
 from ibex_dse.domain.axes import AXES, Choices
 from ibex_dse.domain.core import Core
 from ibex_dse.domain.measure import Measure
+from ibex_dse.domain.parts import Device
+from ibex_dse.domain.requests import Span
 from ibex_dse.domain.workload import Workload
 
 
@@ -49,3 +51,7 @@ class Point(PointInputs):
     """The study gave `sram_kib` for this point's energy, so the memory may not grow."""
     unmeasured: dict[Measure, str] = {}
     """Why each kind of measurement that is not in `measure` is absent."""
+    seeds: Span | None = None
+    """The call is run with each of these, in place of the one in `data`."""
+    device: Device | None = None
+    """Set for a design in a scenario. Its `data` is empty, and its firmware names that of all its calls."""

@@ -5,6 +5,7 @@ from typing import ClassVar, Literal
 from ibex_dse.domain.call_tree import CallNode
 from ibex_dse.domain.flags import Flag
 from ibex_dse.domain.measure import Measure
+from ibex_dse.domain.parts import DeviceReport, OverSeeds
 from ibex_dse.domain.point import PointInputs
 from ibex_dse.domain.step import Status
 from ibex_dse.domain.steps.simulate import Verification
@@ -31,7 +32,8 @@ class PointReport(PointInputs):
     output_bytes: int
     rounds: int
     fill: Fill
-    seed: int
+    seed: int | None
+    """None for a range of seeds, and for a device."""
     method: Method | None
     """How area, timing and energy were found; null for a point that has only cycles. It is
     `routed` only once the layout has been finished and checked."""
@@ -52,7 +54,10 @@ class PointReport(PointInputs):
     breakdowns: dict[str, dict[str, float]]
     """Parts that add up to a metric, such as `area_kge` by block."""
     spread: dict[str, tuple[float, float]] = {}
-    """The lowest and highest value of each metric that is a mean over repeated syntheses."""
+    """The lowest and highest value of each metric that stands for repeated syntheses, or several seeds."""
+    over_seeds: OverSeeds | None = None
+    device: DeviceReport | None = None
+    """For a design in a scenario."""
     noise: dict[str, float] = {}
     """In place of a metric's usual `noise`, where this core has more."""
     critical_path: tuple[PathStage, ...] = ()

@@ -1,7 +1,7 @@
 """What a sweep takes on the axes that are more than a plain value, in the forms that people write."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Annotated, Any, ClassVar, get_args
 
@@ -14,6 +14,8 @@ from ibex_dse.domain.values import Scalar
 from ibex_dse.domain.workload import Fill
 
 MAX_POINTS = 100_000
+MAX_SEEDS = 1_000
+"""In one row."""
 MAX_NAMES = 100
 """Of the extensions of one core, and of the keys of `set` and of `options`."""
 
@@ -47,7 +49,7 @@ class Span(Request):
         return values
 
 
-def count_values(items: Iterable[int | Span]) -> int:
+def count_values(items: Iterable[object]) -> int:
     return sum(len(item.values()) if isinstance(item, Span) else 1 for item in items)
 
 
@@ -105,6 +107,19 @@ class WorkloadRequest(Request):
         default=("random",), description="Inputs that are not given: random or zero"
     )
     seed: Many[Count | Span] = Field(default=(0,), description="Seed of the random inputs")
+    row_per_seed: bool = False
+    """A range of seeds is otherwise one row."""
+
+    @property
+    def has_seed_range(self) -> bool:
+        return any(isinstance(each, Span) for each in self.seed)
+
+    def seeds_by_row(self) -> Iterator[int | Span]:
+        for each in self.seed:
+            if isinstance(each, Span) and (self.row_per_seed or len(each.values()) == 1):
+                yield from each.values()
+            else:
+                yield each
 
 
 class MemoryEnergyRequest(Request):
@@ -151,7 +166,7 @@ def _dotted_keys(value: Any) -> Any:
 Assignments = Annotated[dict[Name, Many[Scalar]], BeforeValidator(_dotted_keys)]
 
 
-def _comma_separated(value: Any) -> Any:
+def comma_separated(value: Any) -> Any:
     if isinstance(value, str) and len(value) <= MAX_NAME_LENGTH:
         return re.findall(r"[^,\s]+", value)
     return value
@@ -159,7 +174,7 @@ def _comma_separated(value: Any) -> Any:
 
 Measures = Annotated[
     Many[Annotated[Measure, one_of(get_args(Measure), "measurement")]] | None,
-    BeforeValidator(_comma_separated),
+    BeforeValidator(comma_separated),
 ]
 
 

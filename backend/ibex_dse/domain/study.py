@@ -12,7 +12,9 @@ from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.lenient import MAX_NAME_LENGTH, Many, Name, Request, Storable, listed
 from ibex_dse.domain.measure import Measure
 from ibex_dse.domain.names import find
-from ibex_dse.domain.requests import MAX_POINTS, count_written_out
+from ibex_dse.domain.requests import MAX_POINTS, WorkloadRequest, count_written_out
+from ibex_dse.domain.scenario import CallRequest, Scenario
+from ibex_dse.domain.search import Search
 
 MAX_SWEEPS = 1_000
 MAX_SWEEPS_BYTES = 16 * 2**20
@@ -49,7 +51,30 @@ class Study(Request):
     notes: Annotated[str, StringConstraints(max_length=20_000), Storable] = ""
     paper: Name | None = None
     """The paper whose tables the results fill; see `ibex-dse reproduce`."""
+    search: Search | None = None
+    """Measures only a part of the space that the sweeps span."""
+    scenario: Scenario | None = None
+    """Says what is run. The sweeps then give only the designs."""
     sweep: Many[Sweep]
+
+    @property
+    def searched(self) -> tuple[Sweep, ...]:
+        """The sweeps that span the search's space."""
+        return self.sweep[: self.search.sweeps] if self.search else ()
+
+    @property
+    def with_calls(self) -> tuple[Sweep, ...]:
+        """All that names anything: the sweeps, and each call of the scenario as a sweep."""
+        return (*self.sweep, *map(sweep_of, self.scenario.calls if self.scenario else ()))
+
+    def of_only(self, sweeps: Iterable[Sweep]) -> "Study":
+        """These sweeps, measured whole in the same scenario."""
+        return Study(scenario=self.scenario, sweep=tuple(sweeps))
+
+    def with_more(self, sweeps: Iterable[Sweep]) -> "Study":
+        """They are measured whole, and are no part of a search's space."""
+        search = self.search and self.search.model_copy(update={"sweeps": len(self.searched)})
+        return self.model_copy(update={"search": search, "sweep": (*self.sweep, *sweeps)})
 
     def on_technology(self, name: str) -> "Study":
         """With `name` for every sweep that names no technology."""
@@ -62,11 +87,18 @@ class Study(Request):
 
     def sweeps_to_store(self) -> list[dict[str, Any]]:
         """Without the defaults, but for those that `as_it_was_stored` would read as something else."""
-        stated = {axis.key for axis in _axes_with_a_new_default()}
-        return [
-            each.model_dump(mode="json", exclude_defaults=True) | each.model_dump(mode="json", include=stated)
-            for each in self.sweep
-        ]
+        return [_to_store(each) for each in self.sweep]
+
+    def tables_to_store(self) -> dict[str, Any]:
+        """The search and the scenario, where it has them."""
+        tables = {}
+        if self.search:
+            stated = self.search.model_dump(mode="json", include={"budget", "seed"}, exclude_none=True)
+            tables["search"] = self.search.model_dump(mode="json", exclude_defaults=True) | stated
+        if self.scenario:
+            rest = self.scenario.model_dump(mode="json", exclude_defaults=True)
+            tables["scenario"] = {"idle": self.scenario.idle} | rest
+        return tables
 
     @field_validator("sweep", mode="before")
     @classmethod
@@ -76,6 +108,20 @@ class Study(Request):
         if sum(map(_numbers_in, listed(value))) > STUDY.values:
             raise InputError(f"with its ranges written out, the study has more than {STUDY.values:,} values")
         return value
+
+
+def sweep_of(call: CallRequest) -> Sweep:
+    sweep: Sweep = Sweep().model_copy(update=call.as_axes())
+    return sweep
+
+
+def _to_store(sweep: Sweep) -> dict[str, Any]:
+    stated = {axis.key for axis in _axes_with_a_new_default()}
+    stored: dict[str, Any] = sweep.model_dump(mode="json", exclude_defaults=True)
+    for request, plain in zip(sweep.workload or (), stored.get("workload", ()), strict=True):
+        if isinstance(request, WorkloadRequest) and request.has_seed_range:
+            plain["row_per_seed"] = request.row_per_seed
+    return stored | dict(sweep.model_dump(mode="json", include=stated))
 
 
 def _numbers_in(sweep: Any) -> int:
@@ -95,8 +141,17 @@ def _as_it_was_meant(sweep: Sweep) -> Sweep:
         for axis in _axes_with_a_new_default()
         if axis.key not in sweep.model_fields_set and order.index(axis.only_with or order[0]) <= furthest
     }
+    if sweep.workload:
+        meant["workload"] = tuple(map(_with_its_rows, sweep.workload))
     stored: Sweep = sweep.model_copy(update=meant)
     return stored
+
+
+def _with_its_rows(request: str | WorkloadRequest) -> str | WorkloadRequest:
+    """A stored range of seeds that does not say otherwise has a row for each."""
+    if isinstance(request, str) or not request.has_seed_range or "row_per_seed" in request.model_fields_set:
+        return request
+    return request.model_copy(update={"row_per_seed": True})
 
 
 def _axes_with_a_new_default() -> list[Axis]:

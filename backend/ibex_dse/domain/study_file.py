@@ -34,9 +34,18 @@ def validate_study(data: object) -> Study:
 
 def dump_study(study: Study) -> str:
     """TOML that `parse_study` reads back, without the axes that have always had their default."""
-    head = {"name": study.name} | study.model_dump(exclude={"sweep"}, exclude_defaults=True)
-    tables = ("\n".join(["[[sweep]]", *_pairs(each), ""]) for each in study.sweeps_to_store())
-    return "\n".join([tomli_w.dumps(head), *tables])
+    head = {"name": study.name} | study.model_dump(include={"notes", "paper"}, exclude_defaults=True)
+    tables = [(f"[{name}]", table) for name, table in study.tables_to_store().items()]
+    tables += [("[[sweep]]", sweep) for sweep in study.sweeps_to_store()]
+    return "\n".join([tomli_w.dumps(head), *("\n".join([name, *_lines(each), ""]) for name, each in tables)])
+
+
+def _lines(table: dict[str, Any]) -> list[str]:
+    """A scenario's calls get a line each."""
+    lines = _pairs({key: value for key, value in table.items() if key != "calls"})
+    if "calls" in table:
+        lines += ["calls = [", *(f"  {_inline(call)}," for call in table["calls"]), "]"]
+    return lines
 
 
 def _parse(text: str) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """What is left of a study's points when one of its sweeps is removed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -24,11 +24,16 @@ class Left:
     reduced_to: PointList
 
 
-def without_sweep(catalog: Catalog, study: Study, index: int, held: Sequence[Point]) -> Left:
+def without_sweep(
+    catalog: Catalog, study: Study, index: int, held: Sequence[Point], searched: Collection[int] = ()
+) -> Left:
     """Points do not record their sweeps, so these are expanded again. The catalog may have changed since,
-    and a point stays wherever that leaves a doubt. The `held` points are abridged."""
-    removed = _Sweeps(catalog, [study.sweep[index]])
-    others = _Sweeps(catalog, [each for place, each in enumerate(study.sweep) if place != index])
+    and a point stays wherever that leaves a doubt. The `held` points are abridged. Those at the
+    places `searched` were chosen by the search, and stay as they are."""
+    whole = (
+        each for place, each in enumerate(study.sweep) if place != index and place >= len(study.searched)
+    )
+    removed, others = _Sweeps(catalog, study, [study.sweep[index]]), _Sweeps(catalog, study, whole)
 
     @cache
     def others_are_known() -> bool:
@@ -50,7 +55,7 @@ def without_sweep(catalog: Catalog, study: Study, index: int, held: Sequence[Poi
 
     left = Left([], [], PointList())
     for place, point in enumerate(held):
-        if (rest := what_is_left(point)) is None:
+        if (rest := point if place in searched else what_is_left(point)) is None:
             left.gone.append(place)
         elif rest is not point:
             left.reduced.append(place)
@@ -61,11 +66,11 @@ def without_sweep(catalog: Catalog, study: Study, index: int, held: Sequence[Poi
 class _Sweeps:
     """The points of some sweeps, and whether all still expand: an upload or a library may be gone."""
 
-    def __init__(self, catalog: Catalog, sweeps: Iterable[Sweep]) -> None:
+    def __init__(self, catalog: Catalog, study: Study, sweeps: Iterable[Sweep]) -> None:
         self.exactly, self.all_expand = PointSet(), True
         for sweep in sweeps:
             try:
-                for point in expand(catalog, Study(sweep=(sweep,))).abridged:
+                for point in expand(catalog, study.of_only([sweep])).abridged:
                     self.exactly.add(point)
             except InputError:
                 self.all_expand = False

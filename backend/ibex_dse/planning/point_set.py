@@ -2,14 +2,17 @@
 
 import hashlib
 from collections.abc import Hashable, Iterable
+from typing import Any
 
 from ibex_dse.domain.axes import AXES
 from ibex_dse.domain.point import Point
+from ibex_dse.planning.devices import ASKED
 from ibex_dse.planning.point_list import PointList
 
 _EXTENTS = [name for name, axis in AXES.items() if axis.role == "extent" and name != "measure"]
 _OF_ENERGY = {*(name for name, axis in AXES.items() if axis.only_with == "energy"), "sram_stated"}
-_HOW_MUCH = {"measure", "unmeasured", *_EXTENTS, *_OF_ENERGY}
+_HOW_MUCH = ("measure", "unmeasured", *_EXTENTS, *_OF_ENERGY)
+_NOT_THE_SUBJECT: dict[str, Any] = dict.fromkeys(_HOW_MUCH, True) | ASKED
 
 
 class PointSet:
@@ -58,7 +61,7 @@ def covers(point: Point, other: Point) -> bool:
 
 
 def _subject(point: Point) -> bytes:
-    return hashlib.sha256(point.model_dump_json(exclude=_HOW_MUCH).encode()).digest()
+    return hashlib.sha256(point.model_dump_json(exclude=_NOT_THE_SUBJECT).encode()).digest()
 
 
 def _energy_settings(point: Point) -> Hashable:

@@ -11,14 +11,22 @@ from ibex_dse.domain.axes import PLAIN_AXES
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.given import GIVEN, MARK, Rewrite
 from ibex_dse.domain.lenient import listed
+from ibex_dse.domain.parts import Device
 from ibex_dse.domain.point import Point
-from ibex_dse.domain.study import MAX_SWEEPS_BYTES, TOO_LONG
+from ibex_dse.domain.study import MAX_SWEEPS_BYTES, TOO_LONG, Study
+from ibex_dse.domain.study_file import validate_study
 from ibex_dse.domain.technology import DEFAULT_SRAM_KIB, Technology
 from ibex_dse.domain.workload import BYTE_INPUTS, SIZES
+from ibex_dse.planning.devices import OF_A_CALL, calls_of
 
 
 def as_sweep(catalog: Catalog, point: Point) -> dict[str, Any]:
-    """As a study file would have it, with each upload and added library pinned to the point's version."""
+    """As a study file would have it, with each upload and added library pinned to the point's version.
+
+    That of a device goes with its study's scenario.
+    """
+    if point.device:
+        return _device_sweep(catalog, point, point.device)
     versions = {upload.partition("@")[0]: upload for upload in point.uploads}
     technology = technology_of(catalog, point)
     library = point.library_version or (technology and technology.version)
@@ -43,11 +51,32 @@ def as_sweep(catalog: Catalog, point: Point) -> dict[str, Any]:
     return sweep | {"measure": list(point.measure)}
 
 
+def _device_sweep(catalog: Catalog, point: Point, device: Device) -> dict[str, Any]:
+    of_a_call = as_sweep(catalog, calls_of(point)[0])
+    sweep = {key: value for key, value in of_a_call.items() if key not in OF_A_CALL} | device.asked
+    versions = {upload.partition("@")[0]: upload for upload in point.uploads}
+    if isinstance(name := sweep.get("implementation"), str):
+        sweep["implementation"] = versions.get(name, name)
+    return sweep
+
+
+def as_study(catalog: Catalog, point: Point) -> Study:
+    """For a device: a study of it alone, whose calls each name their firmware."""
+    assert point.device
+    calls = []
+    for call, own in zip(point.device.calls, calls_of(point), strict=True):
+        stated = {key: value for key, value in as_sweep(catalog, own).items() if key in OF_A_CALL}
+        calls.append(stated | {"per_second": call.per_second})
+    scenario = {"calls": calls, "idle": point.device.idle, "battery": point.device.battery}
+    sweep = {key: value for key, value in as_sweep(catalog, point).items() if key not in OF_A_CALL}
+    return validate_study({"name": point.ibex.label[:200], "scenario": scenario, "sweep": sweep})
+
+
 def with_given_bytes(sweeps: Iterable[dict[str, Any]], restore: Rewrite) -> list[dict[str, Any]]:
     """For sweeps that were made from abridged points. `restore` gives the hex for an abridgement."""
     whole, digits = [], 0
     for sweep in sweeps:
-        workloads = listed(sweep["workload"])
+        workloads = listed(sweep.get("workload"))
         if MARK not in json.dumps(workloads):
             whole.append(sweep)
             continue
@@ -67,7 +96,7 @@ def _joined_on(key: str, workloads: list[dict[str, Any]]) -> list[dict[str, Any]
     """Workloads that differ in `key` alone become one, which gives their bytes once."""
     joined: dict[str, dict[str, Any]] = {}
     for workload in workloads:
-        if key not in workload:
+        if not isinstance(workload.get(key), int):
             joined[json.dumps(workload)] = dict(workload)
             continue
         alike: dict[str, Any] = workload | {key: []}
@@ -80,6 +109,8 @@ def _workload(point: Point) -> dict[str, Any]:
     stated = point.data.model_dump(
         include={*SIZES, *BYTE_INPUTS, "expected", "fill", "seed"}, exclude_defaults=True
     )
+    if point.seeds:
+        stated["seed"] = point.seeds.model_dump(exclude_none=True)
     implied = {f"{name}_bytes" for name in BYTE_INPUTS if name in stated}
     if point.workload_preset:
         stated["preset"] = point.workload_preset

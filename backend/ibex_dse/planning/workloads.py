@@ -9,7 +9,7 @@ from ibex_dse.domain.algorithm import Algorithm, Operation
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.given import GIVEN, abridge
 from ibex_dse.domain.names import resolve
-from ibex_dse.domain.requests import WorkloadRequest, count_values, each_value
+from ibex_dse.domain.requests import MAX_SEEDS, Span, WorkloadRequest, count_values, each_value
 from ibex_dse.domain.values import digest
 from ibex_dse.domain.workload import BYTE_INPUTS, SIZES, WORKLOAD_PRESETS, Workload
 
@@ -25,6 +25,7 @@ def as_request(workload: str | WorkloadRequest) -> WorkloadRequest:
 
 
 def count_workloads(request: WorkloadRequest) -> int:
+    """Each seed counts, also where a range of them is one row."""
     lengths = (count_values(getattr(request, size) or (0,)) for size in SIZES)
     return prod(lengths) * len(request.fill) * count_values(request.seed)
 
@@ -52,9 +53,10 @@ def workloads(
         sizes = _sizes(
             request, dict(zip(axes, chosen, strict=True)), given, algorithm, taken, who, defaults or {}
         )
-        for fill, seed in product(request.fill, each_value(request.seed)):
-            data = Workload(**sizes, **abridged, fill=fill, seed=seed)
-            preset, variant = _preset(request, taken, data), _variant(taken, data, input_label)
+        for fill, seed in product(request.fill, request.seeds_by_row()):
+            seeds = _in_one_form(seed) if isinstance(seed, Span) else None
+            data = Workload(**sizes, **abridged, fill=fill, seed=seed if isinstance(seed, int) else 0)
+            preset, variant = _preset(request, taken, data), _variant(taken, data, input_label, seeds)
             lengths = preset or _lengths(taken, data)
             yield {
                 # It names all that sets the workload apart, so that equal labels mean equal work.
@@ -62,7 +64,18 @@ def workloads(
                 "workload_preset": preset,
                 "workload_variant": variant,
                 "data": data,
+                "seeds": seeds,
             }
+
+
+def _in_one_form(seeds: Span) -> Span:
+    values = seeds.values()
+    if len(values) > MAX_SEEDS:
+        message = (
+            f"a row has at most {MAX_SEEDS:,} seeds, not {len(values):,}: `row_per_seed` gives each its own"
+        )
+        raise InputError(message, "workload.seed")
+    return seeds.model_copy(update={"stop": values[-1], "step": None if seeds.step == 1 else seeds.step})
 
 
 def _sizes(
@@ -130,7 +143,7 @@ def _lengths(operation: Operation, data: Workload) -> str:
     return f"{message} + {data.ad_bytes} B AD" if data.ad_bytes else message
 
 
-def _variant(operation: Operation, data: Workload, input_label: str) -> str:
+def _variant(operation: Operation, data: Workload, input_label: str, seeds: Span | None) -> str:
     parts = []
     for size, valid in operation.sizes.items():
         value = getattr(data, size)
@@ -144,4 +157,8 @@ def _variant(operation: Operation, data: Workload, input_label: str) -> str:
         parts.append("all zero")
     if data.seed:
         parts.append(f"seed {data.seed}")
+    if seeds:
+        apart = f" in steps of {seeds.step}" if seeds.step else ""
+        growing = f" by factors of {seeds.factor}" if seeds.factor else ""
+        parts.append(f"seeds {seeds.start} to {seeds.stop}{apart}{growing}")
     return ", ".join(parts)

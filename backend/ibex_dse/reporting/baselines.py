@@ -192,7 +192,8 @@ def _fastest(found: Baselines, shortlist: Sequence[_Entry]) -> _Entry | None:
 
 def _slowness(subject: Subject) -> tuple[float, int]:
     """Among points with equal cycles, the one with the most figures comes first."""
-    return subject.metrics.get("cycles", math.inf), len(subject.missing)
+    busy = subject.metrics.get("cycles", subject.metrics.get("duty_cycle", math.inf))
+    return busy, len(subject.missing)
 
 
 @lru_cache(maxsize=4096)

@@ -19,8 +19,8 @@ def find_best(
 
 def _answer(group: Rivals, question: Question) -> Answer:
     goal = QUANTITIES[question.goal]
-    shortfalls = {point: _shortfall(figures, question.limits) for point, figures in group.figures.items()}
-    feasible = [point for point, shortfall in shortfalls.items() if shortfall == 0]
+    shortfalls = {point: shortfall(figures, question.limits) for point, figures in group.figures.items()}
+    feasible = [point for point, missed in shortfalls.items() if missed == 0]
     return Answer(
         group=group.label,
         best=min(feasible, key=lambda point: goal.cost(group.figures[point][goal.name]), default=None),
@@ -31,7 +31,7 @@ def _answer(group: Rivals, question: Question) -> Answer:
     )
 
 
-def _shortfall(figures: Mapping[str, float], limits: Iterable[Limit]) -> float:
+def shortfall(figures: Mapping[str, float], limits: Iterable[Limit]) -> float:
     """By how much a point misses its worst limit, as a share of that limit."""
     worst = 0.0
     for limit in limits:

@@ -35,7 +35,7 @@ def find_fronts(
         fronts.append(
             Front(
                 group=group.label,
-                points=tuple(_undominated(costs)),
+                points=tuple(undominated(costs)),
                 passed_over=group.passed_over,
                 unjudged=group.unjudged,
             )
@@ -43,7 +43,7 @@ def find_fronts(
     return fronts
 
 
-def _undominated(costs: Mapping[int, Costs]) -> list[int]:
+def undominated(costs: Mapping[int, Costs]) -> list[int]:
     """Ties all stay. In sorted order only an earlier point can dominate a later one."""
     front: list[int] = []
     for point in sorted(costs, key=lambda each: costs[each]):

@@ -10,6 +10,7 @@ from ibex_dse.domain.axes import AXES, PLAIN_AXES
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.given import Rewrite
 from ibex_dse.domain.point import Point
+from ibex_dse.domain.scenario import Scenario
 from ibex_dse.domain.study import MAX_SWEEPS, Sweep
 from ibex_dse.domain.study_file import validate_study
 from ibex_dse.planning.expand import expand
@@ -26,6 +27,7 @@ def baseline_sweeps(
     points: Mapping[int, Point],
     baselines: Baselines,
     wanted_for: Iterable[int],
+    scenario: Scenario | None,
     restore: Rewrite = str,
 ) -> tuple[list[Sweep], list[str]]:
     """For baselines that the study lacks, and for those that have fewer measurements than their point.
@@ -47,7 +49,7 @@ def baseline_sweeps(
             f"these baselines need more than {MAX_SWEEPS:,} sweeps: choose fewer points", "point_ids"
         )
     for sweep in with_given_bytes(joined, restore):
-        study = validate_study({"sweep": sweep})
+        study = validate_study({"scenario": scenario, "sweep": sweep})
         try:
             expand(catalog, study)
         except InputError as error:
@@ -85,5 +87,10 @@ def _with_workloads_joined(sweeps: Iterable[dict[str, Any]]) -> list[dict[str, A
     workloads: dict[str, dict[str, None]] = {}
     for sweep in sweeps:
         rest = json.dumps({key: value for key, value in sweep.items() if key != "workload"})
-        workloads.setdefault(rest, {})[json.dumps(sweep["workload"])] = None
-    return [json.loads(rest) | {"workload": list(map(json.loads, each))} for rest, each in workloads.items()]
+        alike = workloads.setdefault(rest, {})
+        if "workload" in sweep:
+            alike[json.dumps(sweep["workload"])] = None
+    return [
+        json.loads(rest) | ({"workload": list(map(json.loads, each))} if each else {})
+        for rest, each in workloads.items()
+    ]

@@ -25,22 +25,27 @@ class Rivals:
 def rivals(
     subjects: Sequence[Subject], needed: Sequence[str], across: Iterable[str] = (), choice: Choice = DEFAULT
 ) -> list[Rivals]:
-    """A group for each problem under each set of conditions, but for those named in `across`."""
+    figures = _figures(subjects, needed, choice)
+    found = []
+    for label, members in groups_of(subjects, across):
+        competing = [subject.id for subject in members if subject.competes]
+        judged = {point: figures[point] for point in competing if point in figures}
+        found.append(Rivals(label, judged, len(members) - len(competing), len(competing) - len(judged)))
+    return found
+
+
+def groups_of(subjects: Sequence[Subject], across: Iterable[str] = ()) -> list[tuple[str, list[Subject]]]:
+    """With its label, a group for each problem under each set of conditions, but for those in `across`."""
     names = _splitting(across)
     groups: dict[Place, list[Subject]] = defaultdict(list)
     places = settle([place_of(subject.values, names) for subject in subjects], names)
     for subject, place in zip(subjects, places, strict=True):
         groups[place].append(subject)
     varied = inputs.varying(dict(zip(names, place, strict=True)) for place in groups)
-    figures = _figures(subjects, needed, choice)
-
-    found = []
-    for place, members in groups.items():
-        competing = [subject.id for subject in members if subject.competes]
-        judged = {point: figures[point] for point in competing if point in figures}
-        label = inputs.label_of(dict(zip(names, place, strict=True)), varied)
-        found.append(Rivals(label, judged, len(members) - len(competing), len(competing) - len(judged)))
-    return found
+    return [
+        (inputs.label_of(dict(zip(names, place, strict=True)), varied), members)
+        for place, members in groups.items()
+    ]
 
 
 def check_across(across: Iterable[str], field: str = "across") -> set[str]:

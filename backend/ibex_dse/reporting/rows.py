@@ -36,7 +36,10 @@ _OF_EXTENT = (
 )
 
 # The other breakdowns are the profile, which would make a row several times as large.
-_BREAKDOWNS_IN_ROWS = ("area", "energy", "cycles_by_cause", "cycles_by_phase")
+_BREAKDOWNS_IN_ROWS = (
+    *("area", "energy", "cycles_by_cause", "cycles_by_phase"),
+    *("average_power", "idle_power", "duty_cycle"),
+)
 
 _AS_IN_THE_REPORT = {
     *("error", "method", "verification", "missing", "flags", "spread", "noise"),
@@ -75,13 +78,24 @@ def identifying_cells(report: PointReport, *, with_extent: bool = True) -> tuple
 
 def row_of(report: PointReport) -> dict[str, Any]:
     """A `PointRow` as plain data, less its ids and status."""
-    return report.model_dump(mode="json", include=_AS_IN_THE_REPORT) | {
-        "inputs": input_cells(report),
-        "metrics": {name: value for name, value in report.metrics.items() if value is not None},
-        "breakdowns": {
-            name: parts for name, parts in report.breakdowns.items() if name.startswith(_BREAKDOWNS_IN_ROWS)
-        },
+    only_some_have = {
+        name: each.model_dump(mode="json")
+        for name in ("over_seeds", "device")
+        if (each := getattr(report, name))
     }
+    return (
+        report.model_dump(mode="json", include=_AS_IN_THE_REPORT)
+        | only_some_have
+        | {
+            "inputs": input_cells(report),
+            "metrics": {name: value for name, value in report.metrics.items() if value is not None},
+            "breakdowns": {
+                name: parts
+                for name, parts in report.breakdowns.items()
+                if name.startswith(_BREAKDOWNS_IN_ROWS)
+            },
+        }
+    )
 
 
 def pairs(values: Mapping[str, Scalar]) -> str:

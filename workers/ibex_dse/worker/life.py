@@ -11,11 +11,13 @@ from ibex_dse.service import cache, housekeeping
 from ibex_dse.service.errors import ConflictError
 from ibex_dse.service.queue import claims, wake, workers
 from ibex_dse.service.service import Service
+from ibex_dse.service.studies import search_turns
 from ibex_dse.worker.slots import Slots
 
 _HEARTBEAT_SECONDS = 4
 _CANCEL_SECONDS = 1
 _CATCH_UP_SECONDS = 1
+_SEARCH_SECONDS = 0.5
 _RESCUE_SECONDS = 5
 _ROOM_SECONDS = 2
 _SANDBOX_SECONDS = 10
@@ -58,6 +60,7 @@ class Worker:
             self._every(self._service.settings.wake_seconds, self._slots.wake)
             self._every(_CANCEL_SECONDS, self._slots.stop_unclaimed)
             self._every(_CATCH_UP_SECONDS, self._catch_up, if_leading=True)
+            self._every(_SEARCH_SECONDS, self._search_on, if_leading=True)
             self._every(_RESCUE_SECONDS, lambda: housekeeping.rescue_stranded(self._service), if_leading=True)
             self._every(_PRUNE_SECONDS, lambda: cache.prune_if_over(self._service), if_leading=True)
             self._every(_WALK_CACHE_SECONDS, self._walk_cache, if_leading=True)
@@ -93,6 +96,10 @@ class Worker:
 
     def _catch_up(self) -> None:
         while housekeeping.catch_up(self._service) and not self._stopping.is_set():
+            self._slots.wake()
+
+    def _search_on(self) -> None:
+        while search_turns.advance_all(self._service) and not self._stopping.is_set():
             self._slots.wake()
 
     def _walk_cache(self) -> None:

@@ -78,7 +78,7 @@ def _axis_option(axis: Axis) -> Any:
     taken: Any = str | None
     if axis.kind == "choice":
         text += f": {either(spell(choice.value) for choice in axis.form().choices)}"
-    if axis.default is not ...:
+    if axis.name != "algorithm":
         text += f". Default: {axis.default_in_words()}"
     metavar = {"integer": "N", "number": "NUMBER"}.get(axis.kind)
     if axis.kind == "switch":

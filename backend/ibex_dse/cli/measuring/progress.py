@@ -3,8 +3,9 @@
 import signal
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 from rich.console import Console
 from rich.progress import (
@@ -12,6 +13,7 @@ from rich.progress import (
     MofNCompleteColumn,
     Progress,
     SpinnerColumn,
+    TaskID,
     TextColumn,
     TimeElapsedColumn,
 )
@@ -22,10 +24,12 @@ from ibex_dse.cli.confinement import require_confinement
 from ibex_dse.domain.cache_layout import CacheLayout
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.report import PointReport
+from ibex_dse.domain.search_report import SearchReport
 from ibex_dse.domain.step import Outcome, Step
 from ibex_dse.domain.study import Study
 from ibex_dse.flow.local import Observer
 from ibex_dse.planning.expand import expand
+from ibex_dse.planning.point_set import PointSet
 from ibex_dse.reporting.baselines import choose_baselines
 from ibex_dse.reporting.missing import baseline_sweeps
 from ibex_dse.reporting.subjects import subject_of
@@ -51,24 +55,55 @@ def note_impossible_baselines(reasons: Sequence[str]) -> None:
         note(f"a baseline cannot be measured: {reason}")
 
 
+@dataclass(frozen=True)
+class Measured:
+    study: Study
+    """As it ran: with baselines it may have more sweeps, and a search has what it started from."""
+    reports: list[PointReport]
+    search: SearchReport | None = None
+    """It names points by their numbers, from 1."""
+
+
 def measure(
     study: Study, jobs: int | None, *, with_baselines: bool = False, catalog: Catalog | None = None
-) -> tuple[Study, list[PointReport]]:
-    """The study as it ran, which with baselines may have more sweeps, and its points."""
+) -> Measured:
     catalog = catalog or load_catalog(Settings())
     expansion = expand(catalog, study)
     note_left_out([f"{each.combination} {each.reason}" for each in expansion.left_out])
-    reports = _evaluate(catalog, expansion.points, jobs)
+    searched, found = _search(catalog, study, jobs) if study.search else ([], Measured(study, []))
+    study, search, points = found.study, found.search, _joined(searched, expansion.points)
+    reports = _evaluate(catalog, points, jobs) if expansion.points else found.reports
     if not with_baselines:
-        return study, reports
-    numbered = dict(enumerate(expansion.points))
+        return Measured(study, reports, search)
+    numbered = dict(enumerate(points))
     baselines = choose_baselines(subject_of(number, report) for number, report in enumerate(reports))
-    sweeps, impossible = baseline_sweeps(catalog, numbered, baselines, numbered)
+    wanted_for = [point - 1 for each in search.found for point in each.points] if search else numbered
+    sweeps, impossible = baseline_sweeps(catalog, numbered, baselines, wanted_for, study.scenario)
     note_impossible_baselines(impossible)
     if not sweeps:
-        return study, reports
-    whole = study.model_copy(update={"sweep": (*study.sweep, *sweeps)})
-    return whole, _evaluate(catalog, expand(catalog, whole).points, jobs)
+        return Measured(study, reports, search)
+    whole = study.with_more(sweeps)
+    return Measured(whole, _evaluate(catalog, _joined(searched, expand(catalog, whole).points), jobs), search)
+
+
+def _joined(searched: Sequence[Point], others: Sequence[Point]) -> Sequence[Point]:
+    if not searched:
+        return others
+    points = PointSet(searched)
+    for point in others:
+        points.add(point)
+    return list(points.points)
+
+
+def _search(catalog: Catalog, study: Study, jobs: int | None) -> tuple[Sequence[Point], Measured]:
+    from ibex_dse.worker.searching import LocalSearch  # Optuna is slow to load
+
+    settings = Settings()
+    search = LocalSearch(catalog, study, settings, lambda: require_confinement(settings))
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with _progress(lambda: search.steps, CacheLayout(settings.cache)) as observe:
+        search.run(jobs, observe)
+    return search.points, Measured(search.study, search.reports(), search.report())
 
 
 def _evaluate(catalog: Catalog, points: Sequence[Point], jobs: int | None) -> list[PointReport]:
@@ -76,13 +111,13 @@ def _evaluate(catalog: Catalog, points: Sequence[Point], jobs: int | None) -> li
         require_confinement(Settings())
     settings, evaluation = Settings(), Evaluation(catalog, points)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with _progress(evaluation.steps, CacheLayout(settings.cache)) as observe:
+    with _progress(lambda: evaluation.steps, CacheLayout(settings.cache)) as observe:
         return [each.report for each in evaluation.run(settings, jobs, observe)]
 
 
 @contextmanager
-def _progress(steps: Sequence[Step], layout: CacheLayout) -> Iterator[Observer]:
-    """A bar for each kind of step on a terminal; elsewhere, a line for each step that ran."""
+def _progress(steps: Callable[[], Collection[Step]], layout: CacheLayout) -> Iterator[Observer]:
+    """On a terminal, a bar for each kind of the steps so far; elsewhere, a line for each step that ran."""
     console = Console(stderr=True, markup=False, highlight=False)
     title = TextColumn("{task.fields[now]}", markup=False, table_column=Column(no_wrap=True, ratio=1))
     columns = (
@@ -97,10 +132,17 @@ def _progress(steps: Sequence[Step], layout: CacheLayout) -> Iterator[Observer]:
     with Progress(
         *columns, console=console, transient=True, expand=True, disable=not console.is_terminal
     ) as bars:
-        totals = Counter(step.kind for step in steps)
-        tasks = {kind: bars.add_task(kind, total=total, now="") for kind, total in totals.items()}
+        tasks: dict[str, TaskID] = {}
+        counted = 0
 
         def observe(step: Step, outcome: Outcome) -> None:
+            nonlocal counted
+            if counted < len(steps()):
+                counted = len(steps())
+                for kind, total in Counter(each.kind for each in steps()).items():
+                    if kind not in tasks:
+                        tasks[kind] = bars.add_task(kind, now="")
+                    bars.update(tasks[kind], total=total)
             if outcome.status == "running":
                 bars.update(tasks[step.kind], now=step.title)
                 return

@@ -11,6 +11,7 @@ from ibex_dse.catalog.inputs import PARAMETER
 from ibex_dse.cli.measuring.details import short_tree, timing_lines, whole_profile
 from ibex_dse.domain.compared import ComparedPoint
 from ibex_dse.domain.metrics import METRICS, RATIOS
+from ibex_dse.domain.parts import CallReport, Statistics
 from ibex_dse.domain.values import spell
 from ibex_dse.reporting import inputs
 from ibex_dse.reporting.quantities import QUANTITIES, number
@@ -62,6 +63,8 @@ def show_table(points: Sequence[ComparedPoint], also: Sequence[str] = ()) -> Non
     columns = list(dict.fromkeys([*sheet.usual_columns(), *unusual, *also]))
     console.print(sheet.shared(), soft_wrap=True)
     console.print(_figures(sheet, [name for name in columns if name in METRICS], notes))
+    if over_seeds := _over_seeds(points):
+        console.print("", over_seeds)
     if ratios := [name for name in columns if name in RATIOS]:
         console.print("", _ratios(sheet, ratios, notes))
     for text, mark in notes.numbers.items():
@@ -136,8 +139,13 @@ def _table(texts: Sequence[str], figures: Sequence[str]) -> Table:
 def _one(point: ComparedPoint) -> Table:
     table = Table(Column(style="cyan"), Column(overflow="fold"), box=None, show_header=False, pad_edge=False)
     table.add_row("core", point.label)
-    table.add_row("firmware", f"{point.algorithm}/{point.implementation} -{point.optimisation}")
-    table.add_row("workload", f"{point.operation}, {point.workload}")
+    if point.device:
+        table.add_row("scenario", point.workload)
+        for place, call in enumerate(point.device.calls, start=1):
+            table.add_row(f"call {place}", _call_text(call))
+    else:
+        table.add_row("firmware", f"{point.algorithm}/{point.implementation} -{point.optimisation}")
+        table.add_row("workload", f"{point.operation}, {point.workload}")
     table.add_row("technology", f"{point.technology} at {spell(point.clock_mhz)} MHz")
     if point.effort:
         routed = point.method == "routed"
@@ -160,7 +168,28 @@ def _one(point: ComparedPoint) -> Table:
     return table
 
 
+def _call_text(call: CallReport) -> str:
+    figures = (
+        f"{number(call.metrics[name])} {METRICS[name].unit}"
+        for name in ("cycles", "energy_nj")
+        if name in call.metrics
+    )
+    return ", ".join([f"{call.algorithm}/{call.implementation} -{call.optimisation}", *figures])
+
+
+def _over_seeds(points: Sequence[ComparedPoint]) -> Table | None:
+    table = _table(["#", "over seeds", "runs"], list(Statistics.model_fields))
+    for point in points:
+        for name, each in point.over_seeds.metrics.items() if point.over_seeds else ():
+            if point.over_seeds and METRICS[name].headline:
+                figures = (number(value) for _, value in each)
+                table.add_row(str(point.point), name, str(point.over_seeds.runs), *figures)
+    return table if table.rows else None
+
+
 def _aside(point: ComparedPoint, metric: str) -> str:
+    if point.over_seeds and (each := point.over_seeds.metrics.get(metric)) and each.least < each.most:
+        return f" ({', '.join(f'{name} {number(value)}' for name, value in each)})"
     if metric in point.estimates:
         return f" (estimate {number(point.estimates[metric])})"
     if metric in point.spread:

@@ -59,6 +59,7 @@ def read(sheet: Sheet, point: Point, *, routed: bool = False) -> None:
     cores = [core for core in results if core]
     if not cores or len(cores) < len(results):
         return
+    sheet.energies = cores
     tree = signoff.CLOCK_TREE if routed else CLOCK_TREE
     blocks = [_blocks(core, tree) for core in cores]
     sheet.put_mean("energy_core_nj", [core.total_nj for core in cores])

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.catalog.versions import pinned_to
 from ibex_dse.domain.method import METHOD_VERSION
+from ibex_dse.domain.metric import Metric
 from ibex_dse.domain.metrics import METRICS
 from ibex_dse.domain.point import Point, PointInputs
 from ibex_dse.domain.report import Method, PointReport
 from ibex_dse.domain.step import Outcome, Plan, Status, Step, Toolchain
 from ibex_dse.domain.workload import SIZES
-from ibex_dse.planning.plan import derived, energy, layout, simulation, sram, synthesis, vetting
-from ibex_dse.planning.plan.builder import PlanBuilder
+from ibex_dse.planning.plan import device, parts, seeds
 from ibex_dse.planning.plan.noise import noise_of
 from ibex_dse.planning.plan.sheet import Sheet
 
@@ -20,38 +20,31 @@ _QUEUED = Outcome(status="queued")
 
 def plan(catalog: Catalog, point: Point, toolchain: Toolchain) -> Plan:
     catalog = pinned_to(catalog, point)
-    builder = PlanBuilder(toolchain)
-    simulation.plan(builder, catalog, point)
-    if "area" in point.measure:
-        synthesis.plan(builder, catalog, point)
-    if "energy" in point.measure:
-        energy.plan(builder, catalog, point)
-    if "layout" in point.measure:
-        layout.plan(builder, catalog, point)
-    return builder.steps
+    return device.plan(catalog, point, toolchain) if point.device else seeds.plan(catalog, point, toolchain)
 
 
 def report(point: Point, steps: Plan, outcomes: Mapping[str, Outcome]) -> PointReport:
     """`outcomes` is by step key; a step that has none is queued."""
     by_role = {role: outcomes.get(step.key, _QUEUED) for role, step in steps.items()}
     failed = next((role for role, outcome in by_role.items() if outcome.status == "failed"), None)
-    sheet = _read(point, by_role)
+    sheet = device.read(point, by_role) if point.device else seeds.read(point, by_role)
     status = _status(by_role)
     pending = f"the {steps[failed].kind} step failed" if failed else _WHY_NOT_YET[status]
     inputs = {name: getattr(point, name) for name in PointInputs.model_fields}
     return PointReport(
         status="failed" if sheet.refusal else status,
-        error=by_role[failed].error if failed else sheet.refusal,
+        error=parts.error_in(failed, by_role[failed].error) if failed else sheet.refusal,
         label=point.ibex.label,
         **(inputs | {"method_version": METHOD_VERSION} | sheet.resolved),
-        **point.data.model_dump(include={*SIZES, "fill", "seed"}),
+        **point.data.model_dump(include={*SIZES, "fill"}),
+        seed=None if point.seeds or point.device else point.data.seed,
         method=_method(point, sheet),
         verification=sheet.verification,
         output_hex=sheet.output_hex,
         metrics={name: sheet.metrics.get(name) for name in METRICS},
         estimates=sheet.estimates,
         missing={
-            name: point.unmeasured.get(metric.measure) or sheet.missing.get(name, pending)
+            name: _why_never(point, metric) or sheet.missing.get(name, pending)
             for name, metric in METRICS.items()
             if name not in sheet.metrics
         },
@@ -80,6 +73,12 @@ _WHY_NOT_YET: dict[Status, str] = {
 }
 
 
+def _why_never(point: Point, metric: Metric) -> str | None:
+    if metric.of_device and not point.device:
+        return "needs a scenario"
+    return point.unmeasured.get(metric.measure)
+
+
 def _method(point: Point, sheet: Sheet) -> Method | None:
     if sheet.routed:
         return "routed"
@@ -93,21 +92,3 @@ def _status(outcomes: Mapping[str, Outcome]) -> Status:
     if "cancelled" in states:
         return "cancelled"
     return states.pop() if len(states) == 1 else "running"
-
-
-def _read(point: Point, outcomes: Mapping[str, Outcome]) -> Sheet:
-    sheet = Sheet(outcomes)
-    simulation.read(sheet, point)
-    if sheet.verification is None:
-        # Nothing is reported, not even area, until the output has been checked.
-        return sheet
-    if "area" in point.measure:
-        synthesis.read(sheet, point)
-    if "energy" in point.measure:
-        sram.fit(sheet, point)
-        energy.read(sheet, point)
-    derived.read(sheet, point)
-    if "layout" in point.measure:
-        layout.read(sheet, point)
-    vetting.read(sheet)
-    return sheet

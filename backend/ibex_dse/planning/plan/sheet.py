@@ -8,6 +8,7 @@ from ibex_dse.domain.call_tree import CallNode
 from ibex_dse.domain.flags import FLAGS, Flag
 from ibex_dse.domain.metrics import METRICS
 from ibex_dse.domain.step import Outcome
+from ibex_dse.domain.steps.energy import EnergyResult
 from ibex_dse.domain.steps.simulate import Verification
 from ibex_dse.domain.steps.timing import PathStage
 from ibex_dse.domain.timing_check import TimingEvidence
@@ -33,6 +34,8 @@ class Sheet:
         self.timing: TimingEvidence | None = None
         self.verification: Verification | None = None
         self.output_hex: str | None = None
+        self.energies: Sequence[EnergyResult] = ()
+        """Those that the energy metrics are from, one for each netlist."""
         self.resolved: dict[str, Any] = {}
         """Fields of the report that only the results can settle."""
         self.refusal: str | None = None

@@ -112,6 +112,7 @@ def verilate_spec(catalog: Catalog, core: Core) -> VerilateSpec:
 
 
 def compile_spec(catalog: Catalog, point: Point) -> CompileSpec:
+    assert point.optimisation and point.compressed is not None
     settings = core_settings(catalog, point.ibex)
     algorithm = catalog.algorithms[point.algorithm]
     implementation = algorithm.implementations[point.implementation]

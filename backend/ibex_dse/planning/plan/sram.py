@@ -10,12 +10,17 @@ METRICS = ("energy_imem_nj", "energy_dmem_nj", "energy_memory_leakage_nj", "ener
 
 
 def fit(sheet: Sheet, point: Point) -> None:
-    """A size that was not stated doubles until it holds the firmware with its buffers."""
-    call, memory = sheet.result("simulate", SimulateResult), point.memory_energy
-    if call is None or memory is None:
+    """To one call's firmware and buffers."""
+    if call := sheet.result("simulate", SimulateResult):
+        needed = sheet.metrics["code_bytes"] + sheet.metrics["data_bytes"] + (call.stack_bytes or 0)
+        hold(sheet, point, int(needed) + (call.heap_bytes or 0) + call.buffer_bytes)
+
+
+def hold(sheet: Sheet, point: Point, needed: int) -> None:
+    """A size that was not stated doubles until it holds that many bytes."""
+    memory = point.memory_energy
+    if memory is None:
         return
-    needed = sheet.metrics["code_bytes"] + sheet.metrics["data_bytes"] + (call.stack_bytes or 0)
-    needed += (call.heap_bytes or 0) + call.buffer_bytes
     size_kib = point.sram_kib
     while 1024 * size_kib < needed:
         size_kib *= 2

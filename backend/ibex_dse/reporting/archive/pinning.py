@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice, product
 
 from ibex_dse.catalog.catalog import Catalog
-from ibex_dse.catalog.resolving import holdings_named, respelled
+from ibex_dse.catalog.resolving import holdings_named, respelled, respelled_study
 from ibex_dse.catalog.shelf import Shelf
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.holding import HoldingKind, split_name
@@ -24,8 +24,7 @@ _TELLING = {
 
 def without_owners(study: Study) -> Study:
     """An archive goes where these people have no accounts."""
-    sweeps = (respelled(each, lambda _kind, text, _key: text.rpartition("/")[2]) for each in study.sweep)
-    return study.model_copy(update={"sweep": tuple(sweeps)})
+    return respelled_study(study, lambda _kind, text, _key: text.rpartition("/")[2])
 
 
 def with_only(shelf: Shelf, upload_ids: Collection[str]) -> Shelf:
@@ -40,14 +39,19 @@ def with_only(shelf: Shelf, upload_ids: Collection[str]) -> Shelf:
 def pinned_study(catalog: Catalog, archive: Archive) -> Study:
     """`catalog` has the archive's uploads alone. Among several versions of one, the results tell which."""
     study = without_owners(archive.study)
-    choices = [list(islice(_pinnings(catalog, sweep), MAX_SWEEPS + 1)) for sweep in study.sweep]
+    # A search's sweeps keep their number, and its points have only the versions that it began with.
+    choices = [[sweep] for sweep in study.searched]
+    whole = study.sweep[len(choices) :]
+    choices += (list(islice(_pinnings(catalog, sweep), MAX_SWEEPS + 1)) for sweep in whole)
     doubtful = [sweep for each in choices if len(each) > 1 for sweep in each]
     if doubtful:
-        if len(doubtful) > MAX_SWEEPS or count_points(catalog, Study(sweep=tuple(doubtful))) > MAX_POINTS:
+        if len(doubtful) > MAX_SWEEPS or count_points(catalog, study.of_only(doubtful)) > MAX_POINTS:
             raise InputError("the archive has too many versions of an upload to tell which each sweep used")
         archived = set(map(_key, archive.reports))
         choices = [
-            each if len(each) == 1 else [s for s in each if _is_among(catalog, s, archived)] or each[-1:]
+            each
+            if len(each) == 1
+            else [s for s in each if _is_among(catalog, study.of_only([s]), archived)] or each[-1:]
             for each in choices
         ]
     return study.model_copy(update={"sweep": tuple(sweep for each in choices for sweep in each)})
@@ -70,9 +74,9 @@ def _pinned(sweep: Sweep, ids: dict[str, str]) -> Sweep:
     return respelled(sweep, pin)
 
 
-def _is_among(catalog: Catalog, sweep: Sweep, archived: set[str]) -> bool:
+def _is_among(catalog: Catalog, study: Study, archived: set[str]) -> bool:
     try:
-        return all(_key(point) in archived for point in expand(catalog, Study(sweep=(sweep,))).abridged)
+        return all(_key(point) in archived for point in expand(catalog, study).abridged)
     except InputError:
         return False
 

@@ -20,14 +20,26 @@ def methods_text(reports: Iterable[PointReport]) -> str:
                 facts[name][value] = None
     if not facts:
         return "None of these points has a result yet.\n"
-    parts = (_simulation(facts), _area(facts), _layout(facts), _energy(facts), _caveats(facts))
+    parts = (
+        _simulation(facts),
+        _area(facts),
+        _layout(facts),
+        _energy(facts),
+        _several_runs(facts),
+        _caveats(facts),
+    )
     return " ".join(sentence for part in parts for sentence in part) + "\n"
 
 
 def _facts(report: PointReport) -> Iterable[tuple[str, str]]:
     yield from report.tools.items()
     yield "core", report.core
-    yield "level", f"-{report.optimisation}"
+    for call in report.device.calls if report.device else [report]:
+        yield "level", f"-{call.optimisation}"
+    if report.over_seeds:
+        yield "seeds", str(report.over_seeds.runs)
+    if report.device and report.metrics.get("idle_power_uw") is not None:
+        yield "idle", report.device.idle
     yield "verification", str(report.verification)
     yield "wait states", spell(report.parameters.get("WaitStates", 0))
     yield from (("flag", flag.code) for flag in report.flags)
@@ -50,10 +62,11 @@ def _facts(report: PointReport) -> Iterable[tuple[str, str]]:
         yield "effort", str(report.effort)
     if report.metrics.get("luts") is not None:
         yield "fpga", report.technology
-    if report.metrics.get("energy_core_nj") is not None:
+    calls = [call.metrics for call in report.device.calls] if report.device else [report.metrics]
+    if any(metrics.get("energy_core_nj") is not None for metrics in calls):
         yield "energy", str(report.method)
         yield "delays", str(report.delays)
-        if report.metrics.get("energy_error_nj"):
+        if any(metrics.get("energy_error_nj") for metrics in calls):
             yield "sampled", ""
         if memory := report.memory_energy:
             read, write = memory.read_fj_per_bit, memory.write_fj_per_bit
@@ -161,6 +174,22 @@ def _energy(facts: _Facts) -> Iterable[str]:
         yield "In points marked as zero delay, glitches are not counted."
     if facts["memory"]:
         yield f"Memory energy counts four bytes for each bus transfer, at {_and(facts['memory'])}."
+
+
+def _several_runs(facts: _Facts) -> Iterable[str]:
+    if facts["seeds"]:
+        yield (
+            f"A figure for a range of seeds is the mean of {_and(facts['seeds'])} runs on random inputs, "
+            "and its memory is the most that any of them took."
+        )
+    states = {"wfi": "asleep in wfi with its clock running", "clock-stopped": "with its clock stopped"}
+    if facts["idle"]:
+        yield (
+            "A device's average power is each call's energy times its rate, plus for the rest of the time "
+            f"the power of its netlist {' or '.join(states[idle] for idle in facts['idle'])}, and the "
+            "leakage of an SRAM that holds all its firmware. Battery life is the rated energy over that power, with "
+            "no radio, regulator, clock source or self-discharge."
+        )
 
 
 def _caveats(facts: _Facts) -> Iterable[str]:

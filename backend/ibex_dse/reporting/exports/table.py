@@ -10,6 +10,7 @@ from ibex_dse.domain.call_tree import with_paths
 from ibex_dse.domain.compared import ComparedPoint
 from ibex_dse.domain.flags import Severity
 from ibex_dse.domain.metrics import METRICS, RATIOS, REPLACED_BY_LAYOUT
+from ibex_dse.domain.parts import Statistics
 from ibex_dse.domain.report import PointReport
 from ibex_dse.domain.timing_check import TimingEvidence
 from ibex_dse.domain.values import Cell, spell
@@ -22,6 +23,7 @@ Rows = Iterable[tuple[str, ComparedPoint]]
 """Each point with its study's name."""
 
 _TOOLS = ("ibex", "verilator", "gcc", "yosys", "opensta", "openroad")
+_OVER_SEEDS = ("cycles", "memory_bytes", "energy_nj")
 
 COLUMNS = (
     *("study", "point"),
@@ -35,6 +37,9 @@ COLUMNS = (
     *(f"{tool}_version" for tool in _TOOLS),
     "tools",
     *("timing_verdict", "timing_findings"),
+    "seeds",
+    *(f"{name}_{statistic}" for name in _OVER_SEEDS for statistic in Statistics.model_fields),
+    "calls_per_second",
 )
 
 BREAKDOWN_COLUMNS = ("study", "point", *INPUT_COLUMNS, "method", "severity", "metric", "by", "part", "value")
@@ -80,6 +85,9 @@ def point_cells(study: str, point: ComparedPoint) -> dict[str, Cell]:
         **{f"{tool}_version": point.tools.get(tool) for tool in _TOOLS},
         "tools": pairs(point.tools),
         **_timing_cells(point.timing_evidence),
+        "seeds": point.over_seeds.runs if point.over_seeds else None,
+        **{f"{name}_{statistic}": value for name, statistic, value in _statistics(point)},
+        "calls_per_second": point.device.calls_per_second if point.device else None,
     }
 
 
@@ -89,6 +97,12 @@ def breakdown_cells(study: str, point: ComparedPoint) -> Iterator[dict[str, Cell
         metric, _, by = name.partition("_by_")
         for part, value in parts.items():
             yield common | {"metric": metric, "by": by, "part": part, "value": value}
+    for name, statistic, value in _statistics(point):
+        yield common | {"metric": name, "by": "over_seeds", "part": statistic, "value": value}
+    for number, call in enumerate(point.device.calls if point.device else (), start=1):
+        part = f"call {number}: {call.algorithm} {call.operation}"
+        for name, value in {"per_second": call.per_second, **call.metrics}.items():
+            yield common | {"metric": name, "by": "each_call", "part": part, "value": value}
     for path, node in with_paths(point.call_tree):
         figures = {"cycles": node.own_cycles, "inclusive_cycles": node.cycles, "calls": node.calls}
         for metric, value in figures.items():
@@ -96,6 +110,11 @@ def breakdown_cells(study: str, point: ComparedPoint) -> Iterator[dict[str, Cell
     for finding in point.timing_evidence.findings if point.timing_evidence else ():
         by = f"{finding.kind}_on_secret"
         yield common | {"metric": "executions", "by": by, "part": finding.where, "value": finding.executions}
+
+
+def _statistics(point: PointReport) -> Iterator[tuple[str, str, float]]:
+    for name, statistics in point.over_seeds.metrics.items() if point.over_seeds else ():
+        yield from ((name, statistic, value) for statistic, value in statistics)
 
 
 def _timing_cells(evidence: TimingEvidence | None) -> dict[str, Cell]:

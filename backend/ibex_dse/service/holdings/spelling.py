@@ -4,7 +4,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ibex_dse.catalog.catalog import Catalog
-from ibex_dse.catalog.resolving import Respell, holding_named, respelled
+from ibex_dse.catalog.resolving import holding_named, respelled_study
 from ibex_dse.db.holdings import HoldingRecord
 from ibex_dse.domain.holding import MACHINE, HoldingKind, split_name
 from ibex_dse.domain.names import fold
@@ -23,7 +23,7 @@ def to_store(catalog: Catalog, study: Study) -> Study:
             return text
         return held.id if split_name(text)[2] else held.full_name
 
-    return _respelled(study.on_technology(catalog.default_technology), in_full)
+    return respelled_study(study.on_technology(catalog.default_technology), in_full)
 
 
 def for_reader(session: Session, caller: Caller, study_id: str, stored: Study) -> Study:
@@ -54,8 +54,4 @@ def for_reader(session: Session, caller: Caller, study_id: str, stored: Study) -
         is_bare = meant == owner_name(held.owner) or caller.holder == owner_name(held.owner) == MACHINE
         return name if is_bare else f"{owner_name(held.owner)}/{name}"
 
-    return _respelled(stored, as_read)
-
-
-def _respelled(study: Study, respell: Respell) -> Study:
-    return study.model_copy(update={"sweep": tuple(respelled(each, respell) for each in study.sweep)})
+    return respelled_study(stored, as_read)

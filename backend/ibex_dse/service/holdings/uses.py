@@ -42,7 +42,7 @@ def held_for(catalog: Catalog, study: Study, ids: Collection[Id]) -> Held:
     """Where two people hold the same version, it is the one whom the sweep named."""
     named = [
         (text, holding)
-        for sweep in study.on_technology(catalog.default_technology).sweep
+        for sweep in study.on_technology(catalog.default_technology).with_calls
         for (_, text), holding in holdings_named(catalog, sweep).items()
         if (holding.kind, holding.id) in ids
     ]

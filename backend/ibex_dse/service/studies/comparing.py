@@ -14,11 +14,14 @@ from ibex_dse.db.engine import Database
 from ibex_dse.db.studies import PointRecord
 from ibex_dse.domain.compared import AgainstBaseline, Answer, Front, Question
 from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.flags import Flag
 from ibex_dse.domain.lenient import Name, listed
+from ibex_dse.domain.parts import DeviceReport
 from ibex_dse.reporting.baselines import Baselines, Choice, choose_again, choose_baselines
 from ibex_dse.reporting.best import find_best
 from ibex_dse.reporting.fronts import find_fronts, read_objectives
 from ibex_dse.reporting.question import read_question
+from ibex_dse.reporting.rates import DevicePoint, RateGroup, by_rate
 from ibex_dse.reporting.ratios import compare
 from ibex_dse.reporting.subjects import Subject, subject_of, subject_of_row
 from ibex_dse.service.accounts.access import Caller
@@ -73,6 +76,11 @@ class FrontRequest(ContestRequest):
     metrics: Names = Field(examples=[["area_kge", "energy_nj"]])
 
 
+class RatesRequest(Form):
+    across: Names = []
+    """Conditions that may compete after all, such as `clock_mhz`."""
+
+
 class StudyPoint(AgainstBaseline, StoredPoint):
     pass
 
@@ -120,6 +128,24 @@ def fronts(
     found = find_fronts(subjects, objectives, wanted.across, wanted.choice)
     on_fronts = [point for front in found for point in front.points]
     return Fronts(fronts=found, points=[]), _whole(database, subjects, on_fronts, wanted.choice)
+
+
+def rates(database: Database, caller: Caller, study_id: str, wanted: RatesRequest) -> list[RateGroup]:
+    with database.read() as session:
+        records.visible(session, caller, study_id)
+    devices = []
+    for row in points.rows_of_study(database, study_id, _COLUMNS):
+        if row.summary and "device" in (summary := from_json(row.summary)):
+            subject, flags = (
+                subject_of_row(row.id, row.status, summary),
+                map(Flag.model_validate, summary["flags"]),
+            )
+            devices.append(DevicePoint.of(subject, DeviceReport.model_validate(summary["device"]), flags))
+    return by_rate(devices, wanted.across)
+
+
+def subjects_by_position(database: Database, study_id: str) -> dict[int, Subject]:
+    return {row.position: _subject(row) for row in points.rows_of_study(database, study_id, _COLUMNS)}
 
 
 def baselines_of(

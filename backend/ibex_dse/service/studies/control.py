@@ -5,12 +5,13 @@ from typing import Annotated
 from pydantic import Field, StringConstraints
 
 from ibex_dse.db.engine import Database, now
+from ibex_dse.db.studies import SearchRecord
 from ibex_dse.domain.lenient import Storable
 from ibex_dse.service.accounts import quotas
 from ibex_dse.service.accounts.access import Caller
 from ibex_dse.service.holdings import uses
 from ibex_dse.service.service import Service
-from ibex_dse.service.studies import changes, records, reports, submit
+from ibex_dse.service.studies import changes, records, reports, searches, submit
 from ibex_dse.service.view import Form
 
 
@@ -45,6 +46,8 @@ def cancel(database: Database, caller: Caller, study_id: str) -> None:
     """What has been measured stays. A step that another study needs runs on."""
     with database.write() as session:
         study = records.changeable(session, caller, study_id)
+        if search := session.get(SearchRecord, study_id):
+            searches.halt(session, study, search)
         changes.record(session, study, [changes.CANCEL])
     changes.finish(database, study_id)
     reports.refresh_study(database, study_id)

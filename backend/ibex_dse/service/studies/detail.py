@@ -33,7 +33,8 @@ from ibex_dse.service.view import Form
 
 class PointStep(StepView):
     role: str
-    """Its part in the point: mostly its kind. Those of a requested trace begin with `trace`."""
+    """Its part in the point: mostly its kind, and where it has several runs as in `simulate:seed 3`. Those
+    of a requested trace begin with `trace`."""
     tools: dict[str, str]
     spec: dict[str, Any]
     """What it was given, with the hash of each source."""
@@ -115,6 +116,10 @@ def request_trace(service: Service, caller: Caller, point_id: int, wanted: Trace
             raise ConflictError("No worker is taking steps.")
         try:
             point = _definition(session, point_id)
+            if point.device or point.seeds:
+                raise ConflictError(
+                    "This point stands for several runs. Measure one by itself, and trace that."
+                )
             plan_trace(builder, pinned_to(catalog, point), point, wanted.first_cycle, wanted.cycles)
         except KeyError as error:
             raise ConflictError(f"{error} is no longer in the catalog.") from None

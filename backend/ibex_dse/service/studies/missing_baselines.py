@@ -18,7 +18,7 @@ from ibex_dse.service import visibility
 from ibex_dse.service.accounts.access import Caller
 from ibex_dse.service.errors import ConflictError
 from ibex_dse.service.service import Service
-from ibex_dse.service.studies import comparing, given, points, records
+from ibex_dse.service.studies import comparing, given, points, records, views
 from ibex_dse.service.studies.reports import is_of_an_earlier_method
 from ibex_dse.service.studies.sweeps import add_sweeps
 from ibex_dse.service.view import Form, Id, View
@@ -68,10 +68,11 @@ def measure(service: Service, caller: Caller, study_id: str, wanted: BaselinesRe
             outdated.add(row.id)
 
     current = [point for point in chosen if point not in outdated]
+    scenario = views.get(service.database, caller, study_id).definition.scenario
     catalog = visibility.catalog_for(service, caller, study_id)
     with service.database.read() as session:
         sweeps, impossible = baseline_sweeps(
-            catalog, _ById(defined, places), baselines, current, given.restorer(session)
+            catalog, _ById(defined, places), baselines, current, scenario, given.restorer(session)
         )
     if len(current) < len(chosen):
         impossible.append("the point is of an earlier method version, so measure the whole study again")

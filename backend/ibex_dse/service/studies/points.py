@@ -13,6 +13,7 @@ from ibex_dse.db.columns import AnyText
 from ibex_dse.db.engine import Database
 from ibex_dse.db.studies import PointRecord, StudyRecord
 from ibex_dse.domain.flags import Flag
+from ibex_dse.domain.parts import DeviceReport, OverSeeds
 from ibex_dse.domain.report import PointReport
 from ibex_dse.domain.step import Status
 from ibex_dse.domain.steps.simulate import Verification
@@ -52,11 +53,13 @@ class PointRow(View):
     missing: dict[str, str]
     flags: list[Flag]
     spread: dict[str, tuple[float, float]]
-    """A metric's lowest and highest value over repeated syntheses."""
+    """A metric's lowest and highest value over repeated syntheses, or over seeds."""
     noise: dict[str, float] = {}
     """In place of a metric's usual `noise`, where this core has more."""
     breakdowns: dict[str, dict[str, float]]
-    """Those of area and energy, and cycles by cause and by phase."""
+    """Those of area, energy and power, and cycles by cause and by phase."""
+    over_seeds: OverSeeds | None = None
+    device: DeviceReport | None = None
 
 
 class Table(View):

@@ -13,10 +13,12 @@ from ibex_dse.domain.cache_layout import CacheLayout
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.measure import Measure
 from ibex_dse.domain.point import Point
+from ibex_dse.domain.search_report import Extent
 from ibex_dse.domain.stages import flow_order
 from ibex_dse.domain.study import Study
-from ibex_dse.planning.expand import LeftOut, expand
+from ibex_dse.planning.expand import LeftOut, count_runs, expand
 from ibex_dse.planning.targets import not_asked_for
+from ibex_dse.search.space import Space
 from ibex_dse.service import visibility
 from ibex_dse.service.accounts.access import Caller
 from ibex_dse.service.queue import workers
@@ -26,6 +28,8 @@ from ibex_dse.service.studies import planning, progress, sweeps
 from ibex_dse.service.view import View
 
 _PLANNED_AT_MOST = 1000
+_WEIGHED = 20
+_KEYS_AT_ONCE = 10_000
 
 
 class KindPreview(View):
@@ -46,7 +50,7 @@ class Preview(View):
     """Those that need no tool to run."""
     steps: list[KindPreview]
     exact: bool
-    """False above 1,000 points, where all but `points` and `left_out` come from a sample."""
+    """False above 1,000 runs, where all but `points` and `left_out` come from a sample."""
     left_out: list[LeftOut]
     unmeasured: list[Unmeasured]
     """What some points will lack, although their sweep does not leave it out."""
@@ -54,6 +58,8 @@ class Preview(View):
     """Null until every kind of step that is needed has run once on this server."""
     notice: str | None
     """Why the study could not run now, if it could not."""
+    space: Extent | None = None
+    """Of a search. All else is then of the sweeps that are measured whole, if there are any."""
 
 
 class AdditionPreview(Preview):
@@ -68,8 +74,10 @@ class AdditionPreview(Preview):
 def preview(service: Service, caller: Caller, study: Study) -> Preview:
     with service.database.read() as session:
         workers.require_openroad(session, study)
-    expansion = expand(visibility.catalog_for(service, caller), study)
-    return _of_points(service, caller, expansion.abridged, expansion.left_out)
+    catalog = visibility.catalog_for(service, caller)
+    expansion = expand(catalog, study)
+    found = _of_points(service, caller, expansion.abridged, expansion.left_out)
+    return found.model_copy(update={"space": Space(catalog, study).extent}) if study.search else found
 
 
 def preview_addition(service: Service, caller: Caller, study_id: str, more: Study) -> AdditionPreview:
@@ -85,7 +93,9 @@ def _of_points(
     service: Service, caller: Caller, points: Sequence[Point], left_out: Sequence[LeftOut]
 ) -> Preview:
     catalog = visibility.catalog_for(service, caller)
-    sample = random.Random(0).sample(points, min(len(points), _PLANNED_AT_MOST))
+    # A point may stand for many runs, each with steps of its own.
+    runs = max(map(count_runs, random.Random(0).sample(points, min(len(points), _WEIGHED))), default=1)
+    sample = random.Random(0).sample(points, min(len(points), max(2, _PLANNED_AT_MOST // runs)))
     scale = len(points) / len(sample) if sample else 1
     with service.database.read() as session:
         toolchain = workers.toolchain(workers.working(session) or workers.last_known(session))
@@ -95,7 +105,7 @@ def _of_points(
                 raise InputError(steps, "sweep")
             plans.append({step.key: step.kind for step in steps.values()})
         kinds = {key: kind for plan in plans for key, kind in plan.items()}
-        cached = _cached(service, session, caller, kinds)
+        cached = cached_for(service, session, caller, kinds)
         totals: Counter[str] = Counter()
         ready: Counter[str] = Counter()
         for key, users in Counter(key for plan in plans for key in plan).items():
@@ -130,8 +140,13 @@ def _unmeasured(points: Sequence[Point]) -> list[Unmeasured]:
     ]
 
 
-def _cached(service: Service, session: Session, caller: Caller, keys: Collection[str]) -> set[str]:
+def cached_for(service: Service, session: Session, caller: Caller, keys: Collection[str]) -> set[str]:
     """Only steps of studies that the caller can see, or previews would tell what others have run."""
+    batches = (list(keys)[start : start + _KEYS_AT_ONCE] for start in range(0, len(keys), _KEYS_AT_ONCE))
+    return {key for batch in batches for key in _cached(service, session, caller, batch)}
+
+
+def _cached(service: Service, session: Session, caller: Caller, keys: Collection[str]) -> set[str]:
     done = select(StepRecord.key).where(StepRecord.key.in_(keys), unindexed(StepRecord.status) == "done")
     if not caller.is_admin:
         seen = exists().where(

@@ -45,7 +45,7 @@ class Progress(View):
     unplanned_points: int
     """Points whose steps are not counted yet."""
     estimated_seconds: float | None
-    """Null until every kind of step that is left has run once on this server."""
+    """Null until every kind of step that is left has run once on this server, and during a search."""
     notice: str | None
     """Why the study cannot go on, if it cannot."""
 
@@ -54,7 +54,7 @@ def of_study(database: Database, caller: Caller, study_id: str) -> Progress:
     ours = DemandRecord.study_id == study_id
     groups = (DemandRecord.kind, DemandRecord.status, DemandRecord.cached)
     with database.read() as session:
-        records.visible(session, caller, study_id)
+        searching = records.visible(session, caller, study_id).searching
         counts: dict[str, Counter[str]] = defaultdict(Counter)
         for kind, status, cached, count in session.execute(
             select(*groups, func.count()).where(ours).group_by(*groups)
@@ -73,8 +73,8 @@ def of_study(database: Database, caller: Caller, study_id: str) -> Progress:
             running=steps.matching(session, [ours, DemandRecord.status == "running", claims.heads()], 1000),
             failed=steps.matching(session, [ours, DemandRecord.status == "failed"], _LISTED),
             unplanned_points=unplanned,
-            estimated_seconds=None if unplanned else estimate(session, left),
-            notice=notice(session, left) if left or unplanned else None,
+            estimated_seconds=None if unplanned or searching else estimate(session, left),
+            notice=notice(session, left) if left or unplanned or searching else None,
         )
 
 

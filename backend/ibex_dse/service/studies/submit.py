@@ -25,7 +25,7 @@ from ibex_dse.service.errors import ConflictError
 from ibex_dse.service.holdings import spelling, uses
 from ibex_dse.service.queue import workers
 from ibex_dse.service.service import Service
-from ibex_dse.service.studies import changes, given, planning, records, reports, views
+from ibex_dse.service.studies import changes, given, planning, records, reports, searches, views
 
 
 @dataclass
@@ -63,10 +63,13 @@ def create(
     expansion = expand(catalog, study)
     points = expansion.abridged
     used, additions = used_by(points), changes.additions(points)
-    held = uses.held_for(catalog, study, used.versions)
+    search = searches.new_record(catalog, study) if study.search else None
+    named = searches.named_in(catalog, study) if study.search else set()
+    held, spelled = uses.held_for(catalog, study, used.versions | named), spelling.to_store(catalog, study)
     definition = {
         "paper": study.paper and find(study.paper, load_papers()),
-        "sweep": spelling.to_store(catalog, study).sweeps_to_store(),
+        **spelled.tables_to_store(),
+        "sweep": spelled.sweeps_to_store(),
     }
     with service.database.write() as session:
         if earlier := _submitted_before(session, caller, idempotency_key, request_digest):
@@ -90,6 +93,9 @@ def create(
         uses.note(service, session, caller, record, held)
         given.keep(session, record.id, expansion.given)
         changes.record(session, record, additions)
+        if search:
+            search.study_id, search.since = record.id, at
+            session.add(search)
         if archive:
             session.add(ArchiveRecord(study_id=record.id, content=archive))
     begin(service, record.id)
@@ -108,6 +114,8 @@ def measure_again(service: Service, caller: Caller, study_id: str) -> str:
         record = records.visible(session, caller, study_id)
         name = f"{record.name[:183]} (measured again)"
         stored = validate_study(record.definition | {"name": name, "notes": record.notes})
+        if stored.search:
+            stored = stored.model_copy(update={"search": stored.search.model_copy(update={"start": None})})
         study = spelling.for_reader(session, caller, study_id, stored)
     return create(service, caller, study)
 

@@ -26,7 +26,7 @@ from ibex_dse.service.errors import ConflictError, NotFoundError
 from ibex_dse.service.holdings import spelling, uses
 from ibex_dse.service.queue import workers
 from ibex_dse.service.service import Service
-from ibex_dse.service.studies import changes, given, planning, points, records, submit, views
+from ibex_dse.service.studies import changes, given, planning, points, records, searches, submit, views
 from ibex_dse.service.view import View
 
 
@@ -39,6 +39,8 @@ class _Held:
     definition: dict[str, Any]
     outline: tuple[object, ...]
     catalog: Catalog
+    searched: set[int]
+    """The places of the points that its search chose."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ def addition(service: Service, caller: Caller, study_id: str, more: Study) -> Ad
         workers.require_openroad(session, more)
     held = _read(service, caller, study_id)
     catalog = held.catalog
-    expansion = expand(catalog, more)
+    expansion = expand(catalog, _in_scenario_of(service, caller, study_id, more))
     whole = held.points
     before = whole.points[:]
     places = sorted({whole.add(point) for point in expansion.abridged})
@@ -98,9 +100,15 @@ def add_sweeps(service: Service, caller: Caller, study_id: str, more: Study) -> 
         definition = found.definition | {
             "sweep": before + spelling.to_store(found.catalog, more).sweeps_to_store()
         }
+        if "search" in definition:
+            definition["search"] = {"sweeps": len(before)} | definition["search"]
         _require_storable(definition)
         shifted = [each.model_dump() | {"sweep": each.sweep + len(before)} for each in found.left_out]
-        held = uses.held_for(found.catalog, more, submit.used_by(found.points).versions)
+        held = uses.held_for(
+            found.catalog,
+            _in_scenario_of(service, caller, study_id, more),
+            submit.used_by(found.points).versions,
+        )
         long_inputs = given_in(more)
         wanted = changes.additions(new)
         if fuller:
@@ -155,9 +163,10 @@ def remove_sweep(
             for each in study.left_out
             if each["sweep"] != index
         ]
-        uses.keep_only(session, study.id, used.versions)
         given.keep(session, study.id, long_inputs)
-        given.forget_all_but(session, study.id, used.abridgements)
+        if "search" not in study.definition:  # which may yet choose points that need more
+            uses.keep_only(session, study.id, used.versions)
+            given.forget_all_but(session, study.id, used.abridgements)
         changes.record(session, study, wanted)
     submit.begin(service, study_id)
 
@@ -168,18 +177,31 @@ def _read(service: Service, caller: Caller, study_id: str) -> _Held:
             study = records.changeable(session, caller, study_id)
             if not study.changing:
                 definition, outline = study.definition, records.outline(session, study)
+                positions = searches.positions(session, study)
                 break
         changes.finish(service.database, study_id)
     catalog = visibility.catalog_for(service, caller, study_id)
     ids: list[int] = []
+    searched: set[int] = set()
 
     def stored() -> Iterator[Point]:
         columns = (PointRecord.id, PointRecord.position, PointRecord.definition)
         for row in points.rows_of_study(service.database, study_id, columns):
+            if row.position in positions:
+                searched.add(len(ids))
             ids.append(row.id)
             yield _with_library(catalog, point_with(Point.model_validate_json(row.definition), abridge))
 
-    return _Held(ids, PointSet(stored()), definition, outline, catalog)
+    return _Held(ids, PointSet(stored()), definition, outline, catalog, searched)
+
+
+def _in_scenario_of(service: Service, caller: Caller, study_id: str, more: Study) -> Study:
+    scenario = views.get(service.database, caller, study_id).definition.scenario
+    if more.search:
+        raise InputError("added sweeps are measured whole: a new search needs a new study", "search")
+    if more.scenario not in (None, scenario):
+        raise InputError("a study keeps its scenario: another needs a new study", "scenario")
+    return more.model_copy(update={"scenario": scenario})
 
 
 def _with_library(catalog: Catalog, point: Point) -> Point:
@@ -198,9 +220,17 @@ def _leaving(
         raise ConflictError(f"The study now has {len(study.sweep)} sweeps. Look at them again.", "of")
     if not 0 <= index < len(study.sweep):
         raise NotFoundError(f"The study's sweeps are numbered from 0 to {len(study.sweep) - 1}.", "index")
+    if index < len(study.searched):
+        raise ConflictError(
+            "The search spans this sweep. To search without it, start a new study from this one."
+        )
     catalog = held.catalog
-    left = without_sweep(catalog, study, index, held.points.points) if len(study.sweep) > 1 else None
-    if left is None or len(left.gone) == len(held.ids):
+    left = (
+        without_sweep(catalog, study, index, held.points.points, held.searched)
+        if len(study.sweep) > 1
+        else None
+    )
+    if left is None or (len(left.gone) == len(held.ids) and not study.search):
         raise ConflictError("That would leave the study with no point. Delete the study instead.")
     current = _measured_as_today(service, catalog, held.ids, held.points.points, left.reduced)
     kept = [number for number, place in enumerate(left.reduced) if place in current]

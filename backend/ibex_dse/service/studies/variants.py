@@ -18,7 +18,7 @@ from ibex_dse.planning.restate import as_sweep, with_given_bytes
 from ibex_dse.service import visibility
 from ibex_dse.service.accounts.access import Caller
 from ibex_dse.service.service import Service
-from ibex_dse.service.studies import given, points, records, reports
+from ibex_dse.service.studies import given, points, records, reports, views
 from ibex_dse.service.studies.sweeps import add_sweeps
 from ibex_dse.service.view import MAX_INTEGER, View
 
@@ -68,7 +68,10 @@ def add_variants(
     try:
         studies = {study_id: validate_study({"sweep": each}) for study_id, each in sweeps.items()}
         for study_id, study in studies.items():
-            expand(catalogs[study_id], study)
+            expand(
+                catalogs[study_id],
+                views.get(service.database, caller, study_id).definition.of_only(study.sweep),
+            )
         return Added(added={key: add_sweeps(service, caller, key, more) for key, more in studies.items()})
     except InputError as error:
         raise InputError(error.message, "point_ids") from None

@@ -16,7 +16,7 @@ from ibex_dse.service.holdings import spelling
 from ibex_dse.service.studies import records
 from ibex_dse.service.view import Page, Paging, View, moment
 
-StudyStatus = Literal["queued", "running", "done"]
+StudyStatus = Literal["queued", "running", "searching", "done"]
 
 
 class Counts(View):
@@ -38,7 +38,7 @@ class StudySummary(View):
     can_withdraw: bool
     """Whether you may make it private. An owner who has been made a viewer still may."""
     status: StudyStatus
-    """`done` once every point has ended, whether done, failed or cancelled."""
+    """`done` once every point has ended, whether done, failed or cancelled, and no search goes on."""
     counts: Counts
     """Points by status."""
     revision: int
@@ -128,6 +128,8 @@ def _summary(study: StudyRecord, caller: Caller) -> StudySummary:
 
 
 def _status(study: StudyRecord) -> StudyStatus:
+    if study.searching:
+        return "searching"
     if study.queued + study.running == 0:
         return "running" if study.changing else "done"
     return "queued" if study.queued == records.size(study) else "running"
@@ -136,4 +138,8 @@ def _status(study: StudyRecord) -> StudyStatus:
 def _has_status(status: StudyStatus) -> ColumnElement[bool]:
     ended = (StudyRecord.queued + StudyRecord.running == 0) & ~StudyRecord.changing
     begun = StudyRecord.running + StudyRecord.done + StudyRecord.failed + StudyRecord.cancelled > 0
-    return {"done": ended, "running": begun & ~ended, "queued": ~begun & ~ended}[status]
+    if status == "searching":
+        return StudyRecord.searching.expression
+    return (
+        ~StudyRecord.searching & {"done": ended, "running": begun & ~ended, "queued": ~begun & ~ended}[status]
+    )

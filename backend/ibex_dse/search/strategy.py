@@ -1,0 +1,171 @@
+"""Chooses one turn of a search: the cheap points that are worth having, at most one netlist, and scouts."""
+
+import random
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ibex_dse.search.designs import Design
+from ibex_dse.search.forecast import Forecaster, Observation
+from ibex_dse.search.gain import Gains
+from ibex_dse.search.ranks import ByGain, ByNovelty, Rank
+from ibex_dse.search.regression import Floats
+from ibex_dse.search.space import Space
+
+_CHEAP_POINTS = 3
+_CHEAP_SHARE = 0.15
+"""A point on a netlist that exists is measured if it promises this share of what a new netlist does."""
+_POINTS_ON_A_NEW_NETLIST = 8
+_SCOUTS = 2
+_SCOUT_SHARE = 0.2
+_CLIMBS = 3
+_CLIMBERS = 3
+_NEW_AT_RANDOM = 32
+_CANDIDATES = 1_024
+
+
+@dataclass(frozen=True)
+class Pick:
+    design: Design
+    scout: bool = False
+
+
+@dataclass(frozen=True)
+class Known:
+    """All that a turn may go by."""
+
+    seen: Sequence[Observation]
+    picked: Sequence[Pick]
+    """With those whose results are not to be looked at yet."""
+    free_netlists: Collection[Design]
+
+
+class Strategy:
+    def __init__(self, space: Space) -> None:
+        self._space, self._search = space, space.search
+        work = "duty_cycle" if space.sample[0].point.device else "cycles"
+        self._forecaster = Forecaster(space.sample, self._search.metrics, work)
+
+    def choose(self, turn: int, known: Known) -> list[Pick]:
+        """Nothing, if no design is left."""
+        chance = np.random.default_rng([self._search.seed, turn])
+        taken = list({pick.design.identity: pick.design for pick in known.picked if not pick.scout}.values())
+        candidates = self._candidates(turn, known, taken, chance)
+        if not candidates:
+            return []
+        is_blind = not any(each.result.competes and not each.scouted for each in known.seen)
+        rank = (
+            self._novelty(taken, candidates, chance)
+            if is_blind
+            else self._gains(taken, candidates, known, chance)
+        )
+        built = {None, *(each.netlist for each in (*taken, *known.free_netlists))}
+        picks = [Pick(design) for design in _points(candidates, built, rank)]
+        if self._search.budget.points is None:
+            runs = {pick.design.run for pick in (*known.picked, *picks)}
+            picks += (Pick(design, scout=True) for design in _scouts(candidates, built, runs, rank))
+        return picks
+
+    def _candidates(
+        self, turn: int, known: Known, taken: Sequence[Design], chance: np.random.Generator
+    ) -> list[Design]:
+        """In a large space: a sample, and the designs that climbing from the most promising ones reaches."""
+        space, done = self._space, {each.identity for each in taken}
+        pool = {each.identity: each for each in (*space.sample, *known.free_netlists)}
+        if not space.is_counted:
+            numbers = space.at_random(random.Random(f"{self._search.seed} {turn}"), _NEW_AT_RANDOM)
+            numbers += (pick.design.number for pick in known.picked if pick.scout)
+            numbers += (
+                n for each in taken[-self._search.at_once - 1 :][:2] for n in space.around(each.number)
+            )
+            pool = {each.identity: each for each in space.designs(numbers)} | pool
+            climbed: set[str] = set()
+            for _ in range(_CLIMBS if known.seen else 0):
+                designs = [each for identity, each in pool.items() if identity not in done]
+                rank = self._gains(taken, designs, known, chance)
+                best = [designs[row] for row in np.argsort(-rank.values, kind="stable")]
+                climbers = [each for each in best if each.identity not in climbed][:_CLIMBERS]
+                climbed.update(each.identity for each in climbers)
+                found = space.designs(n for each in climbers for n in space.around(each.number))
+                pool = {each.identity: each for each in (*found, *best[:_CANDIDATES])}
+        return [each for identity, each in pool.items() if identity not in done]
+
+    def _gains(
+        self, taken: Sequence[Design], candidates: Sequence[Design], known: Known, chance: np.random.Generator
+    ) -> Rank:
+        designs = [*candidates, *taken]
+        forecast = self._forecaster.forecast(designs, known.seen, chance)
+        gains = Gains(self._search, forecast, [each.group for each in designs], chance)
+        for row in range(len(candidates), len(designs)):
+            gains.take(row)
+        return ByGain(gains, len(candidates))
+
+    def _novelty(
+        self, taken: Sequence[Design], candidates: Sequence[Design], chance: np.random.Generator
+    ) -> Rank:
+        rank = ByNovelty(self._forecaster.rows(candidates), chance)
+        for row in self._forecaster.rows(taken):
+            rank.learn(row)
+        return rank
+
+
+def _points(candidates: Sequence[Design], built: Collection[str | None], rank: Rank) -> list[Design]:
+    """Syntheses are dear and firmware points cheap, so the new netlist comes only where it promises most."""
+    is_cheap = np.array([each.netlist in built for each in candidates])
+    left = np.ones(len(candidates), bool)
+    chosen = []
+
+    def take_best(among: NDArray[np.bool_], at_least: float) -> bool:
+        values = np.where(among & left, rank.values, -np.inf)
+        row = int(values.argmax())
+        if values[row] < at_least:
+            return False
+        chosen.append(candidates[row])
+        left[row] = False
+        rank.take(row)
+        return True
+
+    netlist, worth = _best_netlist(candidates, ~is_cheap, rank.values)
+    while len(chosen) < _CHEAP_POINTS and take_best(is_cheap, _CHEAP_SHARE * worth):
+        netlist, worth = _best_netlist(candidates, ~is_cheap, rank.values)
+    if netlist is None or (is_cheap & left & (rank.values > worth)).any():
+        return chosen
+    on_netlist = np.array([each.netlist == netlist for each in candidates])
+    at_least, most = 0.0, len(chosen) + _POINTS_ON_A_NEW_NETLIST
+    best = float(rank.values[on_netlist].max())
+    while len(chosen) < most and take_best(on_netlist, at_least):
+        at_least = 2 * _CHEAP_SHARE * best
+    return chosen
+
+
+def _best_netlist(
+    candidates: Sequence[Design], among: NDArray[np.bool_], values: Floats
+) -> tuple[str | None, float]:
+    """A netlist serves every group, so it is worth the sum of its best design in each."""
+    best: dict[str | None, dict[tuple[str, ...], float]] = defaultdict(dict)
+    for row in np.flatnonzero(among).tolist():
+        design = candidates[row]
+        best[design.netlist][design.group] = max(values[row], best[design.netlist].get(design.group, 0.0))
+    worth = {netlist: sum(by_group.values()) for netlist, by_group in best.items()}
+    chosen = max(worth, key=worth.__getitem__, default=None)
+    return chosen, worth.get(chosen, 0.0)
+
+
+def _scouts(
+    candidates: Sequence[Design], built: Collection[str | None], runs: set[str], rank: Rank
+) -> list[Design]:
+    """The cycles and memory of the designs that may be synthesised next."""
+    chosen: list[Design] = []
+    order = [
+        int(row) for row in np.argsort(-rank.values, kind="stable") if candidates[row].netlist not in built
+    ]
+    for row in order:
+        if len(chosen) == _SCOUTS or rank.values[row] < _SCOUT_SHARE * rank.values[order[0]]:
+            break
+        if candidates[row].run not in runs:
+            runs.add(candidates[row].run)
+            chosen.append(candidates[row])
+    return chosen
