@@ -14,7 +14,7 @@ from pathlib import Path
 from statistics import median
 
 import optuna
-from optuna.samplers import BaseSampler, NSGAIIISampler, NSGAIISampler, RandomSampler, TPESampler
+from optuna.samplers import BaseSampler, NSGAIISampler, RandomSampler, TPESampler
 
 from ibex_dse.catalog.catalog import load_catalog
 from ibex_dse.cli.measuring.progress import measure
@@ -39,7 +39,6 @@ STOCK: dict[str, Callable[[int], BaseSampler]] = {
     "random": lambda seed: RandomSampler(seed=seed),
     "TPE": lambda seed: TPESampler(seed=seed),
     "NSGA-II": lambda seed: NSGAIISampler(seed=seed),
-    "NSGA-III": lambda seed: NSGAIIISampler(seed=seed),
 }
 
 
@@ -113,7 +112,7 @@ def guided(measured: Measured, goal: Goal, seed: int) -> tuple[int, int]:
         trial.result = result_of(subject, space.search.metrics, scout=trial.scout)
         if subject.competes and not trial.scout:
             found.append(_figures(subject))
-        return 0
+        return trial.design
 
     for syntheses in range(1, measured.netlists + 1):
         course.record.ending = None

@@ -8,13 +8,15 @@ from ibex_dse.catalog.published import load_papers
 from ibex_dse.domain.study import Study
 from ibex_dse.domain.study_file import parse_study
 
-FIRST = "ascon-extensions"
-"""What an empty dashboard offers."""
+FIRST = ("ascon-extensions", "battery-life")
+"""What an empty dashboard offers: a study, and a search."""
 
 
 @cache
 def load_examples() -> dict[str, Study]:
-    files = sorted(assets.asset("studies").glob("*.toml"), key=lambda path: (path.stem != FIRST, path.stem))
+    files = sorted(
+        assets.asset("studies").glob("*.toml"), key=lambda path: (path.stem not in FIRST, path.stem)
+    )
     return {path.stem: parse_study(path.read_bytes()) for path in files}
 
 

@@ -57,6 +57,8 @@ class Metric(Frozen):
     """Synthesis estimates it, and a routed point has the layout's value in its place."""
     of_device: bool = False
     """Only a design in a scenario has it."""
+    of_call: bool = False
+    """A design in a scenario lacks it, since each of its calls has its own."""
     noise: float = 0
     """How far, as a fraction, one synthesis may lie from the mean of many. It stands in for a spread."""
     metrics21: str | None = None

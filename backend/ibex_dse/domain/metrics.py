@@ -5,9 +5,18 @@ from typing import Any
 from ibex_dse.domain.measure import Measure
 from ibex_dse.domain.metric import Metric, OnlyFor, Ratio
 
+OF_NETLIST = (
+    *("area_um2", "area_kge", "area_spread_kge", "cells", "fmax_mhz", "slack_ns", "cache_ram_area_um2"),
+    *("luts", "ffs", "dsps", "brams"),
+)
+"""No firmware changes these."""
+
+OF_MEMORY = ("code_bytes", "data_bytes", "stack_bytes", "heap_bytes", "memory_bytes", "sram_area_um2")
+
 
 def _metric(name: str, title: str, unit: str, measure: Measure, method: str, **more: Any) -> Metric:
-    return Metric(name=name, title=title, unit=unit, measure=measure, method=method, **more)
+    of_call = not (measure == "layout" or more.get("of_device") or name in (*OF_NETLIST, *OF_MEMORY))
+    return Metric(name=name, title=title, unit=unit, measure=measure, method=method, of_call=of_call, **more)
 
 
 _DECLARED = (
@@ -384,15 +393,5 @@ _DECLARED = (
 METRICS = {metric.name: metric for metric in _DECLARED}
 
 RATIOS = {ratio.name: (metric, ratio) for metric in _DECLARED for ratio in metric.ratios}
-
-OF_DEVICE = tuple(metric.name for metric in _DECLARED if metric.of_device)
-
-OF_NETLIST = (
-    *("area_um2", "area_kge", "area_spread_kge", "cells", "fmax_mhz", "slack_ns", "cache_ram_area_um2"),
-    *("luts", "ffs", "dsps", "brams"),
-)
-"""No firmware changes these."""
-
-OF_MEMORY = ("code_bytes", "data_bytes", "stack_bytes", "heap_bytes", "memory_bytes", "sram_area_um2")
 
 REPLACED_BY_LAYOUT = tuple(metric.name for metric in _DECLARED if metric.replaced_by_layout)

@@ -37,7 +37,7 @@ class Course:
             self._guide.picks.append(Pick(self.design_of(trial), trial.scout))
             self._ask(trial.turn, trial)
         if not record.trials:
-            self._guide.picks.extend(map(Pick, space.designs(start.designs)))
+            self._guide.plan_start(space.designs(start.designs))
             self._ask_all(START)
 
     def design_of(self, trial: Trial) -> Design:
@@ -57,7 +57,7 @@ class Course:
             for trial in record.trials:
                 if trial.point is not None or (trial.scout and not self._is_of_use(trial, budget)):
                     continue
-                if trial.turn != START and not self._affords(trial, budget, minutes):
+                if not trial.is_free and not self._affords(trial, budget, minutes):
                     record.ending = "budget"
                     return
                 trial.point = begin(trial, self.point_of(trial))
@@ -68,9 +68,14 @@ class Course:
             elif not self._take_turn():
                 return
 
+    @property
+    def _visible(self) -> int:
+        """The last turn whose results the next one looks at."""
+        return max(START, self.record.turns - self._search.at_once)
+
     def _take_turn(self) -> bool:
         """False if it must wait for a result."""
-        record, visible = self.record, max(START, self.record.turns - self._search.at_once)
+        record, visible = self.record, self._visible
         due = [pair for pair in self._untold if pair[0].turn <= visible]
         if any(trial.result is None for trial, _ in due):
             return False
@@ -129,7 +134,7 @@ class Course:
 
     def _is_of_use(self, scout: Trial, budget: Budget) -> bool:
         """Not if the budget may end before any turn would look at its result."""
-        if budget.syntheses is None or scout.turn <= self.record.turns - self._search.at_once:
+        if budget.syntheses is None or scout.turn <= self._visible:
             return True
         up_to_it = sum(trial.syntheses for trial in self.record.trials if trial.turn <= scout.turn)
         return up_to_it + self._search.at_once <= budget.syntheses

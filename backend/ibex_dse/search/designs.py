@@ -1,5 +1,6 @@
 """A point as a search sees it: what it shares with others, whom it competes with, and its traits."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from math import log2
 
@@ -19,6 +20,7 @@ Traits = dict[str, float]
 """What a model knows of a design. Most are 1 where present, such as `set.RegFile=latch`."""
 
 _OF_SYNTHESIS = ("technology", "library_version", "strategy", "clock_gating", "repeats")
+_SMALL_PART, _LARGE_PART = 0.03, 0.15
 _OF_PRICING = ("delays", "sram_kib", "memory_energy")
 
 
@@ -35,6 +37,8 @@ class Design:
     """Designs with the same run have the same cycles and memory."""
     group: tuple[str, ...]
     """Only designs of one group compete."""
+    bulk: float
+    """A first guess at the logarithm of its size, beside other designs."""
     netlist_traits: Traits
     run_traits: Traits
     traits: Traits
@@ -78,10 +82,20 @@ def design_of(catalog: Catalog, number: int, point: Point, across: frozenset[str
             for name, value in known.items()
             if describe(name).role in ("problem", "condition") and name not in across
         ),
+        bulk=_bulk(catalog, point, settings),
         netlist_traits=_traits(of_netlist) | extensions,
         run_traits=_traits(of_run) | extensions,
         traits=_traits(known) | extensions,
     )
+
+
+def _bulk(catalog: Catalog, point: Point, settings: Mapping[str, Scalar]) -> float:
+    """Hardware costs area, and energy in every cycle: a switch or an extension a few per cent, and a larger
+    multiplier, bit-manipulation unit or register file several times that. Measurements soon take over."""
+    switches = sum(value is True for name, value in settings.items() if name != "RV32E")
+    steps = sum(catalog.parameters[name].choices.index(settings[name]) for name in ("RV32M", "RV32B"))
+    steps += (settings["RegFile"] != "latch") + (not settings["RV32E"])
+    return _SMALL_PART * (switches + len(point.extensions)) + _LARGE_PART * steps
 
 
 def _versioned(point: Point, name: str) -> str:

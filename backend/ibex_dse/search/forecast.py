@@ -14,11 +14,12 @@ from ibex_dse.search.trials import Result
 DRAWS = 64
 
 _OF_A_RUN = Prior(single=0.2, pair=0.03, noise=0.01)
-_OF_A_NETLIST = Prior(single=0.08, pair=0.006, noise=0.007)
-_OF_BOTH = Prior(single=0.08, pair=0.012, noise=0.015)
+_OF_A_NETLIST = Prior(single=0.03, pair=0.006, noise=0.007)
+_OF_BOTH = Prior(single=0.04, pair=0.012, noise=0.015)
 _OF_COMPETING = Prior(single=0.3, pair=0.15, noise=0.2)
 # Energy and time grow about as the cycles do. Power hardly does, and the data soon show that.
 _SLOPE, _SLOPE_DEVIATION = 0.9, 0.3
+_NOT_OF_SIZE = ("fmax_mhz", "slack_ns", "time_at_fmax_us", "dsps", "brams", "sram_area_um2")
 _MAY_BE_NEGATIVE = ("slack_ns", "keeps_up")
 
 
@@ -35,6 +36,8 @@ class Forecast:
     levels: dict[str, Floats]
     """For each metric, on its `level` scale, as `[design, draw]`. What has been measured is exact."""
     competes: NDArray[np.bool_]
+    unseen: frozenset[str]
+    """Metrics that no design has shown yet. Their draws only tell designs apart."""
 
 
 def level(name: str, value: float) -> float:
@@ -53,7 +56,7 @@ class Forecaster:
         self._of_netlist = Encoder([each.netlist_traits for each in sample])
         self._of_both = Encoder([each.traits for each in sample])
 
-    def rows(self, designs: Sequence[Design]) -> Floats:
+    def _rows(self, designs: Sequence[Design]) -> Floats:
         return self._of_both.rows([each.traits for each in designs])
 
     def forecast(
@@ -70,7 +73,8 @@ class Forecaster:
                 levels[name] = self._of_netlists(name, designs, seen, chance)
             else:
                 levels[name] = self._driven_by(work, name, designs, seen, chance)
-        return Forecast(levels, self._competes(designs, seen, chance))
+        unseen = frozenset(levels).difference(*(each.result.metrics for each in seen))
+        return Forecast(levels, self._competes(designs, seen, chance), unseen)
 
     def _of_runs(
         self, name: str, designs: Sequence[Design], seen: Sequence[Observation], chance: np.random.Generator
@@ -93,10 +97,10 @@ class Forecaster:
         known = _by_key(name, seen, key)
         rows = self._of_netlist.rows([design.netlist_traits for design, _ in known.values()])
         prior = _OF_COMPETING if name in _MAY_BE_NEGATIVE else _OF_A_NETLIST
-        posterior = fit(rows, _levels(known), prior, chance, DRAWS)
-        draws = posterior.draws(
-            self._of_netlist.rows([each.netlist_traits for each in designs]), np.zeros(1), chance
-        )
+        rest = _levels(known) - _guess(name, [design for design, _ in known.values()])
+        posterior = fit(rows, rest, prior, chance, DRAWS)
+        rows = self._of_netlist.rows([each.netlist_traits for each in designs])
+        draws = posterior.draws(rows, np.zeros(1), chance) + _guess(name, designs)[:, None]
         return _with_known(draws, [key(each) for each in designs], known)
 
     def _driven_by(
@@ -112,10 +116,11 @@ class Forecaster:
         driver = np.array([works[key][1] for key in known])
         middle = float(work.mean())
         sign = -1 if METRICS[name].better == "higher" else 1
-        rows = self.rows([design for design, _ in known.values()])
+        rows = self._rows([design for design, _ in known.values()])
         slope = sign * _SLOPE, _SLOPE_DEVIATION
-        posterior = fit(rows, _levels(known), _OF_BOTH, chance, DRAWS, driver - middle, slope)
-        draws = posterior.draws(self.rows(designs), work - middle, chance)
+        rest = _levels(known) - _guess(name, [design for design, _ in known.values()])
+        posterior = fit(rows, rest, _OF_BOTH, chance, DRAWS, driver - middle, slope)
+        draws = posterior.draws(self._rows(designs), work - middle, chance) + _guess(name, designs)[:, None]
         return _with_known(draws, [each.identity for each in designs], known)
 
     def _competes(
@@ -130,9 +135,9 @@ class Forecaster:
         }
         draws = np.ones((len(designs), DRAWS))
         if not all(value for _, value in known.values()):
-            rows = self.rows([design for design, _ in known.values()])
+            rows = self._rows([design for design, _ in known.values()])
             posterior = fit(rows, _levels(known), _OF_COMPETING, chance, DRAWS)
-            draws = posterior.draws(self.rows(designs), np.zeros(1), chance)
+            draws = posterior.draws(self._rows(designs), np.zeros(1), chance)
         draws[[each.run in lost_runs for each in designs]] = 0
         return _with_known(draws, [each.identity for each in designs], known) > 0.5
 
@@ -146,6 +151,12 @@ def _by_key(name: str, seen: Sequence[Observation], key: Callable[[Design], Hash
         for each in seen
         if name in each.result.metrics
     }
+
+
+def _guess(name: str, designs: Sequence[Design]) -> Floats:
+    """What the model starts from: more hardware makes a metric worse, if it depends on size at all."""
+    sign = -1 if METRICS[name].better == "higher" else 1
+    return np.array([0.0 if name in _NOT_OF_SIZE else sign * design.bulk for design in designs])
 
 
 def _levels(known: _Known) -> Floats:

@@ -31,10 +31,15 @@ class Gains:
         for row, group in enumerate(groups):
             self._members[group].append(row)
         self._group_of = groups
-        costs = [
-            forecast.levels[name] * (-1 if METRICS[name].better == "higher" else 1)
-            for name in search.objectives
-        ]
+        self._expected: Floats | None = None
+        # A limit cannot be judged before its metric has been seen. Until then it is one more objective.
+        signs = {
+            name: 1 if bounds.min is None else -1
+            for name, bounds in search.limits.items()
+            if name in forecast.unseen
+        }
+        signs |= {name: -1 if METRICS[name].better == "higher" else 1 for name in search.objectives}
+        costs = [sign * forecast.levels[name] for name, sign in signs.items()]
         directions = _directions(len(costs), chance)
         self._volumes = np.empty((*self._excess.shape, len(directions)), np.float32)
         for rows in self._members.values():
@@ -46,8 +51,15 @@ class Gains:
         """Counts on a design that has been measured, or soon will be."""
         front = self._fronts[self._group_of[row]]
         np.maximum(front, self._volumes[row], out=front)
+        self._expected = None
 
+    @property
     def expected(self) -> Floats:
+        if self._expected is None:
+            self._expected = self._weigh()
+        return self._expected
+
+    def _weigh(self) -> Floats:
         gains = np.empty(len(self._excess))
         for group, rows in self._members.items():
             beyond = self._volumes[rows] - self._fronts[group]
@@ -61,6 +73,8 @@ def _excess(search: Search, forecast: Forecast) -> Floats:
     """By how much each draw misses its limits."""
     excess = np.zeros(forecast.competes.shape)
     for name, bounds in search.limits.items():
+        if name in forecast.unseen:
+            continue
         if bounds.max is not None:
             excess += np.maximum(forecast.levels[name] - level(name, bounds.max), 0)
         if bounds.min is not None:

@@ -97,7 +97,7 @@ def fit(
 
     def deviations(single: float, pair: float) -> Floats:
         repeated = np.repeat([single * prior.single, pair * prior.pair], [_SINGLE_COLUMNS, _PAIR_COLUMNS])
-        return np.append(repeated, [_OFFSET, slope[1]])
+        return np.append(repeated, [_OFFSET if count else 0.0, slope[1]])
 
     scales = list(product(_SCALES, _SCALES)) if count >= _OBSERVATIONS_TO_SCALE else [(1.0, 1.0)]
     best = max(

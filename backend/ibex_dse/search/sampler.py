@@ -1,6 +1,7 @@
 """Our strategy as an Optuna sampler, and the space as the parameters that any sampler is asked for."""
 
 from collections import deque
+from collections.abc import Sequence
 from typing import Any
 
 import optuna
@@ -52,6 +53,9 @@ class Guide(optuna.samplers.BaseSampler):
         self._space, self._free_netlists = space, free_netlists
         self._strategy = Strategy(space)
         self.picks: deque[Pick] = deque()
+
+    def plan_start(self, free: Sequence[Design]) -> None:
+        self.picks.extend([*map(Pick, free), *self._strategy.opening(free)])
 
     def plan_turn(self, study: optuna.Study, turn: int) -> None:
         """From the results that the study has been told."""

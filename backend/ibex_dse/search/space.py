@@ -10,7 +10,7 @@ from typing import get_args
 from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.measure import Measure
-from ibex_dse.domain.metrics import METRICS, OF_MEMORY, OF_NETLIST
+from ibex_dse.domain.metrics import METRICS
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.search import MAX_COMBINATIONS, Search
 from ibex_dse.domain.search_report import Extent
@@ -196,7 +196,7 @@ def _check_search(study: Study, search: Search) -> None:
         field = "search.objectives" if name in search.objectives else "search.limits"
         if METRICS[name].of_device and not study.scenario:
             raise InputError(f"{name} needs a [scenario]", field)
-        if study.scenario and not (METRICS[name].of_device or name in (*OF_NETLIST, *OF_MEMORY)):
+        if study.scenario and METRICS[name].of_call:
             raise InputError(
                 f"{name} is of one call, and a device makes several: use average_power_uw or duty_cycle",
                 field,

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from ibex_dse.search.designs import Design
 from ibex_dse.search.forecast import Forecaster, Observation
 from ibex_dse.search.gain import Gains
-from ibex_dse.search.ranks import ByGain, ByNovelty, Rank
 from ibex_dse.search.regression import Floats
 from ibex_dse.search.space import Space
 
@@ -19,6 +18,7 @@ _CHEAP_POINTS = 3
 _CHEAP_SHARE = 0.15
 """A point on a netlist that exists is measured if it promises this share of what a new netlist does."""
 _POINTS_ON_A_NEW_NETLIST = 8
+_OPENING_SCOUTS = 16
 _SCOUTS = 2
 _SCOUT_SHARE = 0.2
 _CLIMBS = 3
@@ -49,6 +49,18 @@ class Strategy:
         work = "duty_cycle" if space.sample[0].point.device else "cycles"
         self._forecaster = Forecaster(space.sample, self._search.metrics, work)
 
+    def opening(self, free: Sequence[Design]) -> list[Pick]:
+        """Cycles need no netlist, so it learns what each choice does to them before it pays for one."""
+        space = self._space
+        leanest = min(space.sample, key=lambda design: design.bulk)
+        if self._search.budget.points or leanest.netlist is None:
+            return []
+        scouts: dict[str, Design] = {}
+        for design in space.designs([leanest.number, *space.around(leanest.number)]):
+            scouts.setdefault(design.run, design)
+        known = {design.run for design in free}
+        return [Pick(each, scout=True) for each in scouts.values() if each.run not in known][:_OPENING_SCOUTS]
+
     def choose(self, turn: int, known: Known) -> list[Pick]:
         """Nothing, if no design is left."""
         chance = np.random.default_rng([self._search.seed, turn])
@@ -56,17 +68,12 @@ class Strategy:
         candidates = self._candidates(turn, known, taken, chance)
         if not candidates:
             return []
-        is_blind = not any(each.result.competes and not each.scouted for each in known.seen)
-        rank = (
-            self._novelty(taken, candidates, chance)
-            if is_blind
-            else self._gains(taken, candidates, known, chance)
-        )
+        gains = self._gains(taken, candidates, known, chance)
         built = {None, *(each.netlist for each in (*taken, *known.free_netlists))}
-        picks = [Pick(design) for design in _points(candidates, built, rank)]
+        picks = [Pick(design) for design in _points(candidates, built, gains)]
         if self._search.budget.points is None:
             runs = {pick.design.run for pick in (*known.picked, *picks)}
-            picks += (Pick(design, scout=True) for design in _scouts(candidates, built, runs, rank))
+            picks += (Pick(design, scout=True) for design in _scouts(candidates, built, runs, gains))
         return picks
 
     def _candidates(
@@ -85,8 +92,8 @@ class Strategy:
             climbed: set[str] = set()
             for _ in range(_CLIMBS if known.seen else 0):
                 designs = [each for identity, each in pool.items() if identity not in done]
-                rank = self._gains(taken, designs, known, chance)
-                best = [designs[row] for row in np.argsort(-rank.values, kind="stable")]
+                gains = self._gains(taken, designs, known, chance)
+                best = [designs[row] for row in np.argsort(-gains.expected[: len(designs)], kind="stable")]
                 climbers = [each for each in best if each.identity not in climbed][:_CLIMBERS]
                 climbed.update(each.identity for each in climbers)
                 found = space.designs(n for each in climbers for n in space.around(each.number))
@@ -95,47 +102,42 @@ class Strategy:
 
     def _gains(
         self, taken: Sequence[Design], candidates: Sequence[Design], known: Known, chance: np.random.Generator
-    ) -> Rank:
+    ) -> Gains:
         designs = [*candidates, *taken]
         forecast = self._forecaster.forecast(designs, known.seen, chance)
         gains = Gains(self._search, forecast, [each.group for each in designs], chance)
         for row in range(len(candidates), len(designs)):
             gains.take(row)
-        return ByGain(gains, len(candidates))
-
-    def _novelty(
-        self, taken: Sequence[Design], candidates: Sequence[Design], chance: np.random.Generator
-    ) -> Rank:
-        rank = ByNovelty(self._forecaster.rows(candidates), chance)
-        for row in self._forecaster.rows(taken):
-            rank.learn(row)
-        return rank
+        return gains
 
 
-def _points(candidates: Sequence[Design], built: Collection[str | None], rank: Rank) -> list[Design]:
+def _points(candidates: Sequence[Design], built: Collection[str | None], gains: Gains) -> list[Design]:
     """Syntheses are dear and firmware points cheap, so the new netlist comes only where it promises most."""
     is_cheap = np.array([each.netlist in built for each in candidates])
     left = np.ones(len(candidates), bool)
     chosen = []
 
+    def values() -> Floats:
+        return gains.expected[: len(candidates)]
+
     def take_best(among: NDArray[np.bool_], at_least: float) -> bool:
-        values = np.where(among & left, rank.values, -np.inf)
-        row = int(values.argmax())
-        if values[row] < at_least:
+        offered = np.where(among & left, values(), -np.inf)
+        row = int(offered.argmax())
+        if offered[row] < at_least:
             return False
         chosen.append(candidates[row])
         left[row] = False
-        rank.take(row)
+        gains.take(row)
         return True
 
-    netlist, worth = _best_netlist(candidates, ~is_cheap, rank.values)
+    netlist, worth = _best_netlist(candidates, ~is_cheap, values())
     while len(chosen) < _CHEAP_POINTS and take_best(is_cheap, _CHEAP_SHARE * worth):
-        netlist, worth = _best_netlist(candidates, ~is_cheap, rank.values)
-    if netlist is None or (is_cheap & left & (rank.values > worth)).any():
+        netlist, worth = _best_netlist(candidates, ~is_cheap, values())
+    if netlist is None or (is_cheap & left & (values() > worth)).any():
         return chosen
     on_netlist = np.array([each.netlist == netlist for each in candidates])
     at_least, most = 0.0, len(chosen) + _POINTS_ON_A_NEW_NETLIST
-    best = float(rank.values[on_netlist].max())
+    best = float(values()[on_netlist].max())
     while len(chosen) < most and take_best(on_netlist, at_least):
         at_least = 2 * _CHEAP_SHARE * best
     return chosen
@@ -155,15 +157,14 @@ def _best_netlist(
 
 
 def _scouts(
-    candidates: Sequence[Design], built: Collection[str | None], runs: set[str], rank: Rank
+    candidates: Sequence[Design], built: Collection[str | None], runs: set[str], gains: Gains
 ) -> list[Design]:
     """The cycles and memory of the designs that may be synthesised next."""
     chosen: list[Design] = []
-    order = [
-        int(row) for row in np.argsort(-rank.values, kind="stable") if candidates[row].netlist not in built
-    ]
+    values = gains.expected[: len(candidates)]
+    order = [int(row) for row in np.argsort(-values, kind="stable") if candidates[row].netlist not in built]
     for row in order:
-        if len(chosen) == _SCOUTS or rank.values[row] < _SCOUT_SHARE * rank.values[order[0]]:
+        if len(chosen) == _SCOUTS or values[row] < _SCOUT_SHARE * values[order[0]]:
             break
         if candidates[row].run not in runs:
             runs.add(candidates[row].run)

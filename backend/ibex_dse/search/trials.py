@@ -13,7 +13,7 @@ WORK = ("cycles", "duty_cycle")
 """How long the core is busy, with a call or in a device."""
 
 START = -1
-"""The turn of what the search had for free."""
+"""The turn of what the search had for free, and of its first scouts."""
 
 
 class Result(Frozen):
@@ -38,6 +38,10 @@ class Trial(BaseModel):
     """Its point's position in the study. None until the budget lets it begin."""
     result: Result | None = None
 
+    @property
+    def is_free(self) -> bool:
+        return self.turn == START and not self.scout
+
 
 class Record(BaseModel):
     space: Extent
@@ -61,7 +65,7 @@ class Record(BaseModel):
 
     @property
     def points(self) -> int:
-        return len({trial.point for trial in self.begun if trial.turn != START})
+        return len({trial.point for trial in self.begun if not trial.is_free})
 
 
 def result_of(subject: Subject, needed: Iterable[str], *, scout: bool) -> Result:

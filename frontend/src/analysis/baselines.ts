@@ -68,7 +68,7 @@ function least(points: readonly Point[], ...costs: ((point: Point) => number)[])
 
 /** So that no speed-up is flattered by slow firmware. Among equals, the one with the most figures. */
 const FASTEST = [
-  (point: Point) => point.metrics.cycles ?? Infinity,
+  (point: Point) => point.metrics.cycles ?? point.metrics.duty_cycle ?? Infinity,
   (point: Point) => Object.keys(point.missing).length,
 ];
 

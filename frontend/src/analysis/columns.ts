@@ -24,7 +24,7 @@ export interface Quantity {
   value: (point: Point) => number | null;
   /** Why `value` is null. */
   why: (point: Point) => string;
-  /** Lowest and highest value over repeated syntheses, or within the usual noise of one. */
+  /** Lowest and highest value over seeds or repeated syntheses, or within the usual noise of one. */
   spread: (point: Point) => ratios.Range | null;
   format: (value: number) => string;
   /** For a relative quantity: what it is against, and the baseline's own value. */

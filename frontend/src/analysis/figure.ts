@@ -12,8 +12,9 @@ export interface Mark {
   /** For bars, the index of the category. */
   x: number;
   y: number;
-  /** Lowest and highest `y` over repeated syntheses. */
+  /** Lowest and highest `y` over repeated syntheses, or over seeds. */
   spread?: readonly [number, number] | null;
+  spreadOfX?: readonly [number, number] | null;
   flagged?: boolean;
   /** Beside a mark whose colour and shape do not tell it from others. */
   label?: string;
@@ -53,6 +54,8 @@ export interface PlaneFigure extends Common {
   series: Series[];
   /** Pareto fronts, each in order of `x`. */
   fronts: Mark[][];
+  /** In the legend, for what a search has found, which may not be the true front. */
+  frontName?: string;
   /** A front is a staircase only when the objectives are the two axes. */
   staircase: "start" | "end" | null;
 }
@@ -149,6 +152,14 @@ export function frontPath(figure: PlaneFigure, front: readonly Mark[]): [number,
     if (!before) return [[mark.x, mark.y]];
     return [figure.staircase === "end" ? [mark.x, before.y] : [before.x, mark.y], [mark.x, mark.y]];
   });
+}
+
+/** The two ends of each whisker. */
+export function whiskersOf(marks: readonly Mark[]): { x: number; y: number }[][] {
+  return marks.flatMap(({ x, y, spread, spreadOfX }) => [
+    ...(spread ? [spread.map((end) => ({ x, y: end }))] : []),
+    ...(spreadOfX ? [spreadOfX.map((end) => ({ x: end, y }))] : []),
+  ]);
 }
 
 /** The nearest of 1, 2, 5, 10 and so on outside the values, so that every bar has a length. */

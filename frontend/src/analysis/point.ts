@@ -16,6 +16,8 @@ export interface Point extends Pick<
   flags: readonly Flag[];
   /** Checks that the point passed. */
   assurances: readonly Flag[];
+  overSeeds?: PointRow["over_seeds"];
+  device?: PointRow["device"];
 }
 
 /** A value as a study file writes it. */
@@ -59,6 +61,8 @@ export function toPoint(row: Row, declared: Declared): Point {
     breakdowns,
     spread,
     noise,
+    overSeeds: row.over_seeds,
+    device: row.device,
     flags: row.flags.filter(({ severity }) => severity !== "passed"),
     assurances: row.flags.filter(({ severity }) => severity === "passed"),
     inputs: valuesOf(row, declared),

@@ -336,6 +336,70 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/studies/{study_id}/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_search"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/search/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["stop_search"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/search/budget": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put: operations["set_budget"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/rates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_rates"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/studies/{study_id}/export.csv": {
         parameters: {
             query?: never;
@@ -1014,6 +1078,7 @@ export interface components {
             unmeasured: components["schemas"]["Unmeasured"][];
             estimated_seconds: number | null;
             notice: string | null;
+            space: components["schemas"]["Extent"] | null;
             fuller_points: number;
             unchanged_points: number;
         };
@@ -1073,10 +1138,28 @@ export interface components {
         BaselinesRequest: {
             point_ids?: number[] | null;
         };
+        Battery: {
+            mah: number;
+            volts: number;
+        };
         Best: {
             question: components["schemas"]["Question"];
             answers: components["schemas"]["Answer"][];
             points: components["schemas"]["StudyPoint"][];
+        };
+        Bounds: {
+            min: number | null;
+            max: number | null;
+        };
+        "Budget-Input": {
+            syntheses?: number | null;
+            points?: number | null;
+            minutes?: number | null;
+        };
+        "Budget-Output": {
+            syntheses: number | null;
+            points: number | null;
+            minutes: number | null;
         };
         Call: {
             function: string;
@@ -1088,6 +1171,34 @@ export interface components {
             cycles: number;
             own_cycles: number;
             calls: number;
+        };
+        CallReport: {
+            per_second: number;
+            algorithm: string;
+            operation: string;
+            implementation: string;
+            options: {
+                [key: string]: boolean | number | string;
+            };
+            optimisation: "O0" | "O1" | "O2" | "O3" | "Os";
+            compressed: boolean;
+            workload: string;
+            output_hex: string | null;
+            metrics: {
+                [key: string]: number;
+            };
+        };
+        CallRequest: {
+            algorithm: string;
+            operation: string | null;
+            workload: string | components["schemas"]["WorkloadRequest"] | null;
+            per_second: number;
+            implementation: string | null;
+            options: {
+                [key: string]: (boolean | number | string)[];
+            };
+            optimisation: ("O0" | "O1" | "O2" | "O3" | "Os") | null;
+            compressed: boolean | null;
         };
         Catalog: {
             axes: {
@@ -1141,6 +1252,11 @@ export interface components {
             wires: components["schemas"]["WireModel"] | null;
             other_wires: components["schemas"]["WireFit"][];
         };
+        Change: {
+            median: number;
+            least: number;
+            most: number;
+        };
         Chosen: {
             point_ids: number[];
         };
@@ -1191,6 +1307,11 @@ export interface components {
             min: number;
             max: number;
         };
+        DeviceReport: {
+            calls: components["schemas"]["CallReport"][];
+            idle: "wfi" | "clock-stopped";
+            battery: components["schemas"]["Battery"] | null;
+        };
         Difference: {
             point: string;
             field: string;
@@ -1204,6 +1325,14 @@ export interface components {
             unmeasured: number;
             results: components["schemas"]["Difference"][];
             tools: components["schemas"]["ToolDifference"][];
+        };
+        Effect: {
+            input: string;
+            choice: string;
+            pairs: number;
+            changes: {
+                [key: string]: components["schemas"]["Change"];
+            };
         };
         Error: {
             field: string | null;
@@ -1259,6 +1388,11 @@ export interface components {
                 [key: string]: (boolean | number | string)[];
             };
         };
+        Extent: {
+            combinations: number;
+            designs: number | null;
+            netlists: number | null;
+        };
         Figure: {
             ours: number | null;
             published: number | null;
@@ -1288,6 +1422,11 @@ export interface components {
             message: string;
             title: string;
             severity: "error" | "warning" | "notice" | "passed";
+        };
+        Found: {
+            group: string;
+            points: number[];
+            nearest: number | null;
         };
         Front: {
             group: string;
@@ -1457,6 +1596,11 @@ export interface components {
             openroad: string | null;
             problem: string | null;
         };
+        Lead: {
+            point: number;
+            from_per_second: number;
+            to_per_second: number;
+        };
         LeftOut: {
             sweep: number;
             combination: string;
@@ -1508,6 +1652,8 @@ export interface components {
             ratios: components["schemas"]["Ratio"][];
             headline: boolean;
             replaced_by_layout: boolean;
+            of_device: boolean;
+            of_call: boolean;
             noise: number;
             metrics21: string | null;
             metrics21_scale: number;
@@ -1549,6 +1695,12 @@ export interface components {
                 [key: string]: components["schemas"]["Size"];
             };
             per_byte: boolean;
+        };
+        OverSeeds: {
+            runs: number;
+            metrics: {
+                [key: string]: components["schemas"]["Statistics"];
+            };
         };
         Page_StepView_: {
             items: components["schemas"]["StepView"][];
@@ -1625,8 +1777,8 @@ export interface components {
             options: {
                 [key: string]: boolean | number | string;
             };
-            optimisation: "O0" | "O1" | "O2" | "O3" | "Os";
-            compressed: boolean;
+            optimisation: ("O0" | "O1" | "O2" | "O3" | "Os") | null;
+            compressed: boolean | null;
             workload: string;
             alignment: number;
             timing_check: number;
@@ -1659,7 +1811,7 @@ export interface components {
             output_bytes: number;
             rounds: number;
             fill: "random" | "zero";
-            seed: number;
+            seed: number | null;
             method: ("synthesis-estimate" | "routed") | null;
             method_version: number | null;
             wires: string | null;
@@ -1687,6 +1839,8 @@ export interface components {
                     number
                 ];
             };
+            over_seeds: components["schemas"]["OverSeeds"] | null;
+            device: components["schemas"]["DeviceReport"] | null;
             noise: {
                 [key: string]: number;
             };
@@ -1745,6 +1899,8 @@ export interface components {
                     [key: string]: number;
                 };
             };
+            over_seeds: components["schemas"]["OverSeeds"] | null;
+            device: components["schemas"]["DeviceReport"] | null;
         };
         PointStep: {
             key: string;
@@ -1785,6 +1941,7 @@ export interface components {
             unmeasured: components["schemas"]["Unmeasured"][];
             estimated_seconds: number | null;
             notice: string | null;
+            space: components["schemas"]["Extent"] | null;
         };
         Problem: {
             field: string | null;
@@ -1817,6 +1974,19 @@ export interface components {
             workers: components["schemas"]["Worker"][];
             running: components["schemas"]["RunningStep"][];
             waiting: components["schemas"]["WaitingStudy"][];
+        };
+        RateGroup: {
+            group: string;
+            calls_per_second: number;
+            battery_joules: number | null;
+            lines: components["schemas"]["RateLine"][];
+            leads: components["schemas"]["Lead"][];
+        };
+        RateLine: {
+            point: number;
+            idle_power_uw: number;
+            call_uj: number;
+            most_per_second: number;
         };
         Ratio: {
             name: string;
@@ -1858,6 +2028,44 @@ export interface components {
             worker: string | null;
             started_at: string;
         };
+        Scenario: {
+            calls: components["schemas"]["CallRequest"][];
+            idle: "wfi" | "clock-stopped";
+            battery: components["schemas"]["Battery"] | null;
+        };
+        Search: {
+            objectives: string[];
+            limits: {
+                [key: string]: components["schemas"]["Bounds"];
+            };
+            budget: components["schemas"]["Budget-Output"];
+            seed: number;
+            across: string[];
+            at_once: number;
+            sweeps: number | null;
+            start: components["schemas"]["Start"] | null;
+        };
+        SearchReport: {
+            ending: ("budget" | "exhausted" | "stopped" | "stuck") | null;
+            stopping: boolean;
+            verdict: "best found" | "optimal";
+            summary: string;
+            notice: string | null;
+            question: string;
+            budget: components["schemas"]["Budget-Output"];
+            spent: components["schemas"]["Spent"];
+            space: components["schemas"]["Extent"];
+            seen: components["schemas"]["Seen"];
+            found: components["schemas"]["Found"][];
+            effects: components["schemas"]["Effect"][];
+            not_isolated: string[];
+        };
+        Seen: {
+            designs: number;
+            scouted: number;
+            netlists: number;
+            free_netlists: number;
+        };
         Session: {
             accounts: boolean;
             user: components["schemas"]["User"] | null;
@@ -1895,11 +2103,27 @@ export interface components {
             step: number | null;
             factor: number | null;
         };
+        Spent: {
+            syntheses: number;
+            points: number;
+            minutes: number;
+        };
         Stage: {
             kind: string;
             title: string;
             priority: number;
             measure: ("cycles" | "area" | "energy" | "layout") | null;
+        };
+        Start: {
+            space: string;
+            designs: number[];
+            netlists: number[];
+        };
+        Statistics: {
+            mean: number;
+            median: number;
+            least: number;
+            most: number;
         };
         StepView: {
             key: string;
@@ -1925,8 +2149,8 @@ export interface components {
             options: {
                 [key: string]: boolean | number | string;
             };
-            optimisation: "O0" | "O1" | "O2" | "O3" | "Os";
-            compressed: boolean;
+            optimisation: ("O0" | "O1" | "O2" | "O3" | "Os") | null;
+            compressed: boolean | null;
             workload: string;
             alignment: number;
             timing_check: number;
@@ -1959,7 +2183,7 @@ export interface components {
             output_bytes: number;
             rounds: number;
             fill: "random" | "zero";
-            seed: number;
+            seed: number | null;
             method: ("synthesis-estimate" | "routed") | null;
             method_version: number | null;
             wires: string | null;
@@ -1987,6 +2211,8 @@ export interface components {
                     number
                 ];
             };
+            over_seeds: components["schemas"]["OverSeeds"] | null;
+            device: components["schemas"]["DeviceReport"] | null;
             noise: {
                 [key: string]: number;
             };
@@ -2008,6 +2234,8 @@ export interface components {
             name: string;
             notes: string;
             paper: string | null;
+            search: components["schemas"]["Search"] | null;
+            scenario: components["schemas"]["Scenario"] | null;
             sweep: components["schemas"]["Sweep"][];
         };
         StudyChange: {
@@ -2023,7 +2251,7 @@ export interface components {
             shared: boolean;
             can_edit: boolean;
             can_withdraw: boolean;
-            status: "queued" | "running" | "done";
+            status: "queued" | "running" | "searching" | "done";
             counts: components["schemas"]["Counts"];
             revision: number;
             created_at: string;
@@ -2044,8 +2272,8 @@ export interface components {
             options: {
                 [key: string]: boolean | number | string;
             };
-            optimisation: "O0" | "O1" | "O2" | "O3" | "Os";
-            compressed: boolean;
+            optimisation: ("O0" | "O1" | "O2" | "O3" | "Os") | null;
+            compressed: boolean | null;
             workload: string;
             alignment: number;
             timing_check: number;
@@ -2078,7 +2306,7 @@ export interface components {
             output_bytes: number;
             rounds: number;
             fill: "random" | "zero";
-            seed: number;
+            seed: number | null;
             method: ("synthesis-estimate" | "routed") | null;
             method_version: number | null;
             wires: string | null;
@@ -2106,6 +2334,8 @@ export interface components {
                     number
                 ];
             };
+            over_seeds: components["schemas"]["OverSeeds"] | null;
+            device: components["schemas"]["DeviceReport"] | null;
             noise: {
                 [key: string]: number;
             };
@@ -2124,6 +2354,7 @@ export interface components {
             energy_saved: number | null;
             lut_overhead: number | null;
             speed_up_at_fmax: number | null;
+            power_saved: number | null;
             point: number;
             baseline: number | null;
             baseline_differs: {
@@ -2147,7 +2378,7 @@ export interface components {
             shared: boolean;
             can_edit: boolean;
             can_withdraw: boolean;
-            status: "queued" | "running" | "done";
+            status: "queued" | "running" | "searching" | "done";
             counts: components["schemas"]["Counts"];
             revision: number;
             created_at: string;
@@ -2157,7 +2388,7 @@ export interface components {
             text: string;
         };
         Sweep: {
-            algorithm: string[];
+            algorithm: string[] | null;
             operation: string[] | null;
             core: string[];
             extensions: string[][];
@@ -2378,10 +2609,53 @@ export interface components {
             expected: string | null;
             fill: ("random" | "zero")[];
             seed: (number | components["schemas"]["Span"])[];
+            row_per_seed: boolean;
+        };
+        BatteryInput: {
+            mah: number;
+            volts: number;
+        };
+        BoundsInput: {
+            min?: number | null;
+            max?: number | null;
+        };
+        BudgetInput: {
+            syntheses?: number | null;
+            points?: number | null;
+            minutes?: number | null;
+        };
+        CallRequestInput: {
+            algorithm: string;
+            operation?: string | null;
+            workload?: string | components["schemas"]["WorkloadRequestInput"] | null;
+            per_second: number;
+            implementation?: string | null;
+            options?: {
+                [key: string]: (boolean | number | string)[] | (boolean | number | string);
+            };
+            optimisation?: ("O0" | "O1" | "O2" | "O3" | "Os") | null;
+            compressed?: boolean | null;
         };
         MemoryEnergyRequestInput: {
             read_fj_per_bit: number;
             write_fj_per_bit: number;
+        };
+        ScenarioInput: {
+            calls: components["schemas"]["CallRequestInput"][] | components["schemas"]["CallRequestInput"];
+            idle?: "wfi" | "clock-stopped";
+            battery?: components["schemas"]["BatteryInput"] | null;
+        };
+        SearchInput: {
+            objectives: string[] | string;
+            limits?: {
+                [key: string]: components["schemas"]["BoundsInput"];
+            };
+            budget?: components["schemas"]["BudgetInput"];
+            seed?: number;
+            across?: string[];
+            at_once?: number;
+            sweeps?: number | null;
+            start?: components["schemas"]["StartInput"] | null;
         };
         SpanInput: {
             start: number;
@@ -2389,14 +2663,21 @@ export interface components {
             step?: number | null;
             factor?: number | null;
         };
+        StartInput: {
+            space?: string;
+            designs?: number[];
+            netlists?: number[];
+        };
         StudyInput: {
             name?: string;
             notes?: string;
             paper?: string | null;
+            search?: components["schemas"]["SearchInput"] | null;
+            scenario?: components["schemas"]["ScenarioInput"] | null;
             sweep: components["schemas"]["SweepInput"][] | components["schemas"]["SweepInput"];
         };
         SweepInput: {
-            algorithm: string[] | string;
+            algorithm?: string[] | string | null;
             operation?: string[] | string | null;
             core?: string[] | string;
             extensions?: string[][] | string[];
@@ -2445,6 +2726,7 @@ export interface components {
             expected?: string | null;
             fill?: ("random" | "zero")[] | ("random" | "zero");
             seed?: (number | components["schemas"]["SpanInput"])[] | (number | components["schemas"]["SpanInput"]);
+            row_per_seed?: boolean;
         };
     };
     responses: never;
@@ -2654,7 +2936,7 @@ export interface operations {
                 limit?: number;
                 offset?: number;
                 q?: string;
-                status?: ("queued" | "running" | "done") | null;
+                status?: ("queued" | "running" | "searching" | "done") | null;
                 owner?: string | null;
             };
             header?: never;
@@ -4674,6 +4956,384 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Question"];
+                };
+            };
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    get_search: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SearchReport"];
+                };
+            };
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    stop_search: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SearchReport"];
+                };
+            };
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    set_budget: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Budget-Input"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SearchReport"];
+                };
+            };
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    get_rates: {
+        parameters: {
+            query?: {
+                across?: string[];
+            };
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RateGroup"][];
                 };
             };
             400: {

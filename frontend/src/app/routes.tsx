@@ -54,6 +54,12 @@ export const router = createBrowserRouter([
             Component: StudyPage,
             children: [
               { index: true, lazy: { Component: async () => (await explore()).ResultsTab } },
+              {
+                path: "search",
+                lazy: {
+                  Component: async () => (await import("@/features/search/SearchTab")).SearchTab,
+                },
+              },
               { path: "progress", Component: ProgressTab },
               { path: "definition", Component: DefinitionTab },
               { path: "differences", Component: DifferencesTab },

@@ -4,7 +4,7 @@ import { isPending, type Point } from "@/analysis/point";
 
 const faint = { color: "var(--mantine-color-dimmed)" };
 
-/** A number with its synthesis spread, or a mark that gives the reason for its absence. */
+/** A number with its spread, or a mark that gives the reason for its absence. */
 export function Value({ column, point }: { column: Quantity; point: Point }) {
   const value = column.value(point);
   if (value === null) {

@@ -11,13 +11,16 @@ const COLOURS: Record<string, string> = {
   failed: "red",
   partly_failed: "yellow",
   running: "brand",
+  searching: "brand",
 };
 
 export function StatusBadge({ status }: { status: string }) {
   return (
     <Badge
       color={COLOURS[status] ?? "gray"}
-      leftSection={status === "running" && <Loader size={9} color="currentColor" />}
+      leftSection={
+        ["running", "searching"].includes(status) && <Loader size={9} color="currentColor" />
+      }
       miw="max-content"
     >
       {humanise(status)}

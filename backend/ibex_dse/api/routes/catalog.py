@@ -25,6 +25,6 @@ def get_catalog(service: TheService, caller: TheCaller) -> Catalog:
 
 @router.get("/examples")
 def list_examples(service: TheService, caller: TheCaller) -> list[Example]:
-    """The first is the one to begin with."""
+    """The first is the one to begin with, and the second is a search."""
     catalog = visibility.catalog_for(service, caller)
     return [Example(name=name, definition=example_for(catalog, name)) for name in load_examples()]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import fsum
 
 from ibex_dse.catalog.catalog import Catalog
-from ibex_dse.domain.metrics import METRICS, OF_DEVICE, OF_MEMORY, OF_NETLIST
+from ibex_dse.domain.metrics import METRICS, OF_NETLIST
 from ibex_dse.domain.parts import CallInputs, CallReport, Device, DeviceReport
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.step import Plan, Toolchain
@@ -19,7 +19,7 @@ _IDLE = "idle"
 _SECONDS_PER_DAY = 86_400
 _OF_POWER = ("average_power_uw", "idle_power_uw", "battery_days")
 _OF_THE_CORE = (*OF_NETLIST, *(name for name, metric in METRICS.items() if metric.measure == "layout"))
-_OF_A_CALL = [name for name in METRICS if name not in (*_OF_THE_CORE, *OF_MEMORY, *OF_DEVICE)]
+_OF_A_CALL = [name for name, metric in METRICS.items() if metric.of_call]
 
 
 def plan(catalog: Catalog, point: Point, toolchain: Toolchain) -> Plan:

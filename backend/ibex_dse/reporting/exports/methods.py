@@ -187,8 +187,8 @@ def _several_runs(facts: _Facts) -> Iterable[str]:
         yield (
             "A device's average power is each call's energy times its rate, plus for the rest of the time "
             f"the power of its netlist {' or '.join(states[idle] for idle in facts['idle'])}, and the "
-            "leakage of an SRAM that holds all its firmware. Battery life is the rated energy over that power, with "
-            "no radio, regulator, clock source or self-discharge."
+            "leakage of an SRAM that holds all its firmware. Battery life is the rated energy over that "
+            "power, with no radio, regulator, clock source or self-discharge."
         )
 
 

@@ -5,7 +5,7 @@ import { groupBy } from "../groups";
 import type { Input } from "../inputs";
 import { keyer, shared, telling } from "../labels";
 import type { Point } from "../point";
-import { axisOf, captionOf, markOf, plottable, type Scene } from "./scene";
+import { axisOf, captionOf, markOf, plottable, type Scene, whiskerNotes } from "./scene";
 import { MOST_SERIES, namedApart, nameOf, seriesBy, usableColour, withoutTwins } from "./series";
 
 const MOST_BARS = 120;
@@ -65,9 +65,13 @@ export function groupedBars(
       spread: column.spread(point),
     })),
   }));
-  const whiskers = series.some(({ marks }) => marks.some((mark) => mark.spread));
   const { context, notes } = captionOf(scene, points, [column]);
-  if (whiskers) notes.push("Whiskers span the noise of synthesis.");
+  notes.push(
+    ...whiskerNotes(
+      points,
+      series.flatMap(({ marks }) => marks),
+    ),
+  );
   return {
     kind: "bars",
     title: titleWithUnit(column),

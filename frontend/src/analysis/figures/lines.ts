@@ -5,7 +5,7 @@ import { groupBy } from "../groups";
 import type { Input } from "../inputs";
 import { keyer, telling, unequal } from "../labels";
 import type { Point } from "../point";
-import { axisOf, captionOf, markOf, plottable, type Scene } from "./scene";
+import { axisOf, captionOf, markWithWhiskers, plottable, type Scene, whiskerNotes } from "./scene";
 import { type Group, MOST_SERIES, namedApart, nameOf, seriesBy, withoutTwins } from "./series";
 
 const named = ({ inputs }: Scene, ...names: string[]) =>
@@ -42,6 +42,7 @@ export function lengthCurves(scene: Scene, y: Quantity, logX: boolean, logY: boo
     format: formatNumber,
     value: ({ inputs }) => (inputs.message_bytes ? Number(inputs.message_bytes) : null),
     why: () => "it takes no message",
+    spread: () => null,
   };
   const { drawn, gaps } = plottable(scene.points, [
     [length, logX],
@@ -53,6 +54,8 @@ export function lengthCurves(scene: Scene, y: Quantity, logX: boolean, logY: boo
   const hasData = kept.some(({ inputs }) => Number(inputs.ad_bytes) > 0);
   const details = named(scene, "workload_variant", ...(hasData ? ["ad_bytes"] : []));
   const { context, notes } = captionOf(scene, kept, [y], { also: details });
+  const mark = (point: Point) => markWithWhiskers(point, length, y, kept.length);
+  notes.push(...whiskerNotes(kept, kept.map(mark)));
   if (lines.some(({ members }) => unequal(members, named(scene, "ad_bytes")).length > 0)) {
     notes.push("The associated data also changes along the lines.");
   }
@@ -68,9 +71,7 @@ export function lengthCurves(scene: Scene, y: Quantity, logX: boolean, logY: boo
     series: lines.map(({ name, style, members }) => ({
       name,
       style,
-      marks: members
-        .map((point) => markOf(point, length.value(point) ?? NaN, y.value(point) ?? NaN))
-        .sort((a, b) => a.x - b.x),
+      marks: members.map(mark).sort((a, b) => a.x - b.x),
     })),
     fronts: [],
     staircase: null,

@@ -5,7 +5,7 @@ import { type Input, titlesOf } from "../inputs";
 import { keyer, telling, varying } from "../labels";
 import type { Point } from "../point";
 import { frontOf, passedOverText, type Rivalry, rivals } from "../rivals";
-import { axisOf, captionOf, markOf, plottable, type Scene } from "./scene";
+import { axisOf, captionOf, markWithWhiskers, plottable, type Scene, whiskerNotes } from "./scene";
 import { atMost, type Group, MOST_SERIES, seriesBy, usableColour } from "./series";
 
 const MOST_NUMBERED = 120;
@@ -124,7 +124,7 @@ export function paretoScatter(scene: Scene, choice: ScatterChoice, rivalry: Riva
     [x, choice.logX],
     [y, choice.logY],
   ]);
-  const mark = (point: Point) => markOf(point, x.value(point) ?? NaN, y.value(point) ?? NaN);
+  const mark = (point: Point) => markWithWhiskers(point, x, y, drawn.length);
   const shown = drawn.length < scene.points.length ? new Set(drawn) : undefined;
   const found = frontsOf(scene, objectives, rivalry);
   const fronts = found.fronts
@@ -161,6 +161,7 @@ export function paretoScatter(scene: Scene, choice: ScatterChoice, rivalry: Riva
     notes: [
       ...found.notes,
       ...notes,
+      ...(drawn.length > CROWD ? [] : whiskerNotes(drawn, drawn.map(mark))),
       ...chosen.notes,
       ...alikeNotes(open, groups.length < drawn.length, numbered),
       ...gaps,

@@ -1,7 +1,7 @@
 /** What every figure is built from, and the words that keep it honest. */
 import { baselineNote } from "../baselineNames";
 import { type Quantity, titleWithUnit } from "../columns";
-import { type Axis, FLAG_MARK, type Mark } from "../figure";
+import { type Axis, CROWD, FLAG_MARK, type Mark } from "../figure";
 import { count } from "../format";
 import { distinct } from "../groups";
 import type { Input } from "../inputs";
@@ -26,6 +26,25 @@ export function axisOf(column: Quantity, log: boolean): Axis {
 
 export function markOf(point: Point, x: number, y: number): Mark {
   return { id: point.id, x, y, flagged: point.flags.length > 0 };
+}
+
+/** With whiskers for what was measured more than once. In a crowd they would hide the marks. */
+export function markWithWhiskers(point: Point, x: Quantity, y: Quantity, among: number): Mark {
+  const mark = markOf(point, x.value(point) ?? NaN, y.value(point) ?? NaN);
+  const isRepeated = point.overSeeds || Number(point.inputs.repeats) > 1;
+  if (!isRepeated || among > CROWD) return mark;
+  return { ...mark, spread: y.spread(point), spreadOfX: x.spread(point) };
+}
+
+/** What the whiskers of these marks stand for, if they have any. */
+export function whiskerNotes(points: readonly Point[], marks: readonly Mark[]): string[] {
+  const ids = new Set(marks.filter((mark) => mark.spread ?? mark.spreadOfX).map(({ id }) => id));
+  const spread = points.filter(({ id }) => ids.has(id));
+  if (spread.length === 0) return [];
+  const overSeeds = spread.some((point) => point.overSeeds);
+  return overSeeds
+    ? ["Whiskers span the least and the most over the seeds, and any noise of synthesis."]
+    : ["Whiskers span the noise of synthesis."];
 }
 
 export function flagNotes(points: readonly Point[], lead = `${FLAG_MARK} Flagged`): string[] {

@@ -1,5 +1,5 @@
 import { calloutsOf } from "../callouts";
-import { extent, frontPath, type ParallelFigure, type PlaneFigure } from "../figure";
+import { extent, frontPath, type ParallelFigure, type PlaneFigure, whiskersOf } from "../figure";
 import { formatNumber } from "../format";
 import { tex } from "./escape";
 import { coordinates, indices, pair, type Plot, valueAxis } from "./plot";
@@ -43,8 +43,10 @@ export function planePlot(figure: PlaneFigure, height: number): Plot {
     name,
     lineStyle(figure, index),
   ]);
-  if (figure.fronts.length) legend.push(["Pareto front", RING]);
-  const [xs, ys] = [all.map(({ x }) => x), all.map(({ y }) => y)];
+  if (figure.fronts.length) legend.push([figure.frontName ?? "Pareto front", RING]);
+  const whiskers = whiskersOf(all);
+  const reach = [...all, ...whiskers.flat()];
+  const [xs, ys] = [reach.map(({ x }) => x), reach.map(({ y }) => y)];
   return {
     options: [
       `width=\\dimexpr\\linewidth-${BESIDE_AXIS}pt\\relax, height=${height}pt, grid=major`,
@@ -54,6 +56,7 @@ export function planePlot(figure: PlaneFigure, height: number): Plot {
     ],
     body: [
       ...paths.flatMap((path) => (path.length > 1 ? plot("gray, dashed", path) : [])),
+      ...whiskers.flatMap((ends) => plot("black, thin", ends)),
       ...figure.series.flatMap(({ marks }, index) => plot(lineStyle(figure, index), marks)),
       ...plot(RING, figure.fronts.flat()),
       ...plot("only marks, mark=text, text mark={\\hspace{9pt}$^\\dagger$}", flagged),

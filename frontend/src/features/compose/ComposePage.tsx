@@ -6,7 +6,7 @@ import { useStudy } from "@/api/studies";
 import type { StudyDetail } from "@/api/types";
 import { Empty, Loaded } from "@/ui/states";
 import { Composer } from "./Composer";
-import { BLANK, type Draft, draftAbout } from "./draft";
+import { BLANK, type Draft, draftAbout, draftOf, withSweeps } from "./draft";
 
 function Start({ from, extending }: { from: Draft; extending?: StudyDetail }) {
   const { key } = useLocation();
@@ -32,7 +32,10 @@ export function NewStudyPage() {
   if (!wanted) return <Start from={draftAbout(params)} />;
   return (
     <Loaded query={examples} what="the example">
-      {(all) => <Start from={all.find(({ name }) => name === wanted)?.definition ?? BLANK} />}
+      {(all) => {
+        const example = all.find(({ name }) => name === wanted);
+        return <Start from={example ? draftOf(example.definition) : BLANK} />;
+      }}
     </Loaded>
   );
 }
@@ -40,9 +43,12 @@ export function NewStudyPage() {
 export function DuplicatePage() {
   return (
     <Loaded query={useStudy(useParams().id ?? "")} what="the study">
-      {({ definition }) => (
-        <Start from={{ ...definition, name: `${definition.name.slice(0, 190)} (copy)` }} />
-      )}
+      {({ definition }) => {
+        const copy = draftOf({ ...definition, name: `${definition.name.slice(0, 190)} (copy)` });
+        // What was added to a search followed from its results.
+        const searched = copy.sweep.slice(0, definition.search?.sweeps ?? undefined);
+        return <Start from={withSweeps(copy, searched)} />;
+      }}
     </Loaded>
   );
 }
@@ -51,12 +57,10 @@ export function DuplicatePage() {
 export function ExtendPage() {
   return (
     <Loaded query={useStudy(useParams().id ?? "")} what="the study">
-      {(study) => (
-        <Start
-          from={{ ...study.definition, sweep: study.definition.sweep.slice(-1) }}
-          extending={study}
-        />
-      )}
+      {(study) => {
+        const { sweep, ...rest } = draftOf(study.definition);
+        return <Start from={{ ...rest, search: null, sweep: sweep.slice(-1) }} extending={study} />;
+      }}
     </Loaded>
   );
 }

@@ -1,4 +1,4 @@
-import { Alert, Box, Button, Card, Flex, Group, Stack } from "@mantine/core";
+import { Alert, Box, Button, Card, Flex, Group, Stack, Text } from "@mantine/core";
 import { randomId } from "@mantine/hooks";
 import { IconPlayerPlay, IconPlus } from "@tabler/icons-react";
 import { useRef, useState } from "react";
@@ -11,13 +11,22 @@ import { findUnread } from "@/ui/fields/unread";
 import { Page } from "@/ui/Page";
 import { Problem } from "@/ui/states";
 import { AboutCard } from "./AboutCard";
-import { type Draft, type DraftSweep, FIRST_SWEEP, toStudy, whatIsMissing } from "./draft";
+import {
+  type Draft,
+  type DraftSweep,
+  FIRST_SWEEP,
+  toStudy,
+  whatIsMissing,
+  withSweeps,
+} from "./draft";
+import { ExploreCard } from "./ExploreCard";
 import { located, PreviewPanel } from "./PreviewPanel";
 import { respell } from "./respell";
+import { firstSearch } from "./SearchFields";
 import { StudyFile } from "./StudyFile";
 import { SweepCard } from "./SweepCard";
 import { useDraft } from "./useDraft";
-import { usePreview } from "./usePreview";
+import { takesLong, usePreview } from "./usePreview";
 
 const UNNAMED = "Untitled study";
 
@@ -84,15 +93,21 @@ export function Composer({ catalog, initial, extending }: Props) {
     const typed = (key: "name" | "notes") =>
       draft[key] !== (loaded?.given ?? initial)[key] && draft[key];
     const about = { name: typed("name") || given.name, notes: typed("notes") || given.notes };
-    replace(respell({ ...given, ...about }, catalog), { file, before: draft, given });
+    replace(
+      respell(
+        { ...given, ...about, ...(extending && { search: null, scenario: initial.scenario }) },
+        catalog,
+      ),
+      { file, before: draft, given },
+    );
   };
-  const setSweeps = (sweep: DraftSweep[]) => change({ ...draft, sweep });
+  const setSweeps = (sweep: DraftSweep[]) => change(withSweeps(draft, sweep));
   const missing = whatIsMissing(draft);
   const stale = settled !== draft || preview.isFetching;
   const isRefused = preview.error !== null && isRefusal(preview.error);
   const cannotRun = missing
     ? !findUnread(draft)
-    : !stale && (isRefused || preview.data?.points === 0);
+    : !stale && (isRefused || (preview.data?.points === 0 && !preview.data.space));
 
   return (
     <Page
@@ -124,12 +139,15 @@ export function Composer({ catalog, initial, extending }: Props) {
         >
           <Stack key={edition} gap="sm">
             {!extending && <AboutCard draft={draft} onChange={change} />}
+            {!extending && <ExploreCard {...{ draft, catalog }} onChange={change} />}
             {draft.sweep.map((sweep, index, all) => (
               <SweepCard
                 key={`${index} of ${all.length}`}
                 title={`Sweep ${index + 1}`}
                 catalog={catalog}
                 sweep={sweep}
+                called={draft.scenario?.calls.map(({ algorithm }) => algorithm)}
+                searched={Boolean(draft.search) && index < (draft.search?.sweeps ?? all.length)}
                 edit={(edited) => setSweeps(all.with(index, { ...sweep, ...edited }))}
                 onCopy={() => setSweeps(all.toSpliced(index + 1, 0, sweep))}
                 onRemove={all.length > 1 ? () => setSweeps(all.toSpliced(index, 1)) : undefined}
@@ -154,10 +172,24 @@ export function Composer({ catalog, initial, extending }: Props) {
                 loading={submit.isPending}
                 onClick={() => form.current?.reportValidity() && !missing && submit.mutate()}
               >
-                {extending ? "Add and run" : "Run the study"}
+                {extending ? "Add and run" : draft.search ? "Start the search" : "Run the study"}
               </Button>
               <Problem title="The study was not queued" error={located(submit.error, catalog)} />
               <PreviewPanel query={preview} {...{ catalog, missing, stale }} />
+              {!extending && !draft.search && !missing && takesLong(preview) && (
+                <Alert role="status" title="This grid would take long">
+                  <Text size="sm" mb="xs">
+                    A search measures only the designs that promise most, within a budget.
+                  </Text>
+                  <Button
+                    size="xs"
+                    variant="default"
+                    onClick={() => replace({ ...draft, search: firstSearch(draft) })}
+                  >
+                    Search it instead
+                  </Button>
+                </Alert>
+              )}
             </Stack>
           </Card>
         </Box>

@@ -1,5 +1,6 @@
 import { SimpleGrid } from "@mantine/core";
 import { groupBy } from "@/analysis/groups";
+import type { Catalog } from "@/api/types";
 import { type Option, Picks } from "@/ui/fields/fields";
 import { MoreAxes } from "./AxisFields";
 import { ParameterAxes } from "./ParameterAxes";
@@ -17,9 +18,16 @@ const KINDS: Record<string, string> = {
 const unique = (options: Option[]) =>
   [...groupBy(options, ({ value }) => value).values()].map(([first]) => first);
 
+export const algorithmOptions = ({ algorithms }: Catalog): Option[] =>
+  Object.values(algorithms).map(({ name, help, kind }) => ({
+    value: name,
+    help,
+    group: KINDS[kind] ?? kind,
+  }));
+
 export function FirmwarePart(props: PartProps) {
-  const { catalog, sweep, edit } = props;
-  const algorithms = sweep.algorithm.flatMap((name) => catalog.algorithms[name] ?? []);
+  const { catalog, sweep, edit, called } = props;
+  const algorithms = (called ?? sweep.algorithm).flatMap((name) => catalog.algorithms[name] ?? []);
   const implementations = algorithms.flatMap((algorithm) =>
     Object.values(algorithm.implementations),
   );
@@ -28,20 +36,22 @@ export function FirmwarePart(props: PartProps) {
     extensions.length ? ` Needs ${extensions.join(" and ")}.` : "";
   return (
     <Part
-      title="Algorithms"
-      help="What the cores run. Every output is checked against a reference model."
+      title={called ? "Firmware" : "Algorithms"}
+      help={
+        called
+          ? "For each call that has it. The others keep their fastest."
+          : "What the cores run. Every output is checked against a reference model."
+      }
     >
-      <Picks
-        label="Algorithm"
-        otherwise="Choose one or more"
-        options={Object.values(catalog.algorithms).map(({ name, help, kind }) => ({
-          value: name,
-          help,
-          group: KINDS[kind] ?? kind,
-        }))}
-        value={sweep.algorithm}
-        onChange={(algorithm) => edit({ algorithm })}
-      />
+      {!called && (
+        <Picks
+          label="Algorithm"
+          otherwise="Choose one or more"
+          options={algorithmOptions(catalog)}
+          value={sweep.algorithm}
+          onChange={(algorithm) => edit({ algorithm })}
+        />
+      )}
       <SimpleGrid cols={{ base: 1, md: 2 }}>
         <Picks
           label="Implementation"
@@ -56,13 +66,15 @@ export function FirmwarePart(props: PartProps) {
           value={sweep.implementation ?? []}
           onChange={(implementation) => edit({ implementation })}
         />
-        <Picks
-          label="Operation"
-          otherwise={`The usual one${operations[0] ? `, such as ${operations[0][0]}` : ""}`}
-          options={unique(operations.map(([value, { help }]) => ({ value, help })))}
-          value={sweep.operation ?? []}
-          onChange={(operation) => edit({ operation })}
-        />
+        {!called && (
+          <Picks
+            label="Operation"
+            otherwise={`The usual one${operations[0] ? `, such as ${operations[0][0]}` : ""}`}
+            options={unique(operations.map(([value, { help }]) => ({ value, help })))}
+            value={sweep.operation ?? []}
+            onChange={(operation) => edit({ operation })}
+          />
+        )}
       </SimpleGrid>
       <ParameterAxes
         prompt="Sweep an option of the firmware"

@@ -7,6 +7,10 @@ export interface PartProps {
   catalog: Catalog;
   sweep: DraftSweep;
   edit: Edit;
+  /** The algorithms of the scenario's calls, which take the place of the sweep's. */
+  called?: string[];
+  /** It spans a search's space. */
+  searched?: boolean;
 }
 
 export function Part({

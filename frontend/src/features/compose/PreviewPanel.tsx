@@ -2,7 +2,7 @@ import { Alert, Divider, Group, Loader, Stack, Table, Text, Title } from "@manti
 import type { UseQueryResult } from "@tanstack/react-query";
 import { count, fixed, formatDuration, humanise } from "@/analysis/format";
 import { ApiError, isRefusal } from "@/api/client";
-import type { Catalog } from "@/api/types";
+import type { Catalog, Schemas } from "@/api/types";
 import { LeftOutList } from "@/ui/LeftOutList";
 import { Problem } from "@/ui/states";
 import type { AnyPreview } from "./usePreview";
@@ -10,7 +10,9 @@ import type { AnyPreview } from "./usePreview";
 /** "sweep.0.clock_mhz.1" as the form has it: "Sweep 1, Clock (MHz)". */
 function placeOf(field: string, { axes }: Catalog): string {
   const [, sweep, rest = field] = /^sweep(?:\.(\d+))?\.?(.*)$/.exec(field) ?? [];
+  const call = /^scenario\.calls\.(\d+)/.exec(field)?.[1];
   const titles = rest
+    .replace(/^scenario\.calls\.\d+/, `Call ${Number(call) + 1}`)
     .split(".")
     .filter((part) => !/^\d*$/.test(part))
     .map((part) => Object.values(axes).find(({ key }) => key === part)?.title ?? humanise(part));
@@ -110,6 +112,32 @@ function Summary({ preview }: { preview: AnyPreview }) {
   );
 }
 
+function SpaceSummary({ space, preview }: { space: Schemas["Extent"]; preview: AnyPreview }) {
+  const { combinations, designs, netlists } = space;
+  return (
+    <>
+      <Group justify="space-between">
+        {designs === null ? (
+          <Figure label="Combinations" value={fixed(combinations, 0)} />
+        ) : (
+          <Figure label="Designs" value={fixed(designs, 0)} />
+        )}
+        {netlists !== null && <Figure label="Netlists" value={fixed(netlists, 0)} />}
+      </Group>
+      <Text size="xs">
+        The search measures a part of these, until its budget is spent. What the cache has is free.
+      </Text>
+      {preview.points > 0 && (
+        <>
+          <Title order={3}>Measured whole besides</Title>
+          <Summary preview={preview} />
+        </>
+      )}
+      {preview.points === 0 && preview.notice && <Alert color="yellow">{preview.notice}</Alert>}
+    </>
+  );
+}
+
 export function PreviewPanel({
   query,
   catalog,
@@ -136,6 +164,8 @@ export function PreviewPanel({
           title={isRefusal(query.error) ? "This study cannot run" : "No preview"}
           error={located(query.error, catalog)}
         />
+      ) : query.data?.space ? (
+        <SpaceSummary space={query.data.space} preview={query.data} />
       ) : (
         query.data && <Summary preview={query.data} />
       )}

@@ -6,7 +6,7 @@ import { parseStudyFile } from "@/api/studies";
 import type { Catalog } from "@/api/types";
 import { useAction } from "@/api/useAction";
 import { download, fileStem } from "@/ui/download";
-import { type Draft, nameOf, toStudy, whatIsMissing } from "./draft";
+import { type Draft, draftOf, nameOf, toStudy, whatIsMissing } from "./draft";
 import { located } from "./PreviewPanel";
 
 interface Props {
@@ -22,7 +22,7 @@ export function StudyFile({ draft, catalog, onLoad, onProblem }: Props) {
     if (!file) return;
     forget.current?.();
     try {
-      onLoad(file.name, await parseStudyFile(file));
+      onLoad(file.name, draftOf(await parseStudyFile(file)));
     } catch (error) {
       onProblem(`${file.name}: ${located(error as Error, catalog)}`);
     }

@@ -5,7 +5,7 @@ import { FirmwarePart } from "./FirmwarePart";
 import { MeasurePart } from "./MeasurePart";
 import type { PartProps } from "./Part";
 import { TechnologyPart } from "./TechnologyPart";
-import { WorkloadPart } from "./WorkloadPart";
+import { CallSettings, WorkloadPart } from "./WorkloadPart";
 
 interface Props extends PartProps {
   title: string;
@@ -43,9 +43,9 @@ export function SweepCard({ title, onCopy, onRemove, ...part }: Props) {
       </Group>
       <CorePart {...part} />
       <FirmwarePart {...part} />
-      <WorkloadPart {...part} />
+      {part.called ? <CallSettings {...part} /> : <WorkloadPart {...part} />}
       <TechnologyPart {...part} />
-      <MeasurePart {...part} />
+      {(!part.searched || part.sweep.measure) && <MeasurePart {...part} />}
     </Card>
   );
 }

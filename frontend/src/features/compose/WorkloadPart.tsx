@@ -1,4 +1,13 @@
-import { Button, CloseButton, Group, Paper, SimpleGrid, Stack, Text } from "@mantine/core";
+import {
+  Button,
+  Checkbox,
+  CloseButton,
+  Group,
+  Paper,
+  SimpleGrid,
+  Stack,
+  Text,
+} from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
 import { Numbers, Picks, Ticks } from "@/ui/fields/fields";
 import { parseSizes } from "@/ui/fields/sizes";
@@ -38,7 +47,7 @@ function unsetText(key: keyof typeof GIVEN, value: string | null | undefined): s
   return key === "expected" ? "Not compared" : "Generated";
 }
 
-function Sizes({
+export function Sizes({
   workload,
   onChange,
 }: {
@@ -109,12 +118,22 @@ function Sizes({
         />
         <Numbers
           label="Seeds"
-          help="Such as 1, 2 or 1 to 100."
+          help="Such as 1, 2. A range, such as 1 to 100, gives one row with its mean and spread."
           otherwise="0"
           value={workload.seed ?? []}
           parse={parseSizes}
           onChange={(seed) => onChange({ ...workload, seed: orNothing(seed) })}
         />
+        {workload.seed?.some((seed) => typeof seed === "object") && (
+          <Checkbox
+            mt={{ md: 30 }}
+            label="A row for each seed"
+            checked={workload.row_per_seed ?? false}
+            onChange={({ currentTarget }) =>
+              onChange({ ...workload, row_per_seed: currentTarget.checked })
+            }
+          />
+        )}
       </More>
     </Stack>
   );
@@ -172,6 +191,15 @@ export function WorkloadPart(props: PartProps) {
           message_bytes: [{ start: 16, stop: 1024, step: null, factor: 2 }],
         })}
       </Group>
+      <MoreAxes part="workload" {...props} />
+    </Part>
+  );
+}
+
+/** What is left of this part where a scenario has the workloads. */
+export function CallSettings(props: PartProps) {
+  return (
+    <Part title="Calls" help="The scenario has their workloads.">
       <MoreAxes part="workload" {...props} />
     </Part>
   );

@@ -1,5 +1,5 @@
 /** The study being composed. The fragment of the address holds it, since that has no length limit. */
-import type { Scalar, StudyInput, Sweep, WorkloadRequest } from "@/api/types";
+import type { Scalar, Schemas, StudyInput, Sweep, WorkloadRequest } from "@/api/types";
 import { findUnread, type Unread } from "@/ui/fields/unread";
 
 /** Any list in it may hold text that was not understood. */
@@ -10,7 +10,9 @@ type Typed<T> = {
 export type Assignments = Record<string, (Scalar | Unread)[]>;
 export type DraftWorkload = Typed<Omit<WorkloadRequest, "fill">> &
   Partial<Pick<WorkloadRequest, "fill">>;
-export type DraftSweep = Partial<Omit<Sweep, "workload" | "set" | "options" | "memory_energy">> &
+export type DraftSweep = Partial<
+  Omit<Sweep, "algorithm" | "workload" | "set" | "options" | "memory_energy">
+> &
   Typed<Pick<Sweep, "memory_energy">> & {
     algorithm: string[];
     set?: Assignments;
@@ -18,11 +20,21 @@ export type DraftSweep = Partial<Omit<Sweep, "workload" | "set" | "options" | "m
     workload?: (string | DraftWorkload)[] | null;
   };
 
+export type DraftSearch = Partial<Schemas["Search"]> & Pick<Schemas["Search"], "objectives">;
+export type DraftCall = Partial<Omit<Schemas["CallRequest"], "workload">> &
+  Pick<Schemas["CallRequest"], "algorithm" | "per_second"> & {
+    workload?: string | DraftWorkload | null;
+  };
+export type DraftScenario = Omit<Schemas["Scenario"], "calls"> & { calls: DraftCall[] };
+
 export interface Draft {
   name: string;
   notes: string;
   /** The paper whose figures the results are shown beside. */
   paper?: string | null;
+  search?: DraftSearch | null;
+  /** It says what is run, so the sweeps' algorithms and workloads are set aside. */
+  scenario?: DraftScenario | null;
   sweep: DraftSweep[];
 }
 
@@ -36,6 +48,20 @@ export const FIRST_SWEEP: DraftSweep = {
 };
 
 export const BLANK: Draft = { name: "", notes: "", sweep: [FIRST_SWEEP] };
+
+export function draftOf(study: Schemas["Study"]): Draft {
+  return {
+    ...study,
+    sweep: study.sweep.map((each) => ({ ...each, algorithm: each.algorithm ?? [] })),
+  };
+}
+
+/** What a search started from is told by numbers that only its own sweeps give a meaning. */
+export function withSweeps(draft: Draft, sweep: DraftSweep[]): Draft {
+  const { search } = draft;
+  const spanned = search?.sweeps && search.sweeps < sweep.length ? search.sweeps : null;
+  return { ...draft, sweep, search: search && { ...search, start: null, sweeps: spanned } };
+}
 
 /** A first draft around the algorithm, implementation or extension that a link names. */
 export function draftAbout(link: URLSearchParams): Draft {
@@ -52,12 +78,16 @@ export function draftAbout(link: URLSearchParams): Draft {
 export const encodeDraft = (draft: Draft) => `#${encodeURIComponent(JSON.stringify(draft))}`;
 
 export function asDraft(value: unknown): Draft | undefined {
-  const { name, notes, paper, sweep } = (value ?? {}) as Draft;
+  const { name, notes, paper, search, scenario, sweep } = (value ?? {}) as Draft;
   const sound =
     Array.isArray(sweep) &&
     sweep.length > 0 &&
-    sweep.every((each) => Array.isArray(each?.algorithm));
-  return sound ? { name: String(name), notes: String(notes), paper, sweep } : undefined;
+    sweep.every((each) => Array.isArray(each?.algorithm)) &&
+    (!search || Array.isArray(search.objectives)) &&
+    (!scenario || Array.isArray(scenario.calls));
+  return sound
+    ? { name: String(name), notes: String(notes), paper, search, scenario, sweep }
+    : undefined;
 }
 
 export function decodeDraft(hash: string): Draft | undefined {
@@ -74,30 +104,35 @@ function withoutBlanks<T extends object>(record: T): T {
   return Object.fromEntries(Object.entries(record).filter(([, value]) => !isBlank(value))) as T;
 }
 
-export function nameOf({ name, sweep }: Draft): string {
-  const algorithms = [...new Set(sweep.flatMap(({ algorithm }) => algorithm))];
+export function nameOf({ name, sweep, scenario }: Draft): string {
+  const algorithms = [...new Set((scenario?.calls ?? sweep).flatMap(({ algorithm }) => algorithm))];
   const more = algorithms.length > 4 ? " and others" : "";
   return name.trim() || `Study of ${algorithms.slice(0, 4).join(", ")}${more}`;
 }
 
 /** For a draft in which nothing is missing. An axis with nothing chosen is left to its default. */
 export function toStudy(draft: Draft): StudyInput {
+  const { notes, paper, search, scenario } = draft;
+  const setAside = scenario ? { algorithm: [], operation: [], workload: [] } : {};
   const sweep = draft.sweep.map((each) => ({
-    ...withoutBlanks(each),
+    ...withoutBlanks({ ...each, ...setAside }),
     set: withoutBlanks(each.set ?? {}),
     options: withoutBlanks(each.options ?? {}),
   }));
-  return { name: nameOf(draft), notes: draft.notes, paper: draft.paper, sweep } as StudyInput;
+  return { name: nameOf(draft), notes, paper, search, scenario, sweep } as StudyInput;
 }
 
 /** What must still be chosen or corrected before the server can be asked. */
-export function whatIsMissing({ sweep }: Draft): string | undefined {
+export function whatIsMissing({ sweep, search, scenario }: Draft): string | undefined {
+  if (search?.objectives.length === 0) return "Choose an objective for the search.";
+  const inCall = scenario && findUnread(scenario);
+  if (inCall) return `Correct ${inCall.field} in the scenario. ${inCall.problem}`;
   for (const [index, each] of sweep.entries()) {
     const where = sweep.length > 1 ? ` in sweep ${index + 1}` : "";
-    const unread = findUnread(each);
+    const unread = findUnread(scenario ? { ...each, workload: null } : each);
     if (unread) return `Correct ${unread.field}${where}. ${unread.problem}`;
     if (each.core?.length === 0) return `Choose a core${where}.`;
-    if (each.algorithm.length === 0) return `Choose an algorithm${where}.`;
+    if (each.algorithm.length === 0 && !scenario) return `Choose an algorithm${where}.`;
     if (each.technology?.length === 0) return `Choose a technology${where}.`;
   }
   return undefined;

@@ -103,5 +103,16 @@ function respellSweep(sweep: DraftSweep, catalog: Catalog): DraftSweep {
 }
 
 export function respell(draft: Draft, catalog: Catalog): Draft {
-  return { ...draft, sweep: draft.sweep.map((sweep) => respellSweep(sweep, catalog)) };
+  const { scenario } = draft;
+  const calls = (scenario?.calls ?? []).map(({ algorithm, workload, ...rest }) => ({
+    ...rest,
+    algorithm: spelled(algorithm, Object.keys(catalog.algorithms)),
+    workload:
+      typeof workload === "string" ? spelled(workload, Object.keys(catalog.workloads)) : workload,
+  }));
+  return {
+    ...draft,
+    ...(scenario && { scenario: { ...scenario, calls } }),
+    sweep: draft.sweep.map((sweep) => respellSweep(sweep, catalog)),
+  };
 }

@@ -15,9 +15,9 @@ import { FigureExport } from "@/ui/figure/FigureExport";
 import { FigureView } from "@/ui/figure/FigureView";
 import type { Tip } from "@/ui/figure/pointer";
 import { Empty } from "@/ui/states";
-import { buildFigure, CHART_PARAMS, CHARTS, plotted, readChoice } from "./chartChoice";
+import { buildFigure, CHART_PARAMS, chartsFor, plotted, readChoice } from "./chartChoice";
 import { ChartControls } from "./ChartControls";
-import { RouteButton } from "./RouteButton";
+import { RouteButton } from "@/ui/RouteButton";
 import { selecting, toggled } from "./selection";
 import type { Exploration } from "./useExploration";
 
@@ -28,6 +28,7 @@ const DRAG = {
   parallel: "Drag along an axis to select.",
   bars: "",
   stack: "",
+  rate: "",
 };
 
 /** The page has these above the chart, and a file must carry them. */
@@ -82,6 +83,7 @@ export function ChartCard({ view, title }: { view: Exploration; title: string })
     const part = choice.chart === "stack" ? choice.stack?.parts(point)[series] : undefined;
     if (part !== undefined)
       rows.unshift([series, `${formatNumber(part)} ${choice.stack?.total.unit}`]);
+    if (choice.chart === "rate") rows.unshift(["Figures", "at the scenario's own rate"]);
     if (point.inputs.study) rows.push(["Study", point.inputs.study]);
     return { title: view.name(point), rows, warnings: point.flags.map(({ message }) => message) };
   };
@@ -93,7 +95,7 @@ export function ChartCard({ view, title }: { view: Exploration; title: string })
           size="sm"
           withItemsBorders={false}
           aria-label="Kind of chart"
-          data={Object.entries(CHARTS).map(([value, label]) => ({ value, label }))}
+          data={chartsFor(points).map(([value, label]) => ({ value, label }))}
           value={choice.chart}
           onChange={(chart) => change({ chart }, "push")}
         />

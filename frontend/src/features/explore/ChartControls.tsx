@@ -89,6 +89,7 @@ export function ChartControls({ view, choice }: { view: Exploration; choice: Cho
         {toggle("Log Y", "logy", choice.logY)}
       </>
     ),
+    rate: <Across view={view} />,
     parallel: (
       <>
         <MultiSelect

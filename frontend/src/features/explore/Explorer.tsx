@@ -8,6 +8,7 @@ import type { Point } from "@/analysis/point";
 import type { Catalog, StudySummary } from "@/api/types";
 import { SearchField } from "@/ui/SearchField";
 import { BaselineDialog } from "./BaselineDialog";
+import { OF_A_DEVICE } from "./chartChoice";
 import { ChartCard } from "./ChartCard";
 import { EarlierMethod } from "./EarlierMethod";
 import { Facets } from "./Facets";
@@ -28,7 +29,9 @@ export function Explorer({ studies, points, catalog }: Props) {
   const [choosing, baselineDialog] = useDisclosure();
   const warnings = useMemo(() => mixingWarnings(shown), [shown]);
   const baseline = useMemo(() => commonBaseline(baselines, points) ?? "none", [baselines, points]);
-  const usualGoal = quantities.get("energy_nj") ?? quantities.get("cycles");
+  const usualGoal = ["energy_nj", "cycles", ...OF_A_DEVICE].flatMap(
+    (key) => quantities.get(key) ?? [],
+  )[0];
   const named = quantities.get(view.params.get("goal") ?? "");
   const unnamed = view.limits.length ? usualGoal : undefined;
   const goal = named?.better ? named : unnamed;

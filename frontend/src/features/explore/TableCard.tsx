@@ -21,7 +21,7 @@ import { columnOptions } from "./columnOptions";
 import { MapForSpeed } from "./MapForSpeed";
 import { MissingBaselines } from "./MissingBaselines";
 import { PointTable } from "./PointTable";
-import { RouteButton } from "./RouteButton";
+import { RouteButton } from "@/ui/RouteButton";
 import { selecting } from "./selection";
 import { TableExport } from "./TableExport";
 import { type Exploration, FACET } from "./useExploration";

@@ -1,7 +1,7 @@
-import { MultiSelect } from "@mantine/core";
+import { MultiSelect, Text } from "@mantine/core";
 import { IconArrowsDiff } from "@tabler/icons-react";
 import { useQueries } from "@tanstack/react-query";
-import { useOutletContext } from "react-router";
+import { Navigate, useLocation, useOutletContext } from "react-router";
 import { distinct } from "@/analysis/groups";
 import { useCatalog } from "@/api/catalog";
 import { studyQuery, useStudies } from "@/api/studies";
@@ -29,7 +29,20 @@ function Results({ studies }: { studies: readonly StudySummary[] }) {
 }
 
 export function ResultsTab() {
-  return <Results studies={[useOutletContext<StudyDetail>()]} />;
+  const study = useOutletContext<StudyDetail>();
+  const { search } = useLocation();
+  if (study.definition.search && !search) return <Navigate to="search" replace />;
+  return (
+    <>
+      {study.definition.search && (
+        <Text size="xs" c="dimmed">
+          A search chose these points, so a front or a best point here is the best found. Those with
+          only cycles and memory were never synthesised.
+        </Text>
+      )}
+      <Results studies={[study]} />
+    </>
+  );
 }
 
 export function ComparePage() {

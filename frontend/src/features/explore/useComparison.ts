@@ -10,6 +10,13 @@ import { list, useUrl } from "@/ui/useUrl";
 
 /** These have a column while points are still being measured. */
 const AWAITED = ["cycles", "area_kge", "fmax_mhz", "energy_nj", "memory_bytes"];
+const AWAITED_OF_A_DEVICE = [
+  "area_kge",
+  "fmax_mhz",
+  "memory_bytes",
+  "average_power_uw",
+  "duty_cycle",
+];
 
 /** Less whatever the address names that is not here, so that exports get the choice that is shown. */
 function useChoice(points: readonly Point[], inputs: readonly Input[]): BaselineChoice {
@@ -37,7 +44,9 @@ export function useComparison(
 ) {
   const choice = useChoice(points, inputs);
   const metrics = useMemo(() => {
-    const awaited = points.some(isPending) ? AWAITED : [];
+    const pending = points.find(isPending);
+    const usual = pending?.device ? AWAITED_OF_A_DEVICE : AWAITED;
+    const awaited = pending ? usual : [];
     return Object.values(declared).filter(
       ({ name }) => awaited.includes(name) || points.some((point) => hasValue(point, name)),
     );

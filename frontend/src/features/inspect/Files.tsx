@@ -90,7 +90,11 @@ export function Files({ point }: { point: PointDetail }) {
         help="Made on request, for a stretch of the measured call. GTKWave and Surfer open the waveform."
       >
         <Stack gap="sm">
-          {allowed ? (
+          {point.device || point.over_seeds ? (
+            <Text size="sm">
+              This point stands for several runs. Measure one by itself to trace it.
+            </Text>
+          ) : allowed ? (
             <Group align="flex-end" gap="xs">
               <NumberInput {...whole} label="First cycle" value={first} onChange={setFirst} />
               <NumberInput {...whole} label="Cycles" value={cycles} onChange={setCycles} />

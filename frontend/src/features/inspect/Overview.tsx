@@ -10,6 +10,7 @@ import { SimpleTable } from "@/ui/SimpleTable";
 import { Value } from "@/ui/Value";
 import { factsOf } from "./facts";
 import { Output } from "./Output";
+import { Calls, OverSeeds } from "./SeveralRuns";
 
 const MEASURES = ["cycles", "area", "energy", "layout"];
 
@@ -46,6 +47,8 @@ export function Overview({ point: detail, catalog }: { point: PointDetail; catal
     <Grid gutter="sm">
       <Grid.Col span={{ base: 12, md: 8 }}>
         <Stack gap="sm">
+          {detail.device && <Calls device={detail.device} />}
+          {detail.over_seeds && <OverSeeds found={detail.over_seeds} catalog={catalog} />}
           <Section title="Metrics">
             <SimpleTable
               label="Metrics"

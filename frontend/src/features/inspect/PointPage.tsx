@@ -46,9 +46,14 @@ const TABS = {
 
 /** The metric that a tab depends on, and the breakdowns that it shows. */
 const PANELS: Record<string, [string, RegExp]> = {
-  profile: ["cycles", /^(cycles|instructions|memory_bytes)/],
+  profile: ["cycles", /^(cycles|instructions|memory_bytes|duty_cycle)/],
   area: ["area_kge", /^(area_kge|cache_ram|luts)/],
-  energy: ["energy_core_nj", /^(energy|power)/],
+  energy: ["energy_core_nj", /^(energy|power|average_power|idle_power)/],
+};
+
+const OF_A_DEVICE: Record<string, string> = {
+  cycles: "duty_cycle",
+  energy_core_nj: "idle_power_uw",
 };
 
 function Breakdowns({ tab, point, catalog }: Props & { tab: string }) {
@@ -57,7 +62,12 @@ function Breakdowns({ tab, point, catalog }: Props & { tab: string }) {
   if (names.length === 0) {
     return (
       <Empty icon={IconHourglass} title="Nothing to show">
-        Reason: {whyMissing(toPoint(point, catalog.inputs), metric)}.
+        Reason:{" "}
+        {whyMissing(
+          toPoint(point, catalog.inputs),
+          point.device ? (OF_A_DEVICE[metric] ?? metric) : metric,
+        )}
+        .
       </Empty>
     );
   }
@@ -81,7 +91,15 @@ function Headlines({ point: detail, catalog }: Props) {
     ? ["luts", "ffs", "dsps"]
     : ["area_kge", "fmax_mhz", "energy_nj"];
   const speed = point.metrics.coremark_per_mhz ? "coremark_per_mhz" : "time_us";
-  const columns = ["cycles", speed, "memory_bytes", ...physical]
+  const ofDevice = [
+    "battery_days",
+    "average_power_uw",
+    "idle_power_uw",
+    "duty_cycle",
+    "memory_bytes",
+    ...physical.slice(0, 1),
+  ];
+  const columns = (point.device ? ofDevice : ["cycles", speed, "memory_bytes", ...physical])
     .flatMap((name) => catalog.metrics[name] ?? [])
     .map(metricColumn);
   const { setup_cycles: setUp, heap_bytes: heap } = point.metrics;

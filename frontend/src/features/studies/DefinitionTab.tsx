@@ -72,6 +72,7 @@ export function DefinitionTab() {
   });
   // From the end, since the notes come first and may hold anything.
   const sweeps = file.data?.split("[[sweep]]\n").slice(-definition.sweep.length) ?? [];
+  const searched = definition.search ? (definition.search.sweeps ?? sweeps.length) : 0;
   return (
     <SimpleGrid cols={{ base: 1, md: 2 }} spacing="sm">
       <Section
@@ -86,12 +87,15 @@ export function DefinitionTab() {
         <Section title="Combinations left out" help="What the sweeps name, but cannot run.">
           {left_out.length > 0 ? <LeftOutList items={left_out} /> : <Text size="sm">None.</Text>}
         </Section>
-        {can_edit && sweeps.length > 1 && (
+        {can_edit && sweeps.length > Math.max(1, searched) && (
           <Section title="Sweeps" help="One that is removed takes the points that no other has.">
             <Stack gap="sm">
-              {sweeps.map((text, index) => (
-                <Sweep key={index} study={study} index={index} text={text.trim()} />
-              ))}
+              {sweeps.map(
+                (text, index) =>
+                  index >= searched && (
+                    <Sweep key={index} study={study} index={index} text={text.trim()} />
+                  ),
+              )}
             </Stack>
           </Section>
         )}

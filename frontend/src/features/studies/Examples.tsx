@@ -51,6 +51,11 @@ export function ExampleCards({ examples }: { examples: Schemas["Example"][] }) {
                 </Button>
               </>
             )}
+            {definition.search && (
+              <Badge color="gray" ml="auto">
+                Search
+              </Badge>
+            )}
             {definition.paper && (
               <Badge color="gray" ml="auto">
                 Beside published figures

@@ -2,6 +2,7 @@ import { Alert, Anchor, Box, Button, Group, Spoiler, Text } from "@mantine/core"
 import { IconAlertTriangle, IconPlayerStop, IconRefresh } from "@tabler/icons-react";
 import { Link, NavLink, Outlet, useLocation, useMatch, useParams } from "react-router";
 import { count, formatDuration } from "@/analysis/format";
+import { resultsQuery } from "@/analysis/searchAxes";
 import { api, unwrap } from "@/api/client";
 import { isLive, studyPath, useProgress, useStudy } from "@/api/studies";
 import type { StudyDetail } from "@/api/types";
@@ -50,10 +51,19 @@ function Actions({ study }: { study: StudyDetail }) {
   );
 }
 
+/** A search's own address opens the search, so its results always have a query. */
+function resultsOf({ id, definition: { search, scenario } }: StudyDetail): string {
+  const address = resultsAddress(id);
+  return search && !address.includes("?")
+    ? address + resultsQuery(search, Boolean(scenario))
+    : address;
+}
+
 function Study({ study }: { study: StudyDetail }) {
   const { id, counts, left_out } = study;
   const { estimated_seconds: left, notice } = useProgress(study).data ?? {};
   const onResults = useMatch("/studies/:id") !== null;
+  const onSearch = useMatch("/studies/:id/search") !== null;
   const { search } = useLocation();
   useRememberedResults(id, onResults);
   const notes = study.notes && (
@@ -76,7 +86,12 @@ function Study({ study }: { study: StudyDetail }) {
     >
       <Group justify="space-between" className={classes.tabs}>
         <Group component="nav" aria-label="Study" gap={0}>
-          <NavLink className={classes.tab} to={onResults ? { search } : resultsAddress(id)} end>
+          {study.definition.search && (
+            <NavLink className={classes.tab} to={`/studies/${id}/search`}>
+              Search
+            </NavLink>
+          )}
+          <NavLink className={classes.tab} to={onResults ? { search } : resultsOf(study)} end>
             Results
           </NavLink>
           {study.definition.paper && (
@@ -101,7 +116,7 @@ function Study({ study }: { study: StudyDetail }) {
             {countsText(counts)}
             {isLive(study) && left ? `, about ${formatDuration(left)} left` : ""}
           </Text>
-          {isLive(study) && (
+          {isLive(study) && study.status !== "searching" && (
             <Box w={220}>
               <CountsBar counts={counts} label="Points" />
             </Box>
@@ -113,7 +128,7 @@ function Study({ study }: { study: StudyDetail }) {
           {notice}
         </Alert>
       )}
-      {onResults && counts.failed > 0 && (
+      {(onResults || onSearch) && counts.failed > 0 && (
         <Alert color="red" icon={<IconAlertTriangle />} py="xs">
           {count(counts.failed, "point")} failed.{" "}
           <Anchor

@@ -1,5 +1,5 @@
 import { Button, Card, Group, Stack, Text, Title } from "@mantine/core";
-import { IconFlask, IconPlayerPlay } from "@tabler/icons-react";
+import { IconFlask, IconPlayerPlay, IconTarget } from "@tabler/icons-react";
 import { Link } from "react-router";
 import { useExamples } from "@/api/catalog";
 import { useRights } from "@/api/session";
@@ -19,7 +19,7 @@ export function Welcome() {
   }
   return (
     <Loaded query={examples} what="the examples">
-      {([first, ...others]) => (
+      {([first, second, ...others]) => (
         <Stack gap="lg">
           <Card py={48}>
             <Stack align="center" ta="center" gap="sm">
@@ -41,14 +41,29 @@ export function Welcome() {
                     Run the example study
                   </Button>
                 )}
+                {second && (
+                  <Button
+                    size="md"
+                    variant="light"
+                    leftSection={<IconTarget size={18} />}
+                    loading={run.isPending && run.variables === second.definition}
+                    onClick={() => run.mutate(second.definition)}
+                  >
+                    Run the example search
+                  </Button>
+                )}
                 <Button size="md" variant="default" component={Link} to="/new">
                   Compose your own
                 </Button>
               </Group>
-              {first && (
-                <Text size="sm" c="dimmed" maw={640}>
-                  <b>{first.definition.name}.</b> {first.definition.notes}
-                </Text>
+              {[first, second].map(
+                (example) =>
+                  example && (
+                    <Text key={example.name} size="sm" c="dimmed" maw={640}>
+                      <b>{example.definition.name.replace(/[^?]$/, "$&.")}</b>{" "}
+                      {example.definition.notes}
+                    </Text>
+                  ),
               )}
             </Stack>
           </Card>

@@ -7,6 +7,7 @@ import {
   logRange,
   type Mark,
   type PlaneFigure,
+  whiskersOf,
 } from "@/analysis/figure";
 import {
   type Canvas,
@@ -92,10 +93,13 @@ export function drawPlane(figure: PlaneFigure, canvas: Canvas): Drawing {
   const size = markSize(figure, crowded, swarm);
   const usualOpacity = crowded ? 0.75 : 1;
   const opacity = selected.size ? FADED : usualOpacity;
+  const { frontName = FRONT } = figure;
+  const whiskers = whiskersOf(all);
+  const reach = [...all, ...whiskers.flat()];
   const flagged = all.filter((mark) => mark.flagged);
   const { base, grid, top } = frame(figure, canvas, [
     ...(flagged.length > CROWD ? [FLAGGED] : []),
-    ...(figure.fronts.length ? [FRONT] : []),
+    ...(figure.fronts.length ? [frontName] : []),
   ]);
   const dots = { type: "scatter", large: crowded, largeThreshold: 0, progressive: 0 } as const;
 
@@ -133,6 +137,17 @@ export function drawPlane(figure: PlaneFigure, canvas: Canvas): Drawing {
     return chosen.length ? [main, highlight] : [main];
   });
 
+  if (whiskers.length) {
+    series.push({
+      type: "line",
+      id: "whiskers",
+      silent: true,
+      z: 1,
+      showSymbol: false,
+      lineStyle: { color: look.text, width: 1 },
+      data: whiskers.flatMap((ends) => [...ends.map(({ x, y }) => [x, y]), [NaN, NaN]]),
+    });
+  }
   if (figure.fronts.length) {
     const ring = { color: "transparent", borderColor: look.text, borderWidth: 1, opacity: 1 };
     const core = { symbol: "rect", symbolSize: 2, itemStyle: { color: look.text, opacity: 1 } };
@@ -142,7 +157,7 @@ export function drawPlane(figure: PlaneFigure, canvas: Canvas): Drawing {
       {
         ...dots,
         id: "front",
-        name: FRONT,
+        name: frontName,
         silent: true,
         ...(swarm && onFront.length > CROWD
           ? core
@@ -197,12 +212,12 @@ export function drawPlane(figure: PlaneFigure, canvas: Canvas): Drawing {
       xAxis: {
         ...xAxis,
         ...x,
-        ...(figure.x.log && logRange(all.map((mark) => mark.x))),
+        ...(figure.x.log && logRange(reach.map((mark) => mark.x))),
       },
       yAxis: {
         ...valueAxis(figure.y, look),
         ...(figure.kind === "scatter" && padded),
-        ...(figure.y.log && logRange(all.map((mark) => mark.y))),
+        ...(figure.y.log && logRange(reach.map((mark) => mark.y))),
       },
       series,
     } as Drawing["option"],

@@ -4,7 +4,7 @@ import type { Look } from "./look";
 
 export const BAR_SPACING = { barMaxWidth: 72, barGap: "8%", barCategoryGap: "22%" };
 
-/** The synthesis spread of each bar that has one, with the bar's label beyond its far end. */
+/** The spread of each bar that has one, with the bar's label beyond its far end. */
 export function whiskers(figure: BarFigure, upright: boolean, look: Look): CustomSeriesOption[] {
   const spreads = figure.series.flatMap(({ marks }, lane) =>
     marks.flatMap((mark) => (mark.spread ? [{ mark, lane, ends: mark.spread }] : [])),

@@ -10,9 +10,9 @@ import { useLayoutSupport } from "@/api/layout";
 import { useRights } from "@/api/session";
 import type { Axis } from "@/api/types";
 import { useAction } from "@/api/useAction";
-import { AxisField, type AxisValue } from "@/ui/fields/AxisField";
-import { Form } from "@/ui/Form";
-import { Loaded } from "@/ui/states";
+import { AxisField, type AxisValue } from "./fields/AxisField";
+import { Form } from "./Form";
+import { Loaded } from "./states";
 
 function RouteForm({ ids, axes, onDone }: { ids: number[]; axes: Axis[]; onDone: () => void }) {
   const [values, setValues] = useState<Record<string, AxisValue>>({});
