@@ -117,7 +117,7 @@ def test_a_routed_point_has_the_layouts_figures_and_the_estimates_beside_them(re
     routed, waiting = reported(), reported(signoff=Outcome(status="running"))
     assert (routed.status, routed.method, routed.flags) == ("done", "routed", ())
     # The recording has no glitches.
-    replaced = set(REPLACED_BY_LAYOUT) - {"energy_glitch_nj"}
+    replaced = {name for name in REPLACED_BY_LAYOUT if not METRICS[name].of_device} - {"energy_glitch_nj"}
     assert routed.estimates == {name: waiting.metrics[name] for name in replaced}
     changed = {name for name, value in routed.metrics.items() if value != waiting.metrics[name]}
     only_in_layouts = {name for name, metric in METRICS.items() if metric.measure == "layout"}

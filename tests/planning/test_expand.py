@@ -127,7 +127,12 @@ def test_a_sweep_that_measures_more_of_a_point_makes_no_second_one(catalog):
 
 
 def test_seeds_and_other_whole_numbers_take_ranges(catalog):
-    sweep = {"workload": {"seed": [7, {"from": 10**9, "to": 10**9 + 1}]}, "alignment": {"from": 1, "to": 2}}
+    seeds = {"seed": [7, {"from": 10**9, "to": 10**9 + 1}]}
+    assert [point.workload for point in points_of(catalog, {"workload": seeds | {"preset": "ipv6"}})] == [
+        "ipv6, seed 7",
+        "ipv6, seeds 1000000000 to 1000000001",
+    ]
+    sweep = {"workload": seeds | {"row_per_seed": True}, "alignment": {"from": 1, "to": 2}}
     found = {(point.alignment, point.data.seed) for point in points_of(catalog, sweep)}
     assert found == {(offset, seed) for offset in (1, 2) for seed in (7, 10**9, 10**9 + 1)}
     for endless in (
@@ -136,3 +141,13 @@ def test_seeds_and_other_whole_numbers_take_ranges(catalog):
     ):
         with pytest.raises(InputError, match="limit"):
             points_of(catalog, endless)
+
+
+def test_a_stored_range_of_seeds_keeps_its_rows(catalog):
+    sweep = {"algorithm": "ascon-128", "workload": {"seed": {"start": 1, "stop": 3}}}
+    study = validate_study({"sweep": sweep})
+    of_the_last_release, of_today = (
+        validate_study({"sweep": each}) for each in (sweep, study.sweeps_to_store())
+    )
+    assert len(expand(catalog, of_the_last_release.as_it_was_stored()).points) == 3
+    assert len(expand(catalog, of_today.as_it_was_stored()).points) == 1

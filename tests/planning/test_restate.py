@@ -45,7 +45,9 @@ def sweep_of_command():
     return lambda text: command.main(shlex.split(text)[2:], standalone_mode=False)
 
 
-@pytest.mark.parametrize("name", [*load_examples(), "unusual"])
+@pytest.mark.parametrize(
+    "name", [*(name for name, each in load_examples().items() if not each.search), "unusual"]
+)
 def test_a_restated_point_expands_to_itself(catalog, sweep_of_command, name):
     study = load_examples().get(name) or validate_study(UNUSUAL)
     points = expand(catalog, study).points

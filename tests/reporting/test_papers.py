@@ -14,11 +14,13 @@ from ibex_dse.reporting.papers import comparison
 from ibex_dse.reporting.papers.comparison import compare
 from ibex_dse.reporting.papers.formula import Unavailable, measure_needed
 from ibex_dse.reporting.papers.markdown import to_markdown
+from ibex_dse.search.space import Space
 
 
 @pytest.mark.parametrize("name", load_examples())
 def test_every_example_has_points(catalog, name):
-    assert expand(catalog, load_examples()[name]).points
+    study = load_examples()[name]
+    assert Space(catalog, study).sample if study.search else expand(catalog, study).points
 
 
 # One change on each kind of input, and the measurements that it leaves as they were.

@@ -8,7 +8,17 @@ import pytest
 from ibex_dse.catalog.published import load_papers
 from tests.support.cache import put_entry
 from tests.support.servers import PASSWORD
-from tests.support.service import BUILT, CYCLES, add_library, add_program, error, get, sizes, submit
+from tests.support.service import (
+    BUILT,
+    CYCLES,
+    FIRMWARE_SEARCH,
+    add_library,
+    add_program,
+    error,
+    get,
+    sizes,
+    submit,
+)
 
 OK = "ok"
 STUDY = {"sweep": CYCLES}
@@ -55,6 +65,9 @@ ROUTES = {
     **dict.fromkeys(("export_breakdowns", "export_latex", "get_best", "get_front"), (READ, None)),
     **dict.fromkeys(("get_question", "read_text"), (LOGGED_IN, None)),
     "measure_baselines": (CHANGE, None),
+    **dict.fromkeys(("get_search", "get_rates"), (READ, None)),
+    "stop_search": (CHANGE, None),
+    "set_budget": (CHANGE, {"points": 9}),
     "export_points": (READ, {"point_ids": [2]}),
     **dict.fromkeys(("duplicate_study", "measure_study_again"), (COPY, None)),
     "map_for_speed": (CHANGE, {"point_ids": [2]}),
@@ -98,6 +111,8 @@ def test_every_route_as_anonymous_viewer_another_member_and_admin(client_of, wor
     worker.end(claim, BUILT)
     put_entry(service.settings, claim.key, {"firmware.elf": b""})
     values = {"study_id": study.split("/")[-1], "point_id": 2, "key": claim.key, "worker_id": worker.id}
+    search = mo.post("/studies", json=FIRMWARE_SEARCH).json()["id"]
+    mo.patch(f"/studies/{search}", json={"shared": shared})
     values["token_id"] = mo.post("/tokens", json={"name": "mine"}).json()["id"]
     names = {"users": "mo", "technologies": "mo/secret", "steps": "firmware.elf", "uploads": "mo/mine"}
 
@@ -110,6 +125,7 @@ def test_every_route_as_anonymous_viewer_another_member_and_admin(client_of, wor
     got, adders = {}, {"add_technology": add_library, "add_upload": add_program}
     for operation, (_, body) in ROUTES.items():
         method, path = operations[operation]
+        path = path.replace("{study_id}/search", f"{search}/search")
         path = path.format(**values, kind="firmware", index=1, name=names.get(path.split("/")[1]))
         path += QUERIES.get(operation, "")
         worker.beat()

@@ -22,7 +22,7 @@ import redis
 
 from tests.support.postgres import Postgres, wait_for
 from tests.support.servers import Deployment, Lab, running
-from tests.support.service import CYCLES
+from tests.support.service import CYCLES, FIRMWARE_SEARCH
 
 pytestmark = pytest.mark.slow
 
@@ -275,6 +275,32 @@ def test_a_killed_embedded_server_leaves_nothing_running_and_resumes(embedded, g
     assert_gone(server.kill("serve", signal.SIGINT))
     assert process.returncode == 0
     assert "Traceback" not in server.output("serve")
+
+
+def test_a_search_ends_with_the_same_points_although_its_server_and_worker_are_killed(
+    embedded, gate, seed_cache, tmp_path
+):
+    (file := tmp_path / "search.json").write_text(json.dumps(FIRMWARE_SEARCH))
+    server = embedded()
+    undisturbed = Deployment(tmp_path / "undisturbed", cache_dir=seed_cache(tmp_path / "own cache"))
+    expected = json.loads(undisturbed.command("run", str(file), "--json").stdout)
+    undisturbed.close()
+
+    server.serve("--slots", "1")
+    half = FIRMWARE_SEARCH | {"search": FIRMWARE_SEARCH["search"] | {"budget": {"points": 4}}}
+    study = "/studies/" + server.api.post("/studies", json=half).json()["id"]
+    server.finished(study)
+    gate.file.touch()
+    server.api.put(f"{study}/search/budget", json=FIRMWARE_SEARCH["search"]["budget"])
+    wait_for(lambda: gate.holding(server, "serve"), "a compile")
+    assert server.get(study)["status"] == "searching"
+    assert_gone(server.kill("serve"))
+
+    gate.open()
+    server.serve("--slots", "2")
+    same = ("implementation", "optimisation", "compressed", "status", "metrics")
+    found = [[[point[key] for key in same] for point in each] for each in (server.finished(study), expected)]
+    assert found[0] == found[1] and len(expected) == 8
 
 
 def test_limits_on_memory_and_time_and_a_full_disk(embedded, gate, tmp_path):

@@ -10,7 +10,7 @@ from tests.support.capped import CappedServer
 
 pytestmark = pytest.mark.slow
 
-SEEDS = {"algorithm": "ascon-128", "workload": {"seed": {"start": 1, "stop": 100_000}}}
+SEEDS = {"algorithm": "ascon-128", "workload": {"seed": {"start": 1, "stop": 100_000}, "row_per_seed": True}}
 
 
 @pytest.fixture

@@ -33,7 +33,9 @@ def test_every_example_can_be_previewed_with_nothing_installed(api):
     for example in examples:
         response = api.post("/studies/preview", json=example["definition"])
         assert response.is_success, response.text
-        assert response.json()["points"] > 0, example["definition"]["name"]
+        assert response.json()["points"] or response.json()["space"]["combinations"], example["definition"][
+            "name"
+        ]
 
 
 def test_bad_studies_are_refused_with_the_field_and_nothing_is_stored(api):

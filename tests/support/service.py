@@ -12,6 +12,17 @@ from ibex_dse.service.queue import claims, workers
 
 CYCLES = {"algorithm": "ascon-128", "implementation": "rv32i", "workload": "zigbee", "measure": "cycles"}
 
+FIRMWARE_SEARCH = {
+    "search": {"objectives": ["cycles", "memory_bytes"], "budget": {"points": 8}, "at_once": 2},
+    "sweep": CYCLES
+    | {
+        "implementation": ["rv32i", "rv32i-size", "zbkb"],
+        "optimisation": ["O1", "O2", "Os"],
+        "compressed": [True, False],
+    },
+}
+"""Twelve designs on one simulator, beside six that it cannot run."""
+
 # Enough to plan and claim with, for tests that run no tool.
 NAMED_TOOLS = {kind: {kind: "1"} for kind in ("verilate", "compile", "simulate", "trace")}
 

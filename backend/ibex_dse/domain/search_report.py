@@ -38,6 +38,7 @@ class Found(Frozen):
 
     group: str
     points: tuple[int, ...] = Field(description="Within the limits, and from the best on the first objective")
+    runners_up: tuple[int, ...] = Field(description="With one objective, the next best within the limits")
     nearest: int | None = Field(description="When no point is within the limits, the one that comes closest")
 
 

@@ -27,7 +27,7 @@ def baseline_sweeps(
     points: Mapping[int, Point],
     baselines: Baselines,
     wanted_for: Iterable[int],
-    scenario: Scenario | None,
+    scenario: Scenario | None = None,
     restore: Rewrite = str,
 ) -> tuple[list[Sweep], list[str]]:
     """For baselines that the study lacks, and for those that have fewer measurements than their point.

@@ -66,7 +66,7 @@ def by_rate(devices: Sequence[DevicePoint], across: Iterable[str] = ()) -> list[
                     calls_per_second=device.calls_per_second,
                     battery_joules=device.battery.joules if device.battery else None,
                     lines=tuple(lines),
-                    leads=tuple(_leads(lines)),
+                    leads=tuple(leads_among(lines)),
                 )
             )
     return groups
@@ -85,7 +85,7 @@ def _line(point: DevicePoint) -> RateLine | None:
     )
 
 
-def _leads(lines: Sequence[RateLine]) -> Iterator[Lead]:
+def leads_among(lines: Sequence[RateLine]) -> Iterator[Lead]:
     """The leader keeps its place until a flatter line crosses it, or until it can no longer keep up."""
     rate = 0.0
     leader = min(lines, key=lambda line: (line.idle_power_uw, line.call_uj))

@@ -61,6 +61,8 @@ def input_cells(report: PointReport) -> dict[str, Cell]:
         "memory_write_fj_per_bit": memory.write_fj_per_bit if memory else None,
         "memory_leakage_mw": memory.leakage_mw if memory else None,
     }
+    if report.device:  # each of its calls has its own
+        flattened |= dict.fromkeys([*SIZES, "fill"])
     return {name: flattened[name] if name in flattened else getattr(report, name) for name in INPUT_COLUMNS}
 
 

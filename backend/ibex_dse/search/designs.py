@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from math import log2
+from statistics import fmean
 
 from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.catalog.inputs import OPTION, PARAMETER
@@ -13,7 +14,7 @@ from ibex_dse.domain.point import Point
 from ibex_dse.domain.technology import MemoryEnergy
 from ibex_dse.domain.values import Scalar, spell
 from ibex_dse.planning.cores import core_settings
-from ibex_dse.planning.devices import ASKED
+from ibex_dse.planning.devices import ASKED, calls_of
 from ibex_dse.reporting.inputs import describe
 
 Traits = dict[str, float]
@@ -21,6 +22,7 @@ Traits = dict[str, float]
 
 _OF_SYNTHESIS = ("technology", "library_version", "strategy", "clock_gating", "repeats")
 _SMALL_PART, _LARGE_PART = 0.03, 0.15
+_NOT_FOR_SPEED, _WITH_AN_EXTENSION = 0.1, 0.4
 _OF_PRICING = ("delays", "sram_kib", "memory_energy")
 
 
@@ -39,6 +41,8 @@ class Design:
     """Only designs of one group compete."""
     bulk: float
     """A first guess at the logarithm of its size, beside other designs."""
+    slowness: float
+    """The same for its cycles."""
     netlist_traits: Traits
     run_traits: Traits
     traits: Traits
@@ -83,6 +87,7 @@ def design_of(catalog: Catalog, number: int, point: Point, across: frozenset[str
             if describe(name).role in ("problem", "condition") and name not in across
         ),
         bulk=_bulk(catalog, point, settings),
+        slowness=_slowness(catalog, point),
         netlist_traits=_traits(of_netlist) | extensions,
         run_traits=_traits(of_run) | extensions,
         traits=_traits(known) | extensions,
@@ -96,6 +101,18 @@ def _bulk(catalog: Catalog, point: Point, settings: Mapping[str, Scalar]) -> flo
     steps = sum(catalog.parameters[name].choices.index(settings[name]) for name in ("RV32M", "RV32B"))
     steps += (settings["RegFile"] != "latch") + (not settings["RV32E"])
     return _SMALL_PART * (switches + len(point.extensions)) + _LARGE_PART * steps
+
+
+def _slowness(catalog: Catalog, point: Point) -> float:
+    """Firmware gains from each extension that it uses, and is a little slower if it is not tuned for speed."""
+    firmware = [
+        catalog.algorithms[call.algorithm].implementations[call.implementation]
+        for call in calls_of(point) or [point]
+    ]
+    return fmean(
+        _NOT_FOR_SPEED * (each.tuning != "speed") - _WITH_AN_EXTENSION * len(each.extensions)
+        for each in firmware
+    )
 
 
 def _versioned(point: Point, name: str) -> str:

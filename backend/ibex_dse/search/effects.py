@@ -21,31 +21,46 @@ _VALUES_PAIRED = 6
 def effects_of(subjects: Sequence[Subject], metrics: Sequence[str]) -> tuple[list[Effect], list[str]]:
     """With the titles of the choices that vary, but in no pair alone.
 
-    Firmware goes with its hardware, so hardware is compared on the best firmware measured on it: best
-    by the first of `metrics`.
+    An extension needs its own firmware, so it is compared on the best that was measured with and without
+    it, by the first of `metrics`.
     """
     measured = [s for s in subjects if s.competes and all(name in s.metrics for name in metrics)]
     varying = [name for name in inputs.varying(each.values for each in measured) if name != "uploads"]
-    varying = [name for name in varying if inputs.describe(name).role != "extent"]
+    varying = [name for name in varying if _is_a_choice(name, measured)]
     of_hardware = [name for name in varying if inputs.describe(name).layer != "firmware"]
     goal = QUANTITIES[metrics[0]]
     worst_first = sorted(measured, key=lambda each: -goal.cost(each.metrics[goal.name]))
+    whole = {_choices(each, varying): each for each in worst_first}
+    by_hardware = {_choices(each, of_hardware): each for each in worst_first}
+    # Where each core has one firmware, that is no choice, but comes with the core.
+    firmware_is_chosen = len(by_hardware) < len(whole)
 
     pairs: dict[_Move, list[tuple[Subject, Subject]]] = defaultdict(list)
-    varied: set[str] = set()
-    for names, is_firmware in ((of_hardware, False), (varying, True)):
-        designs = {_choices(each, names): each for each in worst_first}
-        for name in sorted({name for choices in designs for name, _ in choices}):
-            if _has_an_effect(name) and (_input(name) not in of_hardware) == is_firmware:
-                varied.add(name)
-                for move, pair in _pairs(designs, name):
-                    pairs[move].append(pair)
-    effects = [_effect(move, found, metrics) for move, found in pairs.items()]
-    effects.sort(key=lambda each: -max((abs(change.median) for change in each.changes.values()), default=0))
-    everywhere = {
-        name for name in varied if len({dict(_choices(s, varying)).get(name) for s in measured}) == 1
-    }
-    return effects, [_title(name) for name in sorted(varied - everywhere - {name for name, _, _ in pairs})]
+    not_isolated = []
+    designs = whole if firmware_is_chosen else by_hardware
+    for name in sorted(filter(_has_an_effect, {name for choices in designs for name, _ in choices})):
+        found = list(_pairs(by_hardware if name.startswith(_EXTENSION) else designs, name))
+        for move, pair in found:
+            pairs[move].append(pair)
+        if not found and len({dict(choices).get(name) for choices in designs}) > 1:
+            not_isolated.append(_title(name))
+
+    def size(effect: Effect) -> list[float]:
+        return [abs(effect.changes[name].median) if name in effect.changes else 0 for name in metrics]
+
+    effects = (_effect(move, found, metrics) for move, found in pairs.items())
+    return sorted(effects, key=size, reverse=True), not_isolated
+
+
+def _is_a_choice(name: str, subjects: Sequence[Subject]) -> bool:
+    """Not how much was measured, nor a setting that only comes with its implementation."""
+    described = inputs.describe(name)
+    if described.layer != "firmware" or name == "implementation":
+        return described.role != "extent"
+    firmware = [(each.values["algorithm"], each.values["implementation"]) for each in subjects]
+    return len(set(firmware)) < len(
+        set(zip(firmware, (each.values.get(name) for each in subjects), strict=True))
+    )
 
 
 def _choices(subject: Subject, names: Sequence[str]) -> Choices:

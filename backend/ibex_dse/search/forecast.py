@@ -19,6 +19,7 @@ _OF_BOTH = Prior(single=0.04, pair=0.012, noise=0.015)
 _OF_COMPETING = Prior(single=0.3, pair=0.15, noise=0.2)
 # Energy and time grow about as the cycles do. Power hardly does, and the data soon show that.
 _SLOPE, _SLOPE_DEVIATION = 0.9, 0.3
+_OF_TIME = ("cycles", "instructions", "cycles_per_byte", "time_us", "throughput_mbps", "duty_cycle")
 _NOT_OF_SIZE = ("fmax_mhz", "slack_ns", "time_at_fmax_us", "dsps", "brams", "sram_area_um2")
 _MAY_BE_NEGATIVE = ("slack_ns", "keeps_up")
 
@@ -82,8 +83,10 @@ class Forecaster:
         """Cycles need no netlist."""
         known = _by_key(name, seen, lambda design: design.run)
         rows = self._of_run.rows([design.run_traits for design, _ in known.values()])
-        posterior = fit(rows, _levels(known), _OF_A_RUN, chance, DRAWS)
-        draws = posterior.draws(self._of_run.rows([each.run_traits for each in designs]), np.zeros(1), chance)
+        rest = _levels(known) - _guess(name, [design for design, _ in known.values()])
+        posterior = fit(rows, rest, _OF_A_RUN, chance, DRAWS)
+        rows = self._of_run.rows([each.run_traits for each in designs])
+        draws = posterior.draws(rows, np.zeros(1), chance) + _guess(name, designs)[:, None]
         return _with_known(draws, [each.run for each in designs], known)
 
     def _of_netlists(
@@ -154,9 +157,13 @@ def _by_key(name: str, seen: Sequence[Observation], key: Callable[[Design], Hash
 
 
 def _guess(name: str, designs: Sequence[Design]) -> Floats:
-    """What the model starts from: more hardware makes a metric worse, if it depends on size at all."""
+    """What the model starts from: slower firmware and more hardware make worse what depends on them."""
     sign = -1 if METRICS[name].better == "higher" else 1
-    return np.array([0.0 if name in _NOT_OF_SIZE else sign * design.bulk for design in designs])
+    if name in _OF_TIME:
+        return np.array([sign * design.slowness for design in designs])
+    if name in _NOT_OF_SIZE or METRICS[name].measure == "cycles":
+        return np.zeros(len(designs))
+    return np.array([sign * design.bulk for design in designs])
 
 
 def _levels(known: _Known) -> Floats:

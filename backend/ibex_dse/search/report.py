@@ -14,6 +14,7 @@ from ibex_dse.reporting.subjects import Subject
 from ibex_dse.search.effects import effects_of
 from ibex_dse.search.trials import Record, result_of
 
+_RUNNERS_UP = 5
 _ENDED = ("done", "failed")
 
 
@@ -58,15 +59,23 @@ def report_on(search: Search, record: Record, points: Mapping[int, Subject], min
 
 
 def question_of(search: Search) -> str:
-    goals = (f"{'highest' if METRICS[n].better == 'higher' else 'lowest'} {n}" for n in search.objectives)
+    goals = (
+        f"{'highest' if METRICS[n].better == 'higher' else 'lowest'} {_named(n)}" for n in search.objectives
+    )
     limits = list(map(_in_words, _limits(search)))
     question = " against ".join(goals)
     return f"{question}, with {' and '.join(limits)}" if limits else question
 
 
+def _named(metric: str) -> str:
+    title = METRICS[metric].title
+    is_a_name = title == "Fmax" or not title.split()[0].istitle()
+    return title if is_a_name else title[0].lower() + title[1:]
+
+
 def _in_words(limit: Limit) -> str:
     relation = "at most" if limit.relation == "<=" else "at least"
-    return f"{limit.key} {relation} {limit.bound:,.12g} {METRICS[limit.key].unit}".strip()
+    return f"{_named(limit.key)} {relation} {limit.bound:,.12g} {METRICS[limit.key].unit}".strip()
 
 
 def _limits(search: Search) -> list[Limit]:
@@ -92,7 +101,10 @@ def _found(search: Search, group: Rivals) -> Found:
         if shortfalls[point] == 0
     }
     nearest = None if costs else min(shortfalls, key=shortfalls.__getitem__, default=None)
-    return Found(group=group.label, points=tuple(undominated(costs)), nearest=nearest)
+    best = undominated(costs)
+    others = sorted(costs.keys() - best, key=lambda point: (costs[point], point))
+    runners_up = others[:_RUNNERS_UP] if len(search.objectives) == 1 else []
+    return Found(group=group.label, points=tuple(best), runners_up=tuple(runners_up), nearest=nearest)
 
 
 def _summary(record: Record, seen: Seen) -> str:

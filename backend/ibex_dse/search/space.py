@@ -113,17 +113,16 @@ class Space:
         return [self._firsts[index] + chance.randrange(self.grids[index].size) for index in indexes]
 
     def around(self, number: int, *, only_netlists: bool = False) -> Iterator[int]:
-        """One choice away. Where that rules out the firmware, with the first firmware that can run."""
+        """One choice away. Other hardware also comes with the first firmware that it can run."""
         index, places = self.locate(number)
         for position, dimension in enumerate(self.grids[index].dimensions):
             if only_netlists and not dimension.shapes_the_netlist:
                 continue
             for place in _near(places[position], len(dimension.values)):
                 moved = [*places[:position], place, *places[position + 1 :]]
-                if dimension.shapes_the_netlist or dimension.key == "algorithm":
-                    yield from islice(filter(self.design, self._with_any_firmware(index, moved)), 1)
-                else:
-                    yield self.number_at(index, moved)
+                yield self.number_at(index, moved)
+                if dimension.key in ("core", "extensions", "set", "algorithm"):
+                    yield from islice(filter(self.design, self._with_each_firmware(index, moved)), 1)
 
     def on_netlist_of(self, number: int) -> Iterator[int]:
         """Every combination of the other dimensions."""
@@ -134,8 +133,7 @@ class Space:
         )
         return (self.number_at(index, each) for each in product(*choices))
 
-    def _with_any_firmware(self, index: int, places: list[int]) -> Iterator[int]:
-        yield self.number_at(index, places)
+    def _with_each_firmware(self, index: int, places: list[int]) -> Iterator[int]:
         for position, dimension in enumerate(self.grids[index].dimensions):
             if dimension.key == "implementation":
                 for place in range(len(dimension.values)):

@@ -52,12 +52,16 @@ class Strategy:
     def opening(self, free: Sequence[Design]) -> list[Pick]:
         """Cycles need no netlist, so it learns what each choice does to them before it pays for one."""
         space = self._space
-        leanest = min(space.sample, key=lambda design: design.bulk)
+        leanest = min(space.sample, key=lambda design: (round(design.bulk, 6), design.slowness))
         if self._search.budget.points or leanest.netlist is None:
             return []
         scouts: dict[str, Design] = {}
-        for design in space.designs([leanest.number, *space.around(leanest.number)]):
-            scouts.setdefault(design.run, design)
+        near = space.designs([leanest.number, *space.around(leanest.number)])
+        for design in near:
+            # Of other hardware, only the firmware that should be fastest.
+            alike = (each for each in near if each.netlist == design.netlist != leanest.netlist)
+            fastest = min(alike, key=lambda each: each.slowness, default=design)
+            scouts.setdefault(fastest.run, fastest)
         known = {design.run for design in free}
         return [Pick(each, scout=True) for each in scouts.values() if each.run not in known][:_OPENING_SCOUTS]
 

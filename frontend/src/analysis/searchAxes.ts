@@ -1,5 +1,6 @@
 /** How a search's points are best plotted. */
 import type { Search } from "@/api/search";
+import type { Catalog } from "@/api/types";
 
 /** Its first objective against its second, or else against what is limited. */
 export function axesOf({ objectives, limits }: Search, ofDevice: boolean): [string, string] {
@@ -9,9 +10,10 @@ export function axesOf({ objectives, limits }: Search, ofDevice: boolean): [stri
 }
 
 /** The Results tab as a search opens it. */
-export function resultsQuery(search: Search, ofDevice: boolean): string {
+export function resultsQuery(search: Search, ofDevice: boolean, metrics: Catalog["metrics"] = {}): string {
   const [x, y] = axesOf(search, ofDevice);
-  const query = new URLSearchParams({ chart: "pareto", x, y });
+  const sort = metrics[y]?.better === "higher" ? `-${y}` : y;
+  const query = new URLSearchParams({ chart: "pareto", x, y, sort });
   if (search.across.length > 0) query.set("across", search.across.join(","));
   return `?${query}`;
 }

@@ -19,8 +19,10 @@ _ENDINGS = {
 
 
 def best_found(report: SearchReport, points: Sequence[ComparedPoint]) -> list[ComparedPoint]:
-    """For a group with no point within the limits, the closest. Failures are shown too."""
-    numbers = [n for each in report.found for n in each.points or filter(None, [each.nearest])]
+    """With the runners-up. For a group with no point within the limits, the closest. Failures are shown too."""
+    numbers = [
+        n for each in report.found for n in each.points + each.runners_up or filter(None, [each.nearest])
+    ]
     return [points[n - 1] for n in numbers] + [point for point in points if point.status == "failed"]
 
 

@@ -37,7 +37,10 @@ def _numbered(search: SearchReport, ids: Sequence[int]) -> SearchReport:
     numbers: dict[int | None, int] = {point: number for number, point in enumerate(ids, start=1)}
     found = (
         Found(
-            group=each.group, points=tuple(numbers[p] for p in each.points), nearest=numbers.get(each.nearest)
+            group=each.group,
+            points=tuple(numbers[p] for p in each.points),
+            runners_up=tuple(numbers[p] for p in each.runners_up),
+            nearest=numbers.get(each.nearest),
         )
         for each in search.found
     )

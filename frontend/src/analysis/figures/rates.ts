@@ -11,7 +11,7 @@ import { captionOf, markOf, type Scene } from "./scene";
 
 const DAY = 86_400;
 const JOULES_PER_MWH = 3.6;
-const DECADES_BELOW = 2;
+const MOST_DECADES_BELOW = 5;
 const MARKS_PER_DECADE = 3;
 const MOST_GROUPS_NOTED = 4;
 
@@ -20,9 +20,9 @@ function lifeAt(line: RateLine, rate: number): number {
   return (mah * volts * JOULES_PER_MWH * 1e6) / powerAt(line, rate) / DAY;
 }
 
-/** From well below the scenario's own rate, which is among them, to the most that the design can do. */
-function ratesOf({ callsPerSecond, most }: RateLine): number[] {
-  const below = DECADES_BELOW + Math.max(0, Math.ceil(Math.log10(callsPerSecond / most)));
+/** From below `lowest`, by way of the scenario's own rate, to the most that the design can do. */
+function ratesOf({ callsPerSecond, most }: RateLine, lowest: number): number[] {
+  const below = Math.min(MOST_DECADES_BELOW, 1 + Math.max(1, Math.ceil(Math.log10(callsPerSecond / Math.min(most, lowest)))));
   const rates = [];
   for (let step = -below * MARKS_PER_DECADE; ; step++) {
     const rate = callsPerSecond * 10 ** (step / MARKS_PER_DECADE);
@@ -59,6 +59,7 @@ export function rateCurves(
   const hasBattery = drawn.every(({ device }) => device?.battery);
   const what = hasBattery ? "Battery life" : "Average power";
 
+  const firstChange = Math.min(...groups.flatMap(({ leads }) => leads.map(({ until }) => until)));
   const told = telling(drawn, scene.varied);
   const { context, notes } = captionOf(scene, drawn, power ? [power] : []);
   const apart = varying(groups, rivalry.inputs);
@@ -88,7 +89,7 @@ export function rateCurves(
     },
     series: lines.map((line) => ({
       name: `#${line.point.id} ${labelOf(line.point.inputs, told)}`.trim(),
-      marks: ratesOf(line).map((rate) => ({
+      marks: ratesOf(line, firstChange).map((rate) => ({
         ...markOf(line.point, rate, hasBattery ? lifeAt(line, rate) : powerAt(line, rate)),
         flagged: rate === line.most && line.point.flags.length > 0,
       })),
@@ -97,6 +98,7 @@ export function rateCurves(
     staircase: null,
     notes: [
       ...(all.length > 1 ? leads : []),
+      `The scenario has ${distinct(all.map(({ callsPerSecond }) => formatNumber(callsPerSecond))).join(" or ")} calls per second.`,
       "Worked out from each call's measured energy and the idle power, with all rates scaled together. A line ends where its core is always busy.",
       ...notes,
     ],

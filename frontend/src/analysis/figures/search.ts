@@ -13,7 +13,8 @@ export function searchScatter(
   objectives: readonly string[],
   report: Schemas["SearchReport"],
 ): PlaneFigure {
-  const choice = { x, y, logX: false, logY: false, objectives: [], colour: null };
+  const colour = scene.varied.find(({ name }) => name === "extensions") ?? null;
+  const choice = { x, y, logX: false, logY: false, objectives: [], colour };
   const figure = paretoScatter(scene, choice, rivalryOf([], []));
   const marks = new Map(
     figure.series.flatMap((series) => series.marks).map((mark) => [mark.id, mark]),

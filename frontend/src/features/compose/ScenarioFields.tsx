@@ -78,7 +78,7 @@ function Call({
         />
       </SimpleGrid>
       {sizes && (
-        <Sizes workload={sizes} onChange={(changed) => onChange({ ...call, workload: changed })} />
+        <Sizes single workload={sizes} onChange={(changed) => onChange({ ...call, workload: changed })} />
       )}
       {firmware && (
         <Group gap={4}>

@@ -49,9 +49,12 @@ function unsetText(key: keyof typeof GIVEN, value: string | null | undefined): s
 
 export function Sizes({
   workload,
+  single,
   onChange,
 }: {
   workload: DraftWorkload;
+  /** A scenario's call takes one value of each size. */
+  single?: boolean;
   onChange: (workload: DraftWorkload) => void;
 }) {
   const size = (
@@ -92,7 +95,7 @@ export function Sizes({
         {size(
           "message_bytes",
           "Message bytes",
-          "Such as 16, 64 or 0 to 64 by 8 or 16 to 1024 times 2.",
+          single ? undefined : "Such as 16, 64 or 0 to 64 by 8 or 16 to 1024 times 2.",
         )}
         {size("ad_bytes", "Associated data bytes", "Authenticated, but not encrypted.")}
       </SimpleGrid>
@@ -124,7 +127,7 @@ export function Sizes({
           parse={parseSizes}
           onChange={(seed) => onChange({ ...workload, seed: orNothing(seed) })}
         />
-        {workload.seed?.some((seed) => typeof seed === "object") && (
+        {!single && workload.seed?.some((seed) => typeof seed === "object") && (
           <Checkbox
             mt={{ md: 30 }}
             label="A row for each seed"

@@ -7,14 +7,14 @@ import { SimpleTable } from "@/ui/SimpleTable";
 
 const text = (value: number | undefined) => (value === undefined ? "–" : formatNumber(value));
 
-const IDLE = { wfi: "asleep in wfi", "clock-stopped": "with its clock stopped" };
+const IDLE = { wfi: "sleeps in wfi", "clock-stopped": "has its clock stopped" };
 
 export function Calls({ device: { calls, idle, battery } }: { device: Schemas["DeviceReport"] }) {
   const cell = battery ? `, on ${battery.mah} mAh at ${battery.volts} V` : "";
   return (
     <Section
       title="Calls"
-      help={`The figures of one call each. Between them the core is ${IDLE[idle]}${cell}.`}
+      help={`The figures of one call each. Between them the core ${IDLE[idle]}${cell}.`}
     >
       <SimpleTable
         label="Calls"

@@ -56,8 +56,9 @@ export function Findings({ study, search, report, points, catalog }: Props) {
 
   const byId = new Map(points.map((point) => [point.id, point]));
   const best = report.found.flatMap((group) => group.points);
-  const rows = report.found.flatMap(({ points: ids, nearest }) =>
-    (ids.length ? ids : [nearest ?? NaN]).flatMap((id) => byId.get(id) ?? []),
+  const runnersUp = report.found.flatMap((group) => group.runners_up);
+  const rows = report.found.flatMap(({ points: ids, runners_up, nearest }) =>
+    (ids.length ? [...ids, ...runners_up] : [nearest ?? NaN]).flatMap((id) => byId.get(id) ?? []),
   );
   const describe = (id: number) => {
     const point = byId.get(id);
@@ -70,9 +71,9 @@ export function Findings({ study, search, report, points, catalog }: Props) {
     );
   };
   const design = (point: Point) => (
-    <Group gap={6}>
-      {!best.includes(point.id) && <span>None within the limits. Closest:</span>}
-      <Anchor component={Link} to={`/points/${point.id}`} inherit>
+    <Group gap={6} wrap="nowrap" align="baseline">
+      {!best.includes(point.id) && <span>{runnersUp.includes(point.id) ? "Next:" : "None within the limits. Closest:"}</span>}
+      <Anchor component={Link} to={`/points/${point.id}`} inherit fw={best.includes(point.id) ? 600 : undefined}>
         #{point.id} {nameOf(point)}
       </Anchor>
       <Flags point={point} />

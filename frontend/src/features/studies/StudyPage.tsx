@@ -3,9 +3,10 @@ import { IconAlertTriangle, IconPlayerStop, IconRefresh } from "@tabler/icons-re
 import { Link, NavLink, Outlet, useLocation, useMatch, useParams } from "react-router";
 import { count, formatDuration } from "@/analysis/format";
 import { resultsQuery } from "@/analysis/searchAxes";
+import { useCatalog } from "@/api/catalog";
 import { api, unwrap } from "@/api/client";
 import { isLive, studyPath, useProgress, useStudy } from "@/api/studies";
-import type { StudyDetail } from "@/api/types";
+import type { Catalog, StudyDetail } from "@/api/types";
 import { useAction } from "@/api/useAction";
 import { CountsBar, countsText } from "@/ui/CountsBar";
 import classes from "@/ui/links.module.css";
@@ -52,10 +53,10 @@ function Actions({ study }: { study: StudyDetail }) {
 }
 
 /** A search's own address opens the search, so its results always have a query. */
-function resultsOf({ id, definition: { search, scenario } }: StudyDetail): string {
+function resultsOf({ id, definition: { search, scenario } }: StudyDetail, catalog?: Catalog): string {
   const address = resultsAddress(id);
   return search && !address.includes("?")
-    ? address + resultsQuery(search, Boolean(scenario))
+    ? address + resultsQuery(search, Boolean(scenario), catalog?.metrics)
     : address;
 }
 
@@ -63,6 +64,7 @@ function Study({ study }: { study: StudyDetail }) {
   const { id, counts, left_out } = study;
   const { estimated_seconds: left, notice } = useProgress(study).data ?? {};
   const onResults = useMatch("/studies/:id") !== null;
+  const catalog = useCatalog().data;
   const onSearch = useMatch("/studies/:id/search") !== null;
   const { search } = useLocation();
   useRememberedResults(id, onResults);
@@ -91,7 +93,7 @@ function Study({ study }: { study: StudyDetail }) {
               Search
             </NavLink>
           )}
-          <NavLink className={classes.tab} to={onResults ? { search } : resultsOf(study)} end>
+          <NavLink className={classes.tab} to={onResults ? { search } : resultsOf(study, catalog)} end>
             Results
           </NavLink>
           {study.definition.paper && (
