@@ -21,8 +21,9 @@ setup:
 setup-test:
 	@scripts/setup --test
 
-test: setup-test lint types
-	$(NPM) test
+# The checks and the dashboard's unit tests take a core each.
+test: setup-test
+	$(MAKE) lint types & checks=$$!; $(NPM) test; units=$$?; wait $$checks && exit $$units
 	$(TEST_CACHE) $(BIN)/pytest --numprocesses auto --dist loadfile --durations 10
 	$(TEST_CACHE) $(NPM) e2e
 
@@ -48,7 +49,7 @@ format: setup-test
 
 # Each prints ratios measured within its own run, and wants an idle machine.
 bench: setup-test
-	for name in rtl_speed energy_speed glitch_speed whole_study large_study lab_workers point_cost; do \
+	for name in rtl_speed energy_speed glitch_speed whole_study large_study lab_workers point_cost search_quality; do \
 	  echo "== $$name"; $(BIN)/python -m benchmarks.$$name || exit; \
 	done
 	$(TEST_CACHE) $(NPM) bench

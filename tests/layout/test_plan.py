@@ -162,3 +162,26 @@ def test_exports_tell_routed_from_estimated(reported, points, catalog):
     assert "estimate" not in text
     command = repeat_command(catalog, *points(utilisation=70, fmax_search=True))
     assert "--utilisation 70 --fmax-search --measure cycles,area,energy,layout" in command
+
+
+def test_a_routed_device_has_only_estimates_until_each_of_its_runs_is_routed(catalog, reported):
+    calls = [
+        {"algorithm": "ascon-128", "workload": workload, "per_second": 2} for workload in ("zigbee", "ipv6")
+    ]
+    sweep = {"technology": "nangate45", "measure": "layout", "effort": "detailed"}
+    (point,) = expand(catalog, validate_study({"scenario": {"calls": calls}, "sweep": sweep})).points
+    steps = plan(catalog, point, TOOLS)
+    results = RESULTS | {"symbols": {"hashes": {}, "whole": ""}}
+    for role in ("energy", "routed-energy"):
+        results[role] = RESULTS[role] | {"trace": {"bin_cycles": 1, "power_mw": [9, 0.5, 0.5, 9]}}
+    outcomes = {
+        step.key: Outcome(status="done", result=results.get(role.partition(":")[0], {}))
+        for role, step in steps.items()
+    }
+    routed = report(point, steps, outcomes)
+    waiting = report(point, steps, outcomes | {steps["routed-energy:idle"].key: Outcome(status="running")})
+    assert (routed.method, waiting.method) == ("routed", "synthesis-estimate")
+    assert routed.estimates["average_power_uw"] == waiting.metrics["average_power_uw"]
+    assert routed.estimates["area_kge"] == waiting.metrics["area_kge"]
+    assert routed.device.calls[0].metrics["energy_nj"] == reported().metrics["energy_nj"]
+    assert routed.metrics["average_power_uw"] != waiting.metrics["average_power_uw"]

@@ -13,6 +13,8 @@ AREA, MEMORY = ("area_kge", "<=", 35), ("memory_bytes", "<=", 2048)
         ("  The LOWEST energy, below 35,000 GE, 2,048 bytes? ", "energy_nj", [AREA, MEMORY]),
         ("least energy with area under 35 kGE and memory ≤ 2KiB", "energy_nj", [AREA, MEMORY]),
         ("fastest", "cycles", []),
+        ("longest battery life under 35 kGE", "battery_days", [AREA]),
+        ("smallest with at least 2 years", "area_kge", [("battery_days", ">=", 730.5)]),
         ("smallest within 1.5 µJ", "area_kge", [("energy_nj", "<=", 1500)]),
         ("most throughput under 0.5 mm²", "throughput_mbps", [("area_um2", "<=", 500_000)]),
         ("least code under 200 B of stack", "code_bytes", [("stack_bytes", "<=", 200)]),

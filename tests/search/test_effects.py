@@ -1,5 +1,6 @@
 import pytest
 
+from ibex_dse.catalog.technologies.memory import resized
 from ibex_dse.reporting.subjects import subject_of
 from ibex_dse.search.effects import effects_of
 from tests.support.reports import made_up, points_of
@@ -27,3 +28,11 @@ def test_an_effect_comes_only_from_designs_that_differ_in_nothing_else(catalog):
     assert found["Implementation: rv32i to rv32i-size"] == pytest.approx((1, 0.25, 0.25, 0.25))
     assert found["RegFile: default to latch"] == pytest.approx((2, (-0.2 - 4 / 60) / 2, -0.2, -4 / 60))
     assert not_isolated == ["xascon", "RV32M"]
+
+
+def test_an_sram_that_grew_with_the_firmware_is_not_taken_for_the_choice(catalog):
+    fast, small = points_of(catalog, {"implementation": ["rv32i", "rv32i-size"]})
+    grown = {"sram_kib": 32, "sram_grown": True, "memory_energy": resized(fast.memory_energy, 32)}
+    reports = [made_up(fast, energy_nj=100).model_copy(update=grown), made_up(small, energy_nj=90)]
+    effects, _ = effects_of([subject_of(*each) for each in enumerate(reports)], ["energy_nj"])
+    assert [each.choice for each in effects] == ["Implementation: rv32i to rv32i-size"]

@@ -4,6 +4,7 @@ import pytest
 
 from ibex_dse.domain.stages import LAYOUT_KINDS, STAGES
 from ibex_dse.service.queue import claims, workers
+from ibex_dse.service.studies import search_turns
 from tests.support.service import LIBERTY, HandWorker, error, get, submit
 
 PLAIN = {kind: {kind: "1"} for kind in STAGES if kind not in LAYOUT_KINDS}
@@ -109,3 +110,23 @@ def test_nothing_is_added_if_one_point_cannot_be_routed(service, api, lab):
 def test_bad_physical_settings_are_refused_with_their_cause(api, old, new, cause):
     assert cause in error(add_lab(api, PHYSICAL.replace(old, new)), 422)["message"]
     assert "lab" not in get(api, "/catalog")["technologies"]
+
+
+def test_the_front_of_a_search_for_a_device_is_routed_beside_its_space(service, api, lab):
+    HandWorker(service, WITH_OPENROAD)
+    study = {
+        "search": {"objectives": "idle_power_uw", "budget": {"points": 2}},
+        "scenario": {"calls": [{"algorithm": "ascon-128", "per_second": 1}]},
+        "sweep": {"technology": "lab", "extensions": [[], ["zbkb"], ["xascon"]]},
+    }
+    path = "/studies/" + api.post("/studies", json=study).json()["id"]
+    search_turns.advance_all(service)
+    first, _ = get(api, f"{path}/points")["items"]
+    assert list(api.post("/layouts", json={"point_ids": [first["id"]]}).json()["added"].values()) == [1]
+    routed = get(api, f"{path}/points")["items"][-1]
+    assert (routed["label"], routed["workload"], routed["effort"]) == (
+        first["label"],
+        first["workload"],
+        "global",
+    )
+    assert get(api, path)["definition"]["search"]["sweeps"] == 1

@@ -3,7 +3,16 @@
 import pytest
 
 from ibex_dse.service.studies import search_turns
-from tests.support.service import CYCLES, FIRMWARE_SEARCH, error, get, submit
+from tests.support.service import (
+    CYCLES,
+    FIRMWARE_SEARCH,
+    NAMED_TOOLS,
+    HandWorker,
+    add_program,
+    error,
+    get,
+    submit,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -89,3 +98,28 @@ def test_a_search_waits_within_its_owners_limit_on_queued_points(client_of, work
     search_turns.advance_all(worker.service)
     assert get(mo, study)["status"] == "searching"
     assert "limit on queued points" in get(mo, f"{study}/search")["notice"]
+
+
+@pytest.mark.parametrize("database_url", [None])
+def test_a_search_keeps_the_version_of_an_upload_and_ends_when_that_is_withdrawn(client_of, service):
+    worker = HandWorker(service, NAMED_TOOLS | {"symbols": {"symbols": "1"}})
+    mo, other = client_of("mo"), client_of("other")
+    first = add_program(mo, "loop").json()["versions"][0]["id"]
+    study = {
+        "search": {"objectives": "duty_cycle", "budget": {"points": 2}},
+        "scenario": {"calls": [{"algorithm": "loop", "per_second": 1}]},
+        "sweep": {"optimisation": ["O1", "O2", "O3", "Os"]},
+    }
+    assert "loop" in error(other.post("/studies", json=study), 422)["message"]
+    own = "/studies/" + mo.post("/studies", json=study).json()["id"]
+    assert "private" in error(mo.patch(own, json={"shared": True}), 409)["message"]
+    mo.patch("/uploads/loop", json={"shared": True})
+    theirs = "/studies/" + other.post("/studies", json=study).json()["id"]
+    mo.patch("/uploads/loop", json={"shared": False})
+    add_program(mo, "loop", "int main(void) { return 1 - 1; }\n")
+
+    search_turns.advance_all(worker.service)
+    assert [point["uploads"] for point in get(mo, f"{own}/points")["items"]] == [[first]] * 2
+    stuck = get(other, f"{theirs}/search")
+    assert (stuck["ending"], get(other, theirs)["counts"]["total"]) == ("stuck", 0)
+    assert "no longer shared with you" in stuck["notice"]

@@ -382,7 +382,7 @@ _DECLARED = (
     _metric(
         "keeps_up",
         "Keeps up",
-        "",
+        "0 or 1",
         "cycles",
         "1 if the duty cycle is at most 1, and otherwise 0",
         better="higher",

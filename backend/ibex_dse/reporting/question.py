@@ -36,6 +36,8 @@ _UNITS: dict[str, tuple[str, float]] = {
     "cycles": ("cycles", 1),
     "cpb": ("cycles_per_byte", 1),
     "luts": ("luts", 1),
+    "days": ("battery_days", 1),
+    "years": ("battery_days", 365.25),
     "x": ("speed_up", 1),
     "×": ("speed_up", 1),
 }
@@ -49,7 +51,7 @@ _NOUNS = {
 _SUPERLATIVES = {"smallest": "area_kge", "fastest": "cycles"}
 _DIRECTIONS: dict[str, Direction | None] = {
     **dict.fromkeys(("least", "lowest", "fewest", "minimum", "smallest", "shortest"), "lower"),
-    **dict.fromkeys(("most", "highest", "maximum", "largest"), "higher"),
+    **dict.fromkeys(("most", "highest", "maximum", "largest", "longest"), "higher"),
     **dict.fromkeys(("best", "fastest"), None),
 }
 

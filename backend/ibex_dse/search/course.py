@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 import optuna
 
+from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.search import MAX_SEARCH_POINTS, Budget, Start
 from ibex_dse.search import sampler
@@ -43,7 +44,7 @@ class Course:
     def design_of(self, trial: Trial) -> Design:
         design = self._space.design(trial.design)
         if design is None:
-            raise LookupError("a design that it has measured can no longer be made")
+            raise InputError("A design that it has chosen can no longer be made.")
         return design
 
     def point_of(self, trial: Trial) -> Point:

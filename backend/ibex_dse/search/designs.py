@@ -104,7 +104,7 @@ def _bulk(catalog: Catalog, point: Point, settings: Mapping[str, Scalar]) -> flo
 
 
 def _slowness(catalog: Catalog, point: Point) -> float:
-    """Firmware gains from each extension that it uses, and is a little slower if it is not tuned for speed."""
+    """Firmware gains from each extension that it uses, and is a little slower unless tuned for speed."""
     firmware = [
         catalog.algorithms[call.algorithm].implementations[call.implementation]
         for call in calls_of(point) or [point]

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations, pairwise
 from statistics import median
 
 from ibex_dse.domain.search_report import Change, Effect
+from ibex_dse.domain.technology import DEFAULT_SRAM_KIB
 from ibex_dse.reporting import inputs
 from ibex_dse.reporting.quantities import QUANTITIES
 from ibex_dse.reporting.subjects import Subject
@@ -24,7 +26,7 @@ def effects_of(subjects: Sequence[Subject], metrics: Sequence[str]) -> tuple[lis
     An extension needs its own firmware, so it is compared on the best that was measured with and without
     it, by the first of `metrics`.
     """
-    measured = [s for s in subjects if s.competes and all(name in s.metrics for name in metrics)]
+    measured = [_as_chosen(s) for s in subjects if s.competes and all(name in s.metrics for name in metrics)]
     varying = [name for name in inputs.varying(each.values for each in measured) if name != "uploads"]
     varying = [name for name in varying if _is_a_choice(name, measured)]
     of_hardware = [name for name in varying if inputs.describe(name).layer != "firmware"]
@@ -50,6 +52,14 @@ def effects_of(subjects: Sequence[Subject], metrics: Sequence[str]) -> tuple[lis
 
     effects = (_effect(move, found, metrics) for move, found in pairs.items())
     return sorted(effects, key=size, reverse=True), not_isolated
+
+
+def _as_chosen(subject: Subject) -> Subject:
+    """An SRAM that has grown to hold the firmware is no choice, and neither are the figures of its size."""
+    values = {name: value for name, value in subject.values.items() if not inputs.describe(name).detail_of}
+    if subject.values.get("sram_grown") == "true":
+        values["sram_kib"] = str(DEFAULT_SRAM_KIB)
+    return replace(subject, values=values)
 
 
 def _is_a_choice(name: str, subjects: Sequence[Subject]) -> bool:

@@ -118,5 +118,5 @@ def _summary(record: Record, seen: Seen) -> str:
     if seen.netlists:
         text += f", on {netlists}"
     if seen.free_netlists:
-        text += f" ({seen.free_netlists:,} of them free, from the cache)"
+        text += f" ({seen.free_netlists:,} of them free: cached when it first ran)"
     return f"{text}, and only the cycles and memory of {seen.scouted:,} more." if seen.scouted else f"{text}."

@@ -10,7 +10,11 @@ export function axesOf({ objectives, limits }: Search, ofDevice: boolean): [stri
 }
 
 /** The Results tab as a search opens it. */
-export function resultsQuery(search: Search, ofDevice: boolean, metrics: Catalog["metrics"] = {}): string {
+export function resultsQuery(
+  search: Search,
+  ofDevice: boolean,
+  metrics: Catalog["metrics"] = {},
+): string {
   const [x, y] = axesOf(search, ofDevice);
   const sort = metrics[y]?.better === "higher" ? `-${y}` : y;
   const query = new URLSearchParams({ chart: "pareto", x, y, sort });

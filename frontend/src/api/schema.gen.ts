@@ -1426,6 +1426,7 @@ export interface components {
         Found: {
             group: string;
             points: number[];
+            runners_up: number[];
             nearest: number | null;
         };
         Front: {

@@ -19,7 +19,7 @@ _ENDINGS = {
 
 
 def best_found(report: SearchReport, points: Sequence[ComparedPoint]) -> list[ComparedPoint]:
-    """With the runners-up. For a group with no point within the limits, the closest. Failures are shown too."""
+    """With the runners-up and the failures. For a group with no point within the limits, the closest."""
     numbers = [
         n for each in report.found for n in each.points + each.runners_up or filter(None, [each.nearest])
     ]

@@ -22,7 +22,10 @@ function lifeAt(line: RateLine, rate: number): number {
 
 /** From below `lowest`, by way of the scenario's own rate, to the most that the design can do. */
 function ratesOf({ callsPerSecond, most }: RateLine, lowest: number): number[] {
-  const below = Math.min(MOST_DECADES_BELOW, 1 + Math.max(1, Math.ceil(Math.log10(callsPerSecond / Math.min(most, lowest)))));
+  const below = Math.min(
+    MOST_DECADES_BELOW,
+    1 + Math.max(1, Math.ceil(Math.log10(callsPerSecond / Math.min(most, lowest)))),
+  );
   const rates = [];
   for (let step = -below * MARKS_PER_DECADE; ; step++) {
     const rate = callsPerSecond * 10 ** (step / MARKS_PER_DECADE);

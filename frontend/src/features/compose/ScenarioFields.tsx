@@ -78,7 +78,11 @@ function Call({
         />
       </SimpleGrid>
       {sizes && (
-        <Sizes single workload={sizes} onChange={(changed) => onChange({ ...call, workload: changed })} />
+        <Sizes
+          single
+          workload={sizes}
+          onChange={(changed) => onChange({ ...call, workload: changed })}
+        />
       )}
       {firmware && (
         <Group gap={4}>

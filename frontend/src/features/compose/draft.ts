@@ -122,11 +122,25 @@ export function toStudy(draft: Draft): StudyInput {
   return { name: nameOf(draft), notes, paper, search, scenario, sweep } as StudyInput;
 }
 
+function lackingIn(scenario: DraftScenario): string | undefined {
+  const unread = findUnread(scenario);
+  if (unread) return `Correct ${unread.field} in the scenario. ${unread.problem}`;
+  const index = scenario.calls.findIndex((call) => !call.per_second);
+  if (index >= 0) return `Give call ${index + 1} its rate.`;
+  return scenario.battery?.volts === 0 ? "Give the battery its volts." : undefined;
+}
+
+function lackingFor({ objectives, limits = {}, budget }: DraftSearch): string | undefined {
+  const isEmpty = (table: object) => Object.values(table).every((value) => value === null);
+  if (objectives.length === 0) return "Choose an objective for the search.";
+  if (Object.values(limits).some(isEmpty)) return "Give each limit a bound.";
+  return budget && isEmpty(budget) ? "Give the search a budget." : undefined;
+}
+
 /** What must still be chosen or corrected before the server can be asked. */
 export function whatIsMissing({ sweep, search, scenario }: Draft): string | undefined {
-  if (search?.objectives.length === 0) return "Choose an objective for the search.";
-  const inCall = scenario && findUnread(scenario);
-  if (inCall) return `Correct ${inCall.field} in the scenario. ${inCall.problem}`;
+  const lacking = (scenario && lackingIn(scenario)) ?? (search && lackingFor(search));
+  if (lacking) return lacking;
   for (const [index, each] of sweep.entries()) {
     const where = sweep.length > 1 ? ` in sweep ${index + 1}` : "";
     const unread = findUnread(scenario ? { ...each, workload: null } : each);

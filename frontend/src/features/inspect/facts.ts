@@ -14,7 +14,9 @@ const CHECKS = {
 const SAID_ELSEWHERE = ["label", "workload_preset"];
 
 export const titleOf = ({ algorithm, implementation, label, device }: PointDetail) =>
-  device ? `${label}, with ${implementation} firmware` : `${algorithm}/${implementation} on ${label}`;
+  device
+    ? `${label}, with ${implementation} firmware`
+    : `${algorithm}/${implementation} on ${label}`;
 
 /** The problem, and the conditions that were not left alone. */
 export function settingOf(detail: PointDetail, catalog: Catalog): string {

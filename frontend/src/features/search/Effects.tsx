@@ -55,7 +55,7 @@ export function Effects({ search, report: { effects, not_isolated }, catalog }: 
   return (
     <Section
       title="Which choices matter"
-      help="The median change, with its least and most, between measured designs that differ in that choice alone. An extension is compared on the best firmware that was measured with it and without."
+      help="The median change, with its least and most, between measured designs that differ in that choice alone. An extension is compared on the best firmware that was measured with it and without. A change of a few per cent in energy may be the noise of synthesis."
     >
       <SimpleTable
         label="Effects"

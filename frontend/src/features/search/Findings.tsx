@@ -72,8 +72,15 @@ export function Findings({ study, search, report, points, catalog }: Props) {
   };
   const design = (point: Point) => (
     <Group gap={6} wrap="nowrap" align="baseline">
-      {!best.includes(point.id) && <span>{runnersUp.includes(point.id) ? "Next:" : "None within the limits. Closest:"}</span>}
-      <Anchor component={Link} to={`/points/${point.id}`} inherit fw={best.includes(point.id) ? 600 : undefined}>
+      {!best.includes(point.id) && (
+        <span>{runnersUp.includes(point.id) ? "Next:" : "None within the limits. Closest:"}</span>
+      )}
+      <Anchor
+        component={Link}
+        to={`/points/${point.id}`}
+        inherit
+        fw={best.includes(point.id) ? 600 : undefined}
+      >
         #{point.id} {nameOf(point)}
       </Anchor>
       <Flags point={point} />

@@ -53,7 +53,10 @@ function Actions({ study }: { study: StudyDetail }) {
 }
 
 /** A search's own address opens the search, so its results always have a query. */
-function resultsOf({ id, definition: { search, scenario } }: StudyDetail, catalog?: Catalog): string {
+function resultsOf(
+  { id, definition: { search, scenario } }: StudyDetail,
+  catalog?: Catalog,
+): string {
   const address = resultsAddress(id);
   return search && !address.includes("?")
     ? address + resultsQuery(search, Boolean(scenario), catalog?.metrics)
@@ -93,7 +96,11 @@ function Study({ study }: { study: StudyDetail }) {
               Search
             </NavLink>
           )}
-          <NavLink className={classes.tab} to={onResults ? { search } : resultsOf(study, catalog)} end>
+          <NavLink
+            className={classes.tab}
+            to={onResults ? { search } : resultsOf(study, catalog)}
+            end
+          >
             Results
           </NavLink>
           {study.definition.paper && (
