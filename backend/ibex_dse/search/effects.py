@@ -1,9 +1,9 @@
 """Which choices matter: each one's effect, from pairs of measured designs that differ in nothing else."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations, pairwise
+from itertools import combinations
 from statistics import median
 
 from ibex_dse.domain.search_report import Change, Effect
@@ -17,7 +17,7 @@ _Move = tuple[str, str, str]
 """An input, and the values that it goes from and to."""
 
 _EXTENSION = "extensions:"
-_VALUES_PAIRED = 6
+_FEW = 3
 
 
 def effects_of(subjects: Sequence[Subject], metrics: Sequence[str]) -> tuple[list[Effect], list[str]]:
@@ -46,6 +46,10 @@ def effects_of(subjects: Sequence[Subject], metrics: Sequence[str]) -> tuple[lis
             pairs[move].append(pair)
         if not found and len({dict(choices).get(name) for choices in designs}) > 1:
             not_isolated.append(_title(name))
+    alone = {name.removeprefix(_EXTENSION) for name, _, _ in pairs}
+    for move, pair in _swaps(by_hardware.values(), of_hardware):
+        if not alone.issuperset(filter(None, "+".join(move[1:]).split("+"))):
+            pairs[move].append(pair)
 
     def size(effect: Effect) -> list[float]:
         return [abs(effect.changes[name].median) if name in effect.changes else 0 for name in metrics]
@@ -90,15 +94,32 @@ def _has_an_effect(name: str) -> bool:
 
 
 def _pairs(designs: dict[Choices, Subject], name: str) -> Iterator[tuple[_Move, tuple[Subject, Subject]]]:
+    """Of more than a few values, each is set against the one that most pairs have."""
     alike: dict[Choices, dict[str, Subject]] = defaultdict(dict)
     for choices, subject in designs.items():
         value = dict(choices).get(name, "")
         alike[choices - {(name, value)}][value] = subject
+    uses: Counter[str] = Counter()
     for by_value in alike.values():
-        values = sorted(by_value, key=_order)
-        moves = combinations(values, 2) if len(values) <= _VALUES_PAIRED else pairwise(values)
-        for before, after in moves:
-            yield (name, before, after), (by_value[before], by_value[after])
+        uses += Counter(dict.fromkeys(by_value, len(by_value) - 1))
+    values = sorted(uses, key=_order)
+    usual = max(values, key=uses.__getitem__, default="")
+    moves = combinations(values, 2) if len(values) <= _FEW else ((usual, v) for v in values if v != usual)
+    for before, after in moves:
+        for by_value in alike.values():
+            if before in by_value and after in by_value:
+                yield (name, before, after), (by_value[before], by_value[after])
+
+
+def _swaps(
+    by_hardware: Iterable[Subject], names: Sequence[str]
+) -> Iterator[tuple[_Move, tuple[Subject, Subject]]]:
+    """Between cores whose extensions differ in more than one."""
+    designs = {frozenset((name, each.values.get(name, "")) for name in names): each for each in by_hardware}
+    for move, pair in _pairs(designs, "extensions"):
+        before, after = (set(filter(None, each.split("+"))) for each in move[1:])
+        if len(before ^ after) > 1:
+            yield move, pair
 
 
 def _order(value: str) -> tuple[bool, float, str]:
