@@ -23,6 +23,7 @@ DESIGNS = {"core": ["micro", "small"]}
         ({"search": SEARCH | {"across": "technology"}}, "search.across", "within one technology"),
         ({"search": SEARCH | {"sweeps": 2}}, "search.sweeps", "only 1"),
         ({"search": SEARCH | {"start": {"designs": [1]}}}, "search.start", "other sweeps"),
+        ({"sweep": SWEEP | {"repeats": 9}}, "sweep.0.repeats", "than the budget has"),
         ({"sweep": SWEEP | {"measure": "area"}}, "sweep.0.measure", "needs energy"),
         ({"sweep": SWEEP | {"set": {"RV32M": ["none", "fats"]}}}, "sweep.0.set", "fats"),
         ({"sweep": SWEEP | {"core": ["small", "smal"]}}, "sweep.0.core", "Did you mean small"),

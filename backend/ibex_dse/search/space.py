@@ -209,6 +209,8 @@ def _measuring(sweep: Sweep, search: Search) -> Sweep:
     needed = METRICS[furthest].measure
     if wants_layout(sweep):
         raise InputError("a search makes no layouts: route its front afterwards", "measure")
+    if needed != "cycles" and sweep.repeats > (search.budget.syntheses or sweep.repeats):
+        raise InputError("one netlist would take more syntheses than the budget has", "repeats")
     if sweep.measure and max(map(_MEASURES.index, sweep.measure)) < _MEASURES.index(needed):
         raise InputError(f"the search needs {needed}, for {furthest}", "measure")
     measuring: Sweep = sweep.model_copy(update={"measure": sweep.measure or (needed,)})

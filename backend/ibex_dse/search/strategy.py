@@ -18,12 +18,16 @@ _CHEAP_POINTS = 3
 _CHEAP_SHARE = 0.15
 """A point on a netlist that exists is measured if it promises this share of what a new netlist does."""
 _POINTS_ON_A_NEW_NETLIST = 8
+_FURTHER_SHARE = 0.3
+"""Each further one must promise this share of what the first did."""
 _OPENING_SCOUTS = 16
 _SCOUTS = 2
 _SCOUT_SHARE = 0.2
 _CLIMBS = 3
 _CLIMBERS = 3
 _NEW_AT_RANDOM = 32
+_JUST_SEEN = 2
+"""The neighbours of so many designs join the candidates, about when their results become known."""
 _CANDIDATES = 1_024
 
 
@@ -89,9 +93,8 @@ class Strategy:
         if not space.is_counted:
             numbers = space.at_random(random.Random(f"{self._search.seed} {turn}"), _NEW_AT_RANDOM)
             numbers += (pick.design.number for pick in known.picked if pick.scout)
-            numbers += (
-                n for each in taken[-self._search.at_once - 1 :][:2] for n in space.around(each.number)
-            )
+            just_seen = taken[-self._search.at_once - 1 :][:_JUST_SEEN]
+            numbers += (number for each in just_seen for number in space.around(each.number))
             pool = {each.identity: each for each in space.designs(numbers)} | pool
             climbed: set[str] = set()
             for _ in range(_CLIMBS if known.seen else 0):
@@ -143,7 +146,7 @@ def _points(candidates: Sequence[Design], built: Collection[str | None], gains: 
     at_least, most = 0.0, len(chosen) + _POINTS_ON_A_NEW_NETLIST
     best = float(values()[on_netlist].max())
     while len(chosen) < most and take_best(on_netlist, at_least):
-        at_least = 2 * _CHEAP_SHARE * best
+        at_least = _FURTHER_SHARE * best
     return chosen
 
 
