@@ -53,6 +53,8 @@ test("a list without spaces is a list, and text that is not understood stays and
 
   await field(page, "Seeds").fill("1 to 3");
   await onlyCycles(page);
+  await expectPoints(page, 1);
+  await page.getByRole("checkbox", { name: "A row for each seed" }).check();
   await expectPoints(page, 3);
   const points = await api.pointsOf(await runStudy(page));
   expect(new Set(points.map(({ workload }) => workload)).size).toBe(3);

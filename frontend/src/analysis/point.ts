@@ -8,9 +8,10 @@ type Row = PointRow | PointDetail;
 /** A point with its inputs as text, which is how filters, labels and groups read them. */
 export interface Point extends Pick<
   PointRow,
-  "id" | "study_id" | "status" | "error" | "missing" | "breakdowns" | "spread" | "noise"
+  "id" | "study_id" | "status" | "error" | "missing" | "breakdowns" | "spread"
 > {
   inputs: Values;
+  noise: Record<string, number>;
   metrics: Record<string, number | null>;
   /** Caveats, which go wherever the point is shown. */
   flags: readonly Flag[];

@@ -1892,7 +1892,7 @@ export interface components {
                     number
                 ];
             };
-            noise: {
+            noise?: {
                 [key: string]: number;
             };
             breakdowns: {
@@ -1900,8 +1900,8 @@ export interface components {
                     [key: string]: number;
                 };
             };
-            over_seeds: components["schemas"]["OverSeeds"] | null;
-            device: components["schemas"]["DeviceReport"] | null;
+            over_seeds?: components["schemas"]["OverSeeds"] | null;
+            device?: components["schemas"]["DeviceReport"] | null;
         };
         PointStep: {
             key: string;

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 from sqlalchemy import ColumnElement, Row, case, func, select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
@@ -36,6 +36,9 @@ class StoredPoint(PointReport):
 
 class PointRow(View):
     """A point for tables and charts: without its profile, output and tool versions."""
+
+    # Rows are served as they were stored, and most lack the fields that have a default.
+    model_config = ConfigDict(json_schema_serialization_defaults_required=False)
 
     id: int
     study_id: str
