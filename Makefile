@@ -24,7 +24,7 @@ setup-test:
 # The checks and the dashboard's unit tests take a core each.
 test: setup-test
 	$(MAKE) lint types & checks=$$!; $(NPM) test; units=$$?; wait $$checks && exit $$units
-	$(TEST_CACHE) $(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder --durations 10
+	$(TEST_CACHE) $(BIN)/pytest --numprocesses auto --dist loadfile --durations 10
 	$(TEST_CACHE) $(NPM) e2e
 
 quick: setup

@@ -30,12 +30,6 @@ def pytest_addoption(parser):
     parser.addoption("--exhaustive", action="store_true", help="also run the long sweeps")
 
 
-def pytest_collection_modifyitems(items):
-    """Files with only quick tests come last, so that no core waits for the other at the end."""
-    with_slow_tests = {item.path for item in items if item.get_closest_marker("slow")}
-    items.sort(key=lambda item: item.path not in with_slow_tests)
-
-
 @pytest.fixture(scope="session")
 def exhaustive(request):
     """Whether the long sweeps were asked for."""
