@@ -57,6 +57,7 @@ def catalog_with(settings: Settings, shelf: Shelf) -> Catalog:
         shelf,
         holdings=list(filter(is_there, shelf.holdings)),
         of_study=list(filter(is_there, shelf.of_study)),
+        built_in=store.built_in_names(),
     )
     seen = {each.version for each in (*shelf.of_study, *shelf.holdings)}
     catalog = built_in().model_copy(

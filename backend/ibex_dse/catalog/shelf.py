@@ -26,6 +26,8 @@ class Shelf:
     """The owner that a bare name has meant to the viewer. Nobody else's act can make it mean another."""
     of_study: Sequence[Holding] = ()
     """What the study at hand uses, under the names that its points have."""
+    built_in: frozenset[str] = frozenset()
+    """No upload gets one of these names, but one may have had it since before it was built in."""
 
     def find(self, kind: HoldingKind, text: str) -> Holding | None:
         """None for a bare name that nothing here has, which may be a built-in one."""
@@ -34,21 +36,25 @@ class Shelf:
             return self._pinned(kind, owner, name, version)
         if owner:
             return self._latest_of(kind, owner, name)
-        if meant := self.meant(kind, name):
-            return meant
-        self._refuse_if_unclear(kind, name)
-        return None
+        meant = self.meant(kind, name)
+        if self._is_built_in(kind, name):
+            # Of an upload sha256 and the built-in sha-256, each keeps its own spelling.
+            return None if name in self.built_in and meant and meant.name != name else meant
+        if meant is None:
+            self._refuse_if_unclear(kind, name)
+        return meant
 
     def meant(self, kind: HoldingKind, name: str) -> Holding | None:
         """The viewer's own, else the one that they have used, else the only one shared with them."""
         offers = self._offers(kind, name)
         owner = self.viewer if self.viewer in offers else self.habits.get(self._key(kind, name))
-        if owner is None and len(offers) == 1:
+        if owner is None and len(offers) == 1 and not self._is_built_in(kind, name):
             (owner,) = offers
         return offers.get(owner or "")
 
     def is_in_use(self, kind: HoldingKind, name: str) -> bool:
-        return bool(self._offers(kind, name)) or self._key(kind, name) in self.habits
+        is_habit = self._key(kind, name) in self.habits
+        return bool(self._offers(kind, name)) or is_habit or self._is_built_in(kind, name)
 
     def holds(self, upload_id: str) -> bool:
         own = self.versions("upload", self.viewer, split_name(upload_id)[1])
@@ -77,6 +83,13 @@ class Shelf:
         for each in self.holdings:
             found[each.kind, fold(each.name)].append(each)
         return dict(found)
+
+    @cached_property
+    def _folded_built_in(self) -> frozenset[str]:
+        return frozenset(map(fold, self.built_in))
+
+    def _is_built_in(self, kind: HoldingKind, name: str) -> bool:
+        return kind == "upload" and fold(name) in self._folded_built_in
 
     def _key(self, kind: HoldingKind, name: str) -> Key:
         """An upload is also found by what was typed for its name."""

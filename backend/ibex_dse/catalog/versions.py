@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
-from ibex_dse.catalog.built_in import Catalog
+from ibex_dse.catalog.built_in import Catalog, built_in
 from ibex_dse.catalog.technologies.loading import named
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.point import PointInputs
@@ -16,18 +16,24 @@ _GONE = "has been removed, or is no longer shared with this study's owner"
 
 def with_uploads(catalog: Catalog, current: Mapping[str, str]) -> Catalog:
     """The catalog in which these names, and no others, stand for the uploads with these ids."""
-    extensions, algorithms = _without(catalog.extensions, catalog), _without(catalog.algorithms, catalog)
+    own = built_in()
+    extensions = _without(catalog.extensions, catalog, own.extensions)
+    algorithms = _without(catalog.algorithms, catalog, own.algorithms)
     for claims in {catalog.uploads[each].claims for each in catalog.current.values()}:
         if claims:
-            offered = _without(algorithms[claims].implementations, catalog)
-            algorithms[claims] = algorithms[claims].model_copy(update={"implementations": offered})
+            algorithms[claims] = own.algorithms[claims]
     for name, upload_id in sorted(current.items()):
         upload, renamed = catalog.uploads[upload_id], {"name": name}
         if upload.extension:
             extensions[name] = upload.extension.model_copy(update=renamed)
         if upload.algorithm:
             algorithms[name] = upload.algorithm.model_copy(update=renamed)
-        if upload.implementation and upload.claims:
+        # What it claims is the built-in algorithm, and not an older upload of that name.
+        if (
+            upload.implementation
+            and upload.claims
+            and not _is_an_algorithm(catalog, current.get(upload.claims))
+        ):
             claimed = algorithms[upload.claims]
             offered = claimed.implementations | {name: upload.implementation.model_copy(update=renamed)}
             algorithms[claimed.name] = claimed.model_copy(update={"implementations": offered})
@@ -47,7 +53,7 @@ def pinned_to(catalog: Catalog, point: PointInputs) -> Catalog:
     """The catalog in which the point's names mean what they meant when it was made."""
     if gone := [each for each in point.uploads if each not in catalog.uploads]:
         raise InputError(f"the upload {gone[0]} {_GONE}")
-    if point.uploads:
+    if point.uploads or not catalog.shelf.built_in.isdisjoint(catalog.current):
         catalog = with_uploads(catalog, {each.partition("@")[0]: each for each in point.uploads})
     technology = technology_of(catalog, point)
     if technology and technology.version:
@@ -72,6 +78,14 @@ def uploads_behind(catalog: Catalog, names: Iterable[str]) -> tuple[str, ...]:
     return tuple(catalog.current[name] for name in dict.fromkeys(names) if name in catalog.current)
 
 
-def _without(entries: Mapping[str, T], catalog: Catalog) -> dict[str, T]:
-    """Less what the catalog's uploads have put there."""
-    return {name: each for name, each in entries.items() if name not in catalog.current}
+def _without(entries: Mapping[str, T], catalog: Catalog, own: Mapping[str, T]) -> dict[str, T]:
+    """Less what the catalog's uploads have put there. What is built in comes back, if one had hidden it."""
+    return {
+        name: own[name] if name in catalog.current else each
+        for name, each in entries.items()
+        if name in own or name not in catalog.current
+    }
+
+
+def _is_an_algorithm(catalog: Catalog, upload_id: str | None) -> bool:
+    return upload_id is not None and catalog.uploads[upload_id].algorithm is not None

@@ -101,7 +101,7 @@ def unpack(packed: Mapping[str, bytes]) -> list[tuple[Upload, Files]]:
     for (upload_id, kind, claims), pairs in groups.items():
         files = gather(pairs)
         upload = store.describe(
-            kind, upload_id.partition("@")[0], files, None if claims == _NO_CLAIM else claims
+            kind, upload_id.partition("@")[0], files, None if claims == _NO_CLAIM else claims, archived=True
         )
         if upload.id != upload_id:
             raise InputError(f"the files of {upload_id[:80]} in the archive have been changed")

@@ -13,7 +13,7 @@ import tempfile
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -31,19 +31,30 @@ from ibex_dse.settings import Settings
 
 _log = logging.getLogger(__name__)
 
+_KEYWORDS = ("all", "none")
 _OF_MACHINE, _OF_USERS, _FILES = "upload.json", "users.json", "files"
 
 
-def is_built_in(name: str) -> bool:
+@cache
+def built_in_names() -> frozenset[str]:
     names = built_in()
     implementations = (each for algorithm in names.algorithms.values() for each in algorithm.implementations)
-    return find(name, ["all", "none", *names.extensions, *names.algorithms, *implementations]) is not None
+    return frozenset([*names.extensions, *names.algorithms, *implementations])
 
 
-def describe(kind: Kind, name: str, files: Files, claims: str | None = None) -> Upload:
-    """Checks an upload and works out what it offers, storing nothing."""
+def is_built_in(name: str) -> bool:
+    return find(name, [*_KEYWORDS, *built_in_names()]) is not None
+
+
+def describe(
+    kind: Kind, name: str, files: Files, claims: str | None = None, *, archived: bool = False
+) -> Upload:
+    """Checks an upload and works out what it offers, storing nothing.
+
+    One from an archive may have had its name since before that was built in.
+    """
     name = name_for(name)
-    if is_built_in(name):
+    if find(name, _KEYWORDS) or (is_built_in(name) and not archived):
         raise InputError(f"{name} is a built-in name: choose another", "name")
     if claims and kind == "extension":
         raise InputError("only firmware can claim an algorithm", "algorithm")
