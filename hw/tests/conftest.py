@@ -10,7 +10,7 @@ from hw.tests.program import Program
 from tests.support.rtl import run_elf, simulator
 
 TIMER_INTERRUPT = 0x80000007
-EVERY_MNEMONIC = "rv32imc_zicsr_zbb_zbkb_zkne_zknd"
+EVERY_MNEMONIC = "rv32imc_zicsr_zbb_zbc_zbkb_zbkc_zbkx_zkne_zknd_zknh_zksh"
 
 
 @pytest.fixture

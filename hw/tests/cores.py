@@ -9,7 +9,7 @@ from ibex_dse.domain.extension import ExtensionUse
 from ibex_dse.planning.cores import hardware, make_core
 from ibex_dse.settings import Settings
 
-SCALAR = ("zbkb", "zkne", "zknd", "xascon")
+SCALAR = ("zbkb", "zbkc", "zbkx", "zkne", "zknd", "zknh", "xascon")
 SCRATCHPAD = 0x50000
 MEMORIES = ({}, {"wait_states": 1}, {"wait_states": 3}, {"wait_states": 3, "jitter_seed": 7})
 
@@ -39,10 +39,10 @@ def with_fixtures(built):
 
 
 def three_stage_seams():
-    changes = {"xasconp.rounds_per_cycle": 3, "zbkb.rotate_cycles": 2}
-    return with_fixtures(core("maxperf", ["zbkb", "zknd", "xasconp"], changes))
+    changes = {"xasconp.rounds_per_cycle": 3, "zbkb.rotate_cycles": 2, "zbkc.cycles": 4}
+    return with_fixtures(core("maxperf", ["zbkb", "zbkc", "zknd", "xasconp"], changes))
 
 
 def lockstep_seams():
-    """Two stages, with Ibex's own bit manipulation in place of Zbkb."""
+    """Two stages, with Ibex's own bit manipulation in place of Zbkb, Zbkc and Zbkx."""
     return with_fixtures(core("small", ["zkne", "xasconp"], {"SecureIbex": True, "RV32B": "otearlgrey"}))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 WORD = 2**32 - 1
-CORNERS = (0, 1, 31, 32, 0x80, 0xFFFF, 0x7FFFFFFF, 0x80000000, 0xAAAAAAAA, 0x01234567, WORD)
+CORNERS = (0, 1, 31, 32, 0x80, 0xFFFF, 0x7FFFFFFF, 0x80000000, 0xAAAAAAAA, 0x01234567, 0x00010203, WORD)
 
 
 def ror(x, n, width=32):
@@ -46,6 +46,36 @@ def aes32(box, factors):
         return a ^ ror(int.from_bytes(bytes(gf_multiply(byte, f) for f in factors), "little"), -8 * bs)
 
     return compute
+
+
+def carry_less_product(a, b):
+    product = 0
+    for i in range(32):
+        product ^= (a << i) * (b >> i & 1)
+    return product
+
+
+def crossbar(bits):
+    def compute(table, indices):
+        entry = 2**bits - 1
+        return sum((table >> bits * (indices >> at & entry) & entry) << at for at in range(0, 32, bits))
+
+    return compute
+
+
+def sha2_sigma(width, first, second, third, *, shifts=False):
+    """A function of FIPS 180-4, whose last term is a shift or a rotation."""
+    return lambda x: (
+        ror(x, first, width) ^ ror(x, second, width) ^ (x >> third if shifts else ror(x, third, width))
+    )
+
+
+def low_half(function):
+    return lambda low, high: function(high << 32 | low)
+
+
+def high_half(function):
+    return lambda high, low: function(high << 32 | low) >> 32
 
 
 ASCON_SBOX = bytes.fromhex("040b1f141a1509021b0508121d03061c1e13070e000d1118100c0119160a0f17")
@@ -115,6 +145,23 @@ EXTENSIONS = {
         **_unary("brev8", lambda a: permute(a, lambda i: i // 8 * 8 + 7 - i % 8)),
         **_unary("zip", lambda a: permute(a, lambda i: i // 2 + i % 2 * 16)),
         **_unary("unzip", lambda a: permute(a, lambda i: i % 16 * 2 + i // 16)),
+    },
+    "zbkc": {
+        **_binary("clmul", carry_less_product),
+        **_binary("clmulh", lambda a, b: carry_less_product(a, b) >> 32),
+    },
+    "zbkx": _binary("xperm4", crossbar(4)) | _binary("xperm8", crossbar(8)),
+    "zknh": {
+        **_unary("sha256sum0", sha2_sigma(32, 2, 13, 22)),
+        **_unary("sha256sum1", sha2_sigma(32, 6, 11, 25)),
+        **_unary("sha256sig0", sha2_sigma(32, 7, 18, 3, shifts=True)),
+        **_unary("sha256sig1", sha2_sigma(32, 17, 19, 10, shifts=True)),
+        **_binary("sha512sum0r", low_half(sha2_sigma(64, 28, 34, 39))),
+        **_binary("sha512sum1r", low_half(sha2_sigma(64, 14, 18, 41))),
+        **_binary("sha512sig0l", low_half(sha2_sigma(64, 1, 8, 7, shifts=True))),
+        **_binary("sha512sig0h", high_half(sha2_sigma(64, 1, 8, 7, shifts=True))),
+        **_binary("sha512sig1l", low_half(sha2_sigma(64, 19, 61, 6, shifts=True))),
+        **_binary("sha512sig1h", high_half(sha2_sigma(64, 19, 61, 6, shifts=True))),
     },
     "xascon": _sigma("ascon.sigma.lo", 0) | _sigma("ascon.sigma.hi", 1),
     "zkne": _aes("aes32esi", SBOX, (1, 0, 0, 0)) | _aes("aes32esmi", SBOX, (2, 1, 1, 3)),

@@ -29,8 +29,8 @@ def test_dependent_instructions_loads_and_wait_states(check, preset, interrupts)
     check(core(preset, SCALAR), program, MEMORIES, interrupts=interrupts)
 
 
-def test_two_cycle_rotates_meet_hazards_and_interrupts(check):
-    program = hazard_program(isa.ops_of(["zbkb"]), list(isa.MULTIPLY.values()), seed=3)
+def test_instructions_of_several_cycles_meet_hazards_and_interrupts(check):
+    program = hazard_program(isa.ops_of(["zbkb", "zbkc"]), list(isa.MULTIPLY.values()), seed=3)
     check(three_stage_seams(), program, MEMORIES, interrupts=True)
 
 
@@ -46,14 +46,19 @@ def test_only_rotates_slow_down_with_their_parameter(cycles_of):
     assert cycles == {name: 2 if name in {"ror", "rol", "rori"} else 1 for name in ops}
 
 
+def test_a_carry_less_product_takes_the_cycles_of_its_parameter(cycles_of):
+    lines = [op.text(5, 5, 6, 0) for op in isa.ops_of(["zbkc"])]
+    assert [cycles_of(three_stage_seams(), [line]) for line in lines] == [4, 4]
+
+
 @pytest.mark.parametrize(
     ("built", "present"),
     [
         pytest.param(lambda: core("small"), [], id="none"),
         pytest.param(lambda: core("small", ["zbkb"]), ["zbkb"], id="zbkb"),
         pytest.param(lambda: core("small", ["xascon"]), ["xascon"], id="xascon"),
-        pytest.param(three_stage_seams, ["zbkb", "zknd"], id="zknd-without-zkne"),
-        pytest.param(lockstep_seams, ["zbkb", "zkne"], id="zkne-and-zbkb-from-rv32b"),
+        pytest.param(three_stage_seams, ["zbkb", "zbkc", "zknd"], id="zknd-without-zkne"),
+        pytest.param(lockstep_seams, ["zbkb", "zbkc", "zbkx", "zkne"], id="zkne-and-the-rest-from-rv32b"),
     ],
 )
 def test_a_core_has_only_its_own_instructions(check, built, present):
@@ -75,8 +80,18 @@ def test_neighbouring_encodings_stay_illegal(check):
     other_sigmas = [f".insn r 0x2b, 7, {n}, x5, x6, x7" for n in range(128) if n % 32 > 4 or n >= 64]
     other_functions = [f".insn r 0x2b, {n}, 0, x5, x6, x7" for n in range(7)]
     wide_rotate = ".insn i 0x13, 5, x5, x6, 0x620"
+    beside_zkn = ["clmulr x5, x6, x7", ".insn r 0x33, 6, 0x14, x5, x6, x7", "sm3p0 x5, x6"]
+    beside_zkn += [f".insn i 0x13, 1, x5, x6, {n}" for n in range(0x104, 0x108)]  # SHA-512 for RV64
+    beside_zkn += [f".insn r 0x33, 0, {n}, x5, x6, x7" for n in (0x2C, 0x2D)]
     program = Program()
-    for line in [*rest_of_zbb, *other_sigmas, *other_functions, wide_rotate, ascon_p_text(0xF0, 1, False)]:
+    for line in [
+        *rest_of_zbb,
+        *beside_zkn,
+        *other_sigmas,
+        *other_functions,
+        wide_rotate,
+        ascon_p_text(0xF0, 1, False),
+    ]:
         program.trap(line, ILLEGAL_INSTRUCTION)
     program.store_all()
     check(core("small", SCALAR), program)

@@ -31,7 +31,7 @@ def test_micro_is_small_with_16_registers_and_no_multiplier():
 
 def test_standard_encodings_are_the_ratified_ones(catalog, shared):
     listed = json.loads((shared / "vectors/riscv/rv32-scalar-crypto.json").read_text())["instructions"]
-    for name in ("zbkb", "zkne", "zknd"):
+    for name in ("zbkb", "zbkc", "zbkx", "zkne", "zknd", "zknh"):
         ours = {
             i.mnemonic: (i.match, i.mask, list(i.operands)) for i in catalog.extensions[name].instructions
         }

@@ -129,7 +129,7 @@ def test_other_cores(settings, core, implementation):
         algorithm="ascon-128",
         implementation=implementation,
         core=core,
-        extensions=[["zbkb", "xascon", "zkne", "zknd"]],
+        extensions=[["zbkb", "zbkc", "zbkx", "zkne", "zknd", "zknh", "xascon"]],
     )
 
 

@@ -29,6 +29,9 @@ def test_it_runs_every_implementation(evaluate, catalog, exhaustive):
         ("qarma-64", "xqarma-full"),
         ("qarma-64", "xqarma-blocks"),
         ("aes-128", "zkne-zknd"),
+        ("aes-128-gcm", "zbkb-zbkc-zkne"),
+        ("sha-512", "zknh"),
+        ("qarma-64", "zbkx"),
         ("idea", "portable"),
     ],
 )

@@ -16,7 +16,7 @@ PUBLISHED = Inputs(
     rounds=6,
 )
 CIPHERTEXT = bytes.fromhex("a512dd1e4e3ec582")
-IMPLEMENTATIONS = ["xqarma-full", "xqarma-blocks", "xqarma-blocks-kremer", "tuned", "reference"]
+IMPLEMENTATIONS = ["xqarma-full", "xqarma-blocks", "xqarma-blocks-kremer", "zbkx", "tuned", "reference"]
 SOME_BLOCKS = {"xqarma-blocks.sbox": False, "xqarma-blocks.shuffle": False}
 
 

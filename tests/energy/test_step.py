@@ -23,7 +23,7 @@ from tests.support.rtl import scratch_context
 pytestmark = pytest.mark.slow
 
 CALL = {"algorithm": "ascon-128", "implementation": "rv32i", "workload": "zigbee"}
-ALL_EXTENSIONS = ["zbkb", "xascon", "zkne", "zknd"]
+ALL_EXTENSIONS = ["zbkb", "zbkc", "zbkx", "zkne", "zknd", "zknh", "xascon"]
 
 
 @pytest.fixture(scope="module")

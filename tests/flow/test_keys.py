@@ -89,7 +89,7 @@ def changed_by(tmp_path_factory):
         ("flow/gates/cover.py", {"activity"}),  # three imports away from the step
         ("flow/power/sums.py", {"energy"}),
         ("flow/power/prices.py", {"activity", "energy"}),  # the sample is sized by energy
-        ("flow/simulation/faults.py", {"simulate", "kat", "trace", "activity", "operands"}),
+        ("flow/simulation/faults.py", {"simulate", "kat", "choose", "trace", "activity", "operands"}),
     ],
 )
 def test_editing_a_module_changes_the_keys_of_the_steps_that_import_it(changed_by, files, kinds):
@@ -100,12 +100,13 @@ def test_editing_a_module_changes_the_keys_of_the_steps_that_import_it(changed_b
     ("module", "readers"),
     [
         ("lint", {"verilate", "operands"}),
-        ("verilate", {"operands", "kat", "simulate", "trace", "activity"}),
-        ("compile", {"kat", "simulate", "trace", "activity"}),
-        ("reference", {"kat", "simulate", "trace", "activity"}),
+        ("verilate", {"operands", "choose", "kat", "simulate", "trace", "activity"}),
+        ("compile", {"compile_clang", "choose", "kat", "simulate", "trace", "activity"}),
+        ("reference", {"choose", "kat", "simulate", "trace", "activity"}),
         ("operands", set()),
-        ("kat", set()),
-        ("simulate", {"kat", "trace", "activity"}),
+        ("kat", {"choose"}),
+        ("choose", set()),
+        ("simulate", {"choose", "kat", "trace", "activity"}),
         ("trace", set()),
         ("synthesise", {"timing", "activity", "energy", *LAYOUT_KINDS}),
         ("timing", {"signoff", "fmax_search", "activity", "energy"}),

@@ -10,7 +10,7 @@ from ibex_dse.catalog.uploads import local
 from ibex_dse.cli import new
 from ibex_dse.domain.errors import InputError
 from ibex_dse.planning.cores import make_core, why_unbuildable
-from ibex_dse.planning.plan.simulation import compile_spec
+from ibex_dse.planning.plan.builds import compile_spec
 from tests.support.own_extension import upload
 from tests.support.rtl import one_point
 

@@ -10,7 +10,7 @@ from ibex_dse.domain.steps.operands import OperandsSpec
 from ibex_dse.flow.local import run_steps
 from ibex_dse.flow.toolchain import detect
 from ibex_dse.planning.cores import make_core
-from ibex_dse.planning.plan import simulation
+from ibex_dse.planning.plan import builds, simulation
 from ibex_dse.planning.plan.builder import PlanBuilder
 from ibex_dse.planning.plan.vetting import plan_lint
 from tests.support.own_extension import template, upload, with_lines
@@ -121,7 +121,7 @@ def program(run, home):
         point = one_point(home, algorithm="program", extensions=[[extension]])
 
         def add(builder, catalog):
-            builder.add("compile", simulation.compile_spec(catalog, point), "program")
+            builder.add("compile", builds.compile_spec(catalog, point), "program")
             builder.add("simulate", simulation.simulate_spec(catalog, point), "", ["verilate", "compile"])
 
         return run(add)

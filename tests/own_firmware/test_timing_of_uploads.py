@@ -54,8 +54,9 @@ def test_an_early_exit_from_a_tag_check_is_named(measure):
     assert codes(report) == ["timing-leak", "timing-varies"]
     evidence = report.timing_evidence
     assert (evidence.cycles.varies, evidence.refused_cycles.varies) == (False, True)
-    (finding,) = evidence.findings
-    assert (finding.kind, finding.function, finding.secrets) == ("branch", "memcmp", ("key",))
+    by_words, finding = evidence.findings
+    for each in (by_words, finding):
+        assert (each.kind, each.function, each.secrets) == ("branch", "memcmp", ("key",))
     assert [each.function for each in evidence.tag_verdicts] == ["crypto_aead_decrypt"]
     line = next(number for number, text in enumerate(lwc.CIPHER.splitlines(), 1) if EARLY_EXIT in text)
     assert [str(place) for place in finding.called_from] == [f"crypto_aead_decrypt (encrypt.c:{line})"]

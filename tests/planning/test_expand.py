@@ -78,7 +78,7 @@ def test_different_work_never_shares_a_label(expanded):
     [
         ({"algorithm": "ascon-129"}, "algorithm", "Did you mean ascon-128"),
         ({"core": "smal"}, "core", "Did you mean small"),
-        ({"extensions": ["zbk"]}, "extensions", "Did you mean zbkb"),
+        ({"extensions": ["zbk"]}, "extensions", "Did you mean zbkx, zbkc or zbkb"),
         ({"workload": "zigby"}, "workload", "Did you mean zigbee"),
         ({"implementation": "portble"}, "implementation", "Did you mean portable"),
         ({"operation": "encript"}, "operation", "Did you mean encrypt"),

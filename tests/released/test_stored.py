@@ -94,7 +94,8 @@ def test_the_same_sweeps_add_no_point_where_the_method_is_the_same(opened, name,
     log_in(opened, owner)
     request.addfinalizer(lambda: log_in(opened, "ada"))
     study = STUDIES[name]
-    for sweeps in (LAST.study(name), opened.api.get(f"{study}/study.toml").content):
+    as_then = LAST.study(name).replace(b"[[sweep]]", b'[[sweep]]\ncompiler_defaults = "stock"')
+    for sweeps in (as_then, opened.api.get(f"{study}/study.toml").content):
         counts = send(opened, f"{study}/sweeps", content=sweeps)["counts"]
         assert counts == LAST.recorded["answers"][study]["counts"]
 
@@ -171,7 +172,9 @@ def test_the_releases_command_and_todays_measure_the_same_point(working, ibex_ds
         # A command may give the figures of a memory in place of its name.
         figures = ("read_fj_per_bit", "write_fj_per_bit")
         expected["memory_energy"] = saved["memory_energy"] and {k: saved["memory_energy"][k] for k in figures}
-        for command in {saved["command"], working.get(f"/points/{saved['id']}")["command"]}:
+        # Uploaded C has other options by default now, and the changelog gives this way to the old ones.
+        as_then = saved["command"] + (" --compiler-defaults stock" if name == "own" else "")
+        for command in {as_then, working.get(f"/points/{saved['id']}")["command"]}:
             done = ibex_dse(*shlex.split(command)[1:], "--json", "--jobs", "1")
             assert done.returncode == (0 if saved["status"] == "done" else 1), (command, done.stderr)
             (point,) = json.loads(done.stdout)

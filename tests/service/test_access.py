@@ -70,6 +70,7 @@ ROUTES = {
     "set_budget": (CHANGE, {"points": 9}),
     "export_points": (READ, {"point_ids": [2]}),
     **dict.fromkeys(("duplicate_study", "measure_study_again"), (COPY, None)),
+    "build_best": (CHANGE, {"point_ids": [2]}),
     "map_for_speed": (CHANGE, {"point_ids": [2]}),
     "update_study": (CHANGE, {"notes": "seen"}),
     **dict.fromkeys(("preview_sweeps", "add_sweeps"), (CHANGE, STUDY)),

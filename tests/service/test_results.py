@@ -151,6 +151,25 @@ def test_a_trace_is_added_on_request_and_leaves_the_result_alone(api, real_worke
     assert get(api, f"{study}/points")["items"] == [point]
 
 
+def test_the_best_build_is_added_to_a_study_and_is_the_one_that_is_traced(api, real_worker):
+    study = submit(api, implementation="rv32i-size")
+    real_worker.run_all()
+    (usual,) = get(api, f"{study}/points")["items"]
+    for added in (1, 0):
+        reply = api.post("/best-builds", json={"point_ids": [usual["id"]]}).json()
+        assert sum(reply["added"].values()) == added
+    real_worker.run_all()
+    _, best = get(api, f"{study}/points")["items"]
+    assert (best["optimisation"], best["build"]["goal"]) == ("best", "smallest")
+    assert best["metrics"]["memory_bytes"] <= usual["metrics"]["memory_bytes"]
+    assert best["build"]["options"] in api.get(f"{study}/export.csv").text
+
+    assert api.post(f"/points/{best['id']}/trace", json={"cycles": 50}).status_code == 202
+    steps = steps_of(api, best["id"])
+    assert steps["trace:compile"]["key"] == steps["compile"]["key"]
+    assert real_worker.claim().key == steps["trace:verilate"]["key"]
+
+
 def test_an_archive_is_imported_run_again_and_compared(api, real_worker):
     study = submit(api, workload=sizes(1, 2))
     real_worker.run_all()

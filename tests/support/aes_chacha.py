@@ -6,7 +6,7 @@ from dataclasses import replace
 from ibex_dse import assets
 from ibex_dse.domain.inputs import Inputs
 
-EXTENSIONS = ["zbkb", "xascon", "zkne", "zknd"]
+EXTENSIONS = ["zbkb", "zbkc", "zbkx", "zkne", "zknd", "zknh", "xascon"]
 
 
 def implementations(family):

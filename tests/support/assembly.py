@@ -1,6 +1,6 @@
 """Small pieces of test firmware, and the extensions with which the tests share the larger cores."""
 
-SHARED_EXTENSIONS = "zbkb,xascon,zkne,zknd"
+SHARED_EXTENSIONS = "zbkb,zbkc,zbkx,zkne,zknd,zknh,xascon"
 
 
 def function(body, name="subject", ending="li a0, 0; ret"):

@@ -23,7 +23,7 @@ from ibex_dse.flow.simulation.testbench import Job, Options, run_jobs
 from ibex_dse.flow.step import Context
 from ibex_dse.planning.cores import make_core
 from ibex_dse.planning.expand import expand
-from ibex_dse.planning.plan import simulation
+from ibex_dse.planning.plan import builds, simulation
 from ibex_dse.planning.plan.builder import PlanBuilder
 
 _BARE_SCRIPT = """
@@ -74,7 +74,7 @@ def check_calls(settings, cases, **sweep):
     built = build_steps(
         settings,
         verilate=simulation.verilate_spec(catalog, point.ibex),
-        compile=simulation.compile_spec(catalog, point),
+        compile=builds.compile_spec(catalog, point),
     )
     cases = [reference.Case(*c) if isinstance(c, tuple) else reference.make_case(spec, c) for c in cases]
     assert cases

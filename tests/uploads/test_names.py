@@ -4,11 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ibex_dse.catalog.catalog import load_catalog
-from ibex_dse.catalog.uploads import local
+from ibex_dse.catalog.catalog import catalog_with, load_catalog
+from ibex_dse.catalog.shelf import Shelf
+from ibex_dse.catalog.uploads import local, store
 from ibex_dse.catalog.uploads.naming import name_for, name_from_path
 from ibex_dse.domain.study_file import validate_study
+from ibex_dse.flow.toolchain import detect
 from ibex_dse.planning.expand import expand
+from ibex_dse.planning.plan.point import plan
 
 
 @pytest.fixture
@@ -87,3 +90,39 @@ def test_the_packages_whose_folders_clashed_are_both_taken(home, shared):
     uploads = [local.add_paths(home, [case / path]) for path in ("first/opt_32", "second/opt32")]
     assert load_catalog(home).current == {each.name: each.id for each in uploads}
     assert len(uploads) == len(load_catalog(home).current)
+
+
+def stored_before_its_name_was_built_in(home, name, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(store, "is_built_in", lambda name: False)
+        return local.add_paths(home, folder_with(home.home.parent / name, 1), name=name)
+
+
+def uploads_of(catalog, algorithm):
+    (point,) = expand(
+        catalog, validate_study({"sweep": {"algorithm": algorithm, "measure": "cycles"}})
+    ).points
+    assert plan(catalog, point, detect())["compile"].spec["uploaded"] == bool(point.uploads)
+    return point.uploads
+
+
+def test_an_upload_keeps_a_name_that_has_since_become_built_in_for_its_owner_alone(home, monkeypatch):
+    exact = stored_before_its_name_was_built_in(home, "shake128", monkeypatch)
+    alike = stored_before_its_name_was_built_in(home, "sha256", monkeypatch)
+    own = load_catalog(home)
+    assert uploads_of(own, "shake128") == (exact.id,)
+    assert (uploads_of(own, "sha256"), uploads_of(own, "sha-256")) == ((alike.id,), ())
+
+    for shared in (False, True):
+        holdings = [each.model_copy(update={"owner": "ada", "shared": shared}) for each in own.shelf.holdings]
+        others = catalog_with(home, Shelf(viewer="bo", holdings=holdings))
+        assert uploads_of(others, "shake128") == uploads_of(others, "sha256") == ()
+    assert uploads_of(others, "ada/shake128") == (exact.id,)
+
+
+def test_an_archive_with_such_an_upload_opens_and_leaves_the_name_built_in(home, monkeypatch, tmp_path):
+    upload = stored_before_its_name_was_built_in(home, "shake128", monkeypatch)
+    elsewhere = home.model_copy(update={"home": tmp_path / "elsewhere"})
+    local.add_from_archive(elsewhere, local.pack(home, [upload.id]))
+    assert uploads_of(load_catalog(elsewhere), "shake128") == ()
+    assert uploads_of(load_catalog(elsewhere), upload.id) == (upload.id,)

@@ -9,7 +9,10 @@ from ibex_dse.domain.parameter import Parameter, Requirement
 from ibex_dse.domain.values import Frozen, Identifier, Scalar, Source
 from ibex_dse.domain.workload import MAX_DATA_BYTES
 
-Optimisation = Literal["O0", "O1", "O2", "O3", "Os"]
+Level = Literal["O0", "O1", "O2", "O3", "Os"]
+Optimisation = Literal[Level, "best", "fastest", "smallest"]
+"""A level, or a choice among several builds."""
+Compiler = Literal["gcc", "clang"]
 ProgramKind = Literal["source", "elf"]
 
 
@@ -115,6 +118,8 @@ class Implementation(Frozen):
     """Further sources, from the Ibex package."""
     defines: dict[str, Scalar] = {}
     optimisation: Optimisation = "O2"
+    stock_options: bool = False
+    """It is built as its paper built it: without our options for Ibex, and our string routines."""
     compressed: bool = True
     flags: tuple[str, ...] = ()
     options: dict[str, Parameter] = {}

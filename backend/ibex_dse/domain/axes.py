@@ -10,8 +10,9 @@ module, since all that a step imports enters its cache key.
 
 from typing import Annotated, Literal, get_args
 
-from ibex_dse.domain.algorithm import Optimisation
+from ibex_dse.domain.algorithm import Compiler, Level, Optimisation
 from ibex_dse.domain.axis import Axis, declared_in
+from ibex_dse.domain.compiler_options import CompilerDefaults, as_option_set
 from ibex_dse.domain.lenient import Many, Name
 from ibex_dse.domain.measure import Measure
 from ibex_dse.domain.requests import (
@@ -135,7 +136,7 @@ class Choices(Frozen):
         Optimisation | None,
         Axis(
             title="Optimisation",
-            help="GCC's level",
+            help="The compiler's level, or the best of several builds",
             role="design",
             layer="firmware",
             part="firmware",
@@ -147,13 +148,68 @@ class Choices(Frozen):
                 "O2": "For speed",
                 "O3": "For speed, with more unrolling and inlining",
                 "Os": "For size",
+                "best": "The fastest of several builds; the smallest if the firmware is built for size",
+                "fastest": "The fastest of several builds",
+                "smallest": "The smallest of several builds",
             },
             tidy=as_level,
             spellings=("optimization",),
             phrase="-{}",
-            texts={level: f"-{level}" for level in get_args(Optimisation)},
+            phrases={"best": "best build", "fastest": "fastest build", "smallest": "smallest build"},
+            texts={level: f"-{level}" for level in get_args(Level)},
         ),
     ]
+    compiler: Annotated[
+        Compiler | None,
+        Axis(
+            title="Compiler",
+            help="What builds the firmware's C",
+            role="design",
+            layer="firmware",
+            part="firmware",
+            default="gcc",
+            choices={
+                "gcc": "GCC",
+                "clang": "Clang, if a worker has it. It makes Zbkb's rotations from plain C",
+            },
+            spellings=("compilers",),
+            phrases={"gcc": "GCC", "clang": "Clang"},
+            texts={"gcc": "GCC", "clang": "Clang"},
+        ),
+    ] = "gcc"
+    compiler_flags: Annotated[
+        str | None,
+        Axis(
+            title="Compiler flags",
+            help="Further options for one build, with spaces between them, such as -flto; or none",
+            role="design",
+            layer="firmware",
+            part="firmware",
+            default="",
+            otherwise="none",
+            tidy=as_option_set,
+            sweep_key="flags",
+            spellings=("compiler_flags",),
+        ),
+    ] = ""
+    """A point's `flags` are its caveats, so only a sweep calls this that."""
+    compiler_defaults: Annotated[
+        CompilerDefaults | None,
+        Axis(
+            title="Compiler defaults",
+            help="The options and memory routines that a build starts from",
+            role="design",
+            layer="firmware",
+            part="firmware",
+            default="ibex",
+            choices={
+                "ibex": "Those that suit Ibex. Firmware in a paper's style keeps that paper's",
+                "stock": "The toolchain's own, with which some C takes twice the cycles",
+            },
+            phrases={"ibex": "", "stock": "stock options"},
+            texts={"ibex": "for Ibex"},
+        ),
+    ] = "stock"
     compressed: Annotated[
         bool | None,
         Axis(
@@ -168,7 +224,8 @@ class Choices(Frozen):
             phrases={"true": "compressed", "false": "uncompressed"},
         ),
     ]
-    """This and `optimisation` are None for a device whose calls differ in them."""
+    """This and the four before it are None for a device whose calls differ in them. A prebuilt program has no
+    compiler, flags or defaults that we know of."""
     workload: Annotated[
         str,
         Axis(

@@ -31,6 +31,8 @@ FLAGS: dict[str, tuple[str, Severity]] = {
     "extension-unused": ("Unused extension", "notice"),
     "count-restarted": ("Count restarted", "notice"),
     "source-left-out": ("Source left out", "notice"),
+    "build-chosen": ("Chosen build", "notice"),
+    "build-failed": ("Another build failed", "notice"),
     "compiler-restrained": ("Compiler restrained", "notice"),
     "timing-no-verdict": ("No timing verdict", "notice"),
     "timing-no-dependence": ("No dependence found", "passed"),

@@ -4,7 +4,9 @@ from math import fsum
 
 from pydantic import Field
 
-from ibex_dse.domain.algorithm import Optimisation
+from ibex_dse.domain.algorithm import Compiler, Optimisation
+from ibex_dse.domain.build import Build
+from ibex_dse.domain.compiler_options import CompilerDefaults
 from ibex_dse.domain.requests import Span
 from ibex_dse.domain.scenario import Battery, Idle
 from ibex_dse.domain.values import Frozen, Scalar
@@ -18,6 +20,9 @@ class CallInputs(Frozen):
     implementation: str
     options: dict[str, Scalar]
     optimisation: Optimisation
+    compiler: Compiler | None = "gcc"
+    compiler_flags: str | None = ""
+    compiler_defaults: CompilerDefaults | None = "stock"
     compressed: bool
     workload: str
 
@@ -41,6 +46,7 @@ class Device(Frozen):
 
 
 class CallReport(CallInputs):
+    build: Build | None = None
     output_hex: str | None
     metrics: dict[str, int | float] = Field(description="Of one call, in the SRAM that the device needs")
 

@@ -2,6 +2,7 @@
 
 from typing import ClassVar, Literal
 
+from ibex_dse.domain.build import Build
 from ibex_dse.domain.call_tree import CallNode
 from ibex_dse.domain.flags import Flag
 from ibex_dse.domain.measure import Measure
@@ -43,6 +44,8 @@ class PointReport(PointInputs):
     """Where the estimate of wires and clock tree comes from."""
     sram_grown: bool = False
     """The default SRAM was too small for the firmware, and `sram_kib` is the size that holds it."""
+    build: Build | None = None
+    """Null for a device, whose calls each have one, for a prebuilt program, and in earlier results."""
     verification: Verification | None
     output_hex: str | None
     metrics: dict[str, int | float | None]

@@ -4,7 +4,8 @@ from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from pydantic import BeforeValidator, Field
 
-from ibex_dse.domain.algorithm import Optimisation
+from ibex_dse.domain.algorithm import Compiler, Optimisation
+from ibex_dse.domain.compiler_options import CompilerDefaults, as_option_set
 from ibex_dse.domain.lenient import Many, Name, NotBoolean, Request, one_of
 from ibex_dse.domain.requests import Assignments, WorkloadRequest, as_level
 
@@ -37,6 +38,9 @@ class CallRequest(Request):
     implementation: Name | None = None
     options: Assignments = {}
     optimisation: Annotated[Optimisation, BeforeValidator(as_level)] | None = None
+    compiler: Annotated[Compiler, one_of(get_args(Compiler), "compiler")] | None = None
+    flags: Annotated[Name, BeforeValidator(as_option_set)] | None = None
+    compiler_defaults: CompilerDefaults | None = None
     compressed: bool | None = None
 
     def as_axes(self) -> dict[str, Any]:

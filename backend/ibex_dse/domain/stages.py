@@ -20,6 +20,8 @@ _IN_FLOW_ORDER = (
     Stage(kind="lint", title="Checks your extension's source", priority=1, measure="cycles"),
     Stage(kind="verilate", title="Builds each core's simulator", priority=4, measure="cycles"),
     Stage(kind="compile", title="Builds the firmware", priority=3, measure="cycles"),
+    Stage(kind="compile_clang", title="Builds the firmware with Clang", priority=3, measure="cycles"),
+    Stage(kind="choose", title="Keeps the best of several builds", priority=2, measure="cycles"),
     Stage(kind="symbols", title="Finds the code that a device's calls share", priority=2, measure="cycles"),
     Stage(kind="reference", title="Builds your reference model", priority=3, measure="cycles"),
     Stage(kind="operands", title="Tests your extension against your model", priority=1, measure="cycles"),

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.catalog.resolving import resolved
 from ibex_dse.domain.algorithm import Algorithm
+from ibex_dse.domain.axes import PLAIN_AXES
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.names import find, fold
 from ibex_dse.domain.parts import Device, DeviceCall
@@ -35,7 +36,8 @@ OPERATION = "scenario"
 """What a device has for its operation."""
 
 _OF_THE_SCENARIO = ("algorithm", "operation", "workload")
-OF_A_CALL = (*_OF_THE_SCENARIO, "implementation", "options", "optimisation", "compressed")
+_OF_A_BUILD = [axis for axis in PLAIN_AXES.values() if axis.part == "firmware"]
+OF_A_CALL = (*_OF_THE_SCENARIO, "implementation", "options", *(axis.key for axis in _OF_A_BUILD))
 """The keys of a sweep that a call may state."""
 
 _CALL_FIELDS = DeviceCall.model_fields.keys() - {"per_second"}
@@ -125,12 +127,14 @@ def _with_algorithms(sweep: Sweep, calls: Iterable[CallRequest]) -> Sweep:
 
 def _firmware_choices(catalog: Catalog, sweep: Sweep, scenario: Scenario) -> Iterator[dict[str, Any]]:
     names = implementation_names(catalog, sweep, scenario) if wants_all(sweep) else sweep.implementation
-    axes = {
+    axes: dict[str, Sequence[Any]] = {
         "implementation": names or [None],
         "options": assignments(sweep.options),
-        "optimisation": sweep.optimisation or [None],
-        "compressed": sweep.compressed or [None],
     }
+    for axis in _OF_A_BUILD:
+        axes[axis.key] = [
+            None if each == axis.default else each for each in getattr(sweep, axis.key) or [None]
+        ]
     for values in product(*axes.values()):
         yield {key: value for key, value in zip(axes, values, strict=True) if value not in (None, {})}
 
@@ -138,7 +142,8 @@ def _firmware_choices(catalog: Catalog, sweep: Sweep, scenario: Scenario) -> Ite
 def _call_points(
     catalog: Catalog, sweep: Sweep, asked: dict[str, Any], call: CallRequest, reasons: Reasons
 ) -> Iterator[Point]:
-    axes = {key: (asked[key],) if key in asked else None for key in OF_A_CALL} | call.as_axes()
+    axes = dict.fromkeys(OF_A_CALL) | {axis.key: axis.in_sweep(axis.default) for axis in _OF_A_BUILD}
+    axes |= {key: (value,) for key, value in asked.items()} | call.as_axes()
     own = {fold(name) for name in call.options}
     options = {name: (value,) for name, value in asked.get("options", {}).items() if fold(name) not in own}
     for own_catalog, bare in resolved(
@@ -181,8 +186,7 @@ def _device(scenario: Scenario, points: Sequence[Point], asked: dict[str, Any]) 
             "operation": OPERATION,
             "implementation": _joined([call.implementation for call in calls]),
             "options": {name: values.pop() for name, values in options.items() if len(values) == 1},
-            "optimisation": _shared(call.optimisation for call in calls),
-            "compressed": _shared(call.compressed for call in calls),
+            **{axis.name: _shared(getattr(call, axis.name) for call in calls) for axis in _OF_A_BUILD},
             "workload": _label(device),
             "workload_preset": None,
             "workload_variant": "",

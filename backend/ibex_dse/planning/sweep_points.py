@@ -17,6 +17,7 @@ from ibex_dse.domain.study import Sweep
 from ibex_dse.domain.values import Scalar
 from ibex_dse.domain.workload import Workload
 from ibex_dse.planning.combinations import combinations
+from ibex_dse.planning.compilers import compiler_settings
 from ibex_dse.planning.cores import make_core, settable, why_unbuildable, why_unrunnable
 from ibex_dse.planning.targets import targets
 from ibex_dse.planning.workloads import as_request, workloads
@@ -41,7 +42,9 @@ def points_of(catalog: Catalog, sweep: Sweep, reasons: Reasons) -> Iterator[Poin
             for core in cores:
                 for implementation in _implementations(catalog, sweep, core, algorithm, operation, reasons):
                     sizes = _own_sizes(algorithm, operation, implementation, request)
-                    groups[tuple(sizes.items())] += _builds(sweep, core, implementation)
+                    groups[tuple(sizes.items())] += _builds(
+                        sweep, core, algorithm, operation, implementation, reasons
+                    )
             calls = (
                 (settings | workload, builds)
                 for defaults, builds in (groups or {(): []}).items()
@@ -197,7 +200,14 @@ def _implementations(
     return runnable
 
 
-def _builds(sweep: Sweep, core: Core, implementation: Implementation) -> Iterator[dict[str, Any]]:
+def _builds(
+    sweep: Sweep,
+    core: Core,
+    algorithm: Algorithm,
+    operation: str,
+    implementation: Implementation,
+    reasons: Reasons,
+) -> Iterator[dict[str, Any]]:
     own = implementation.options
     try:
         axes = {name: (option.default,) for name, option in own.items()} | {
@@ -207,8 +217,9 @@ def _builds(sweep: Sweep, core: Core, implementation: Implementation) -> Iterato
         }
     except InputError as error:
         raise error.within("options") from None
+    compiled = compiler_settings(sweep, algorithm, operation, implementation, reasons)
     for core_settings, options, build_settings in product(
-        combinations(sweep, "core"), assignments(axes), combinations(sweep, "firmware", implementation)
+        combinations(sweep, "core"), assignments(axes), compiled
     ):
         yield {
             "core": core.preset,

@@ -132,12 +132,13 @@ def match(earlier: Sequence[Row], reports: Sequence[PointReport]) -> dict[int, i
     """The earlier row of each report that has one.
 
     What is left over is matched again without its delays and memory, which a point has only with its
-    energy, and then without its firmware, which may have been renamed or built with other options.
+    energy; then without the compiler's defaults; and then without its firmware, which may have been renamed
+    or built with other options.
     """
     now = [_as_asked(input_cells(report)) for report in reports]
     before = [_as_asked(_with_absent_axes(row)) for row in earlier]
     pairs: dict[int, int] = {}
-    for ignored in ((), _WITH_ENERGY, (*_WITH_ENERGY, *_FIRMWARE)):
+    for ignored in ((), _WITH_ENERGY, (*_WITH_ENERGY, "compiler_defaults"), (*_WITH_ENERGY, *_FIRMWARE)):
         names = [name for name in _MATCHED if name not in ignored]
         taken = set(pairs.values())
         waiting: dict[tuple[str, ...], list[int]] = defaultdict(list)

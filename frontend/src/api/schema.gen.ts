@@ -320,6 +320,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/best-builds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["build_best"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/questions": {
         parameters: {
             query?: never;
@@ -1161,6 +1177,17 @@ export interface components {
             points: number | null;
             minutes: number | null;
         };
+        Build: {
+            options: string;
+            goal: ("fastest" | "smallest") | null;
+            trials: components["schemas"]["BuildTrial"][];
+        };
+        BuildTrial: {
+            options: string;
+            cycles: number | null;
+            memory_bytes: number | null;
+            error: string | null;
+        };
         Call: {
             function: string;
             arguments: ("output" | "key" | "nonce" | "tweak" | "ad" | "message" | "context" | "key_bytes" | "nonce_bytes" | "ad_bytes" | "message_bytes" | "tag_bytes" | "output_bytes" | "rounds")[];
@@ -1180,9 +1207,13 @@ export interface components {
             options: {
                 [key: string]: boolean | number | string;
             };
-            optimisation: "O0" | "O1" | "O2" | "O3" | "Os";
+            optimisation: "O0" | "O1" | "O2" | "O3" | "Os" | "best" | "fastest" | "smallest";
+            compiler: ("gcc" | "clang") | null;
+            compiler_flags: string | null;
+            compiler_defaults: ("ibex" | "stock") | null;
             compressed: boolean;
             workload: string;
+            build: components["schemas"]["Build"] | null;
             output_hex: string | null;
             metrics: {
                 [key: string]: number;
@@ -1197,7 +1228,10 @@ export interface components {
             options: {
                 [key: string]: (boolean | number | string)[];
             };
-            optimisation: ("O0" | "O1" | "O2" | "O3" | "Os") | null;
+            optimisation: ("O0" | "O1" | "O2" | "O3" | "Os" | "best" | "fastest" | "smallest") | null;
+            compiler: ("gcc" | "clang") | null;
+            flags: string | null;
+            compiler_defaults: ("ibex" | "stock") | null;
             compressed: boolean | null;
         };
         Catalog: {
@@ -1469,7 +1503,8 @@ export interface components {
             defines: {
                 [key: string]: boolean | number | string;
             };
-            optimisation: "O0" | "O1" | "O2" | "O3" | "Os";
+            optimisation: "O0" | "O1" | "O2" | "O3" | "Os" | "best" | "fastest" | "smallest";
+            stock_options: boolean;
             compressed: boolean;
             flags: string[];
             options: {
@@ -1778,7 +1813,10 @@ export interface components {
             options: {
                 [key: string]: boolean | number | string;
             };
-            optimisation: ("O0" | "O1" | "O2" | "O3" | "Os") | null;
+            optimisation: ("O0" | "O1" | "O2" | "O3" | "Os" | "best" | "fastest" | "smallest") | null;
+            compiler: ("gcc" | "clang") | null;
+            compiler_flags: string | null;
+            compiler_defaults: ("ibex" | "stock") | null;
             compressed: boolean | null;
             workload: string;
             alignment: number;
@@ -1817,6 +1855,7 @@ export interface components {
             method_version: number | null;
             wires: string | null;
             sram_grown: boolean;
+            build: components["schemas"]["Build"] | null;
             verification: ("model" | "known-answer" | "self-checked" | "unverified") | null;
             output_hex: string | null;
             metrics: {
@@ -2080,6 +2119,7 @@ export interface components {
                 [key: string]: string;
             };
             of_study?: components["schemas"]["Holding"][];
+            built_in?: string[];
         };
         Size: {
             choices: number[];
@@ -2150,7 +2190,10 @@ export interface components {
             options: {
                 [key: string]: boolean | number | string;
             };
-            optimisation: ("O0" | "O1" | "O2" | "O3" | "Os") | null;
+            optimisation: ("O0" | "O1" | "O2" | "O3" | "Os" | "best" | "fastest" | "smallest") | null;
+            compiler: ("gcc" | "clang") | null;
+            compiler_flags: string | null;
+            compiler_defaults: ("ibex" | "stock") | null;
             compressed: boolean | null;
             workload: string;
             alignment: number;
@@ -2189,6 +2232,7 @@ export interface components {
             method_version: number | null;
             wires: string | null;
             sram_grown: boolean;
+            build: components["schemas"]["Build"] | null;
             verification: ("model" | "known-answer" | "self-checked" | "unverified") | null;
             output_hex: string | null;
             metrics: {
@@ -2273,7 +2317,10 @@ export interface components {
             options: {
                 [key: string]: boolean | number | string;
             };
-            optimisation: ("O0" | "O1" | "O2" | "O3" | "Os") | null;
+            optimisation: ("O0" | "O1" | "O2" | "O3" | "Os" | "best" | "fastest" | "smallest") | null;
+            compiler: ("gcc" | "clang") | null;
+            compiler_flags: string | null;
+            compiler_defaults: ("ibex" | "stock") | null;
             compressed: boolean | null;
             workload: string;
             alignment: number;
@@ -2312,6 +2359,7 @@ export interface components {
             method_version: number | null;
             wires: string | null;
             sram_grown: boolean;
+            build: components["schemas"]["Build"] | null;
             verification: ("model" | "known-answer" | "self-checked" | "unverified") | null;
             output_hex: string | null;
             metrics: {
@@ -2400,7 +2448,10 @@ export interface components {
             options: {
                 [key: string]: (boolean | number | string)[];
             };
-            optimisation: ("O0" | "O1" | "O2" | "O3" | "Os")[] | null;
+            optimisation: ("O0" | "O1" | "O2" | "O3" | "Os" | "best" | "fastest" | "smallest")[] | null;
+            compiler: ("gcc" | "clang")[];
+            flags: string[];
+            compiler_defaults: ("ibex" | "stock")[];
             compressed: boolean[] | null;
             workload: (string | components["schemas"]["WorkloadRequest"])[] | null;
             alignment: number[];
@@ -2634,7 +2685,10 @@ export interface components {
             options?: {
                 [key: string]: (boolean | number | string)[] | (boolean | number | string);
             };
-            optimisation?: ("O0" | "O1" | "O2" | "O3" | "Os") | null;
+            optimisation?: ("O0" | "O1" | "O2" | "O3" | "Os" | "best" | "fastest" | "smallest") | null;
+            compiler?: ("gcc" | "clang") | null;
+            flags?: string | null;
+            compiler_defaults?: ("ibex" | "stock") | null;
             compressed?: boolean | null;
         };
         MemoryEnergyRequestInput: {
@@ -2689,7 +2743,10 @@ export interface components {
             options?: {
                 [key: string]: (boolean | number | string)[] | (boolean | number | string);
             };
-            optimisation?: ("O0" | "O1" | "O2" | "O3" | "Os")[] | ("O0" | "O1" | "O2" | "O3" | "Os") | null;
+            optimisation?: ("O0" | "O1" | "O2" | "O3" | "Os" | "best" | "fastest" | "smallest")[] | ("O0" | "O1" | "O2" | "O3" | "Os" | "best" | "fastest" | "smallest") | null;
+            compiler?: ("gcc" | "clang")[] | ("gcc" | "clang");
+            flags?: string[] | string;
+            compiler_defaults?: ("ibex" | "stock")[] | ("ibex" | "stock");
             compressed?: boolean[] | boolean | null;
             workload?: (string | components["schemas"]["WorkloadRequestInput"])[] | (string | components["schemas"]["WorkloadRequestInput"]) | null;
             alignment?: number[] | number;
@@ -4846,6 +4903,101 @@ export interface operations {
         };
     };
     map_for_speed: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Chosen"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Added"];
+                };
+            };
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    build_best: {
         parameters: {
             query?: never;
             header?: never;

@@ -11,6 +11,7 @@ const USUAL = {
   extensions: "",
   algorithm: "ascon-128",
   implementation: "rv32i",
+  compiler_defaults: "ibex",
   workload: "zigbee",
   technology: "osu018",
   clock_mhz: 50,

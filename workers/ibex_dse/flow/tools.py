@@ -67,8 +67,11 @@ def python_package(name: str, purpose: str, distribution: str) -> Tool:
     return Tool(name, purpose, f"pip install {distribution}, or run `make setup`", probe)
 
 
+PICOLIBC_HEADERS = Path("/usr/lib/picolibc/riscv64-unknown-elf/include")
+
+
 def _picolibc_version() -> str | None:
-    header = Path("/usr/lib/picolibc/riscv64-unknown-elf/include/picolibc.h")
+    header = PICOLIBC_HEADERS / "picolibc.h"
     match = re.search(r'PICOLIBC_VERSION_* +"([^"]+)"', header.read_text()) if header.is_file() else None
     return match[1] if match else None
 

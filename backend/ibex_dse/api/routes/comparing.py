@@ -48,6 +48,12 @@ def map_for_speed(wanted: Chosen, service: TheService, caller: TheCaller) -> Add
     return variants.map_for_speed(service, caller, wanted)
 
 
+@router.post("/best-builds", status_code=202)
+def build_best(wanted: Chosen, service: TheService, caller: TheCaller) -> Added:
+    """Adds to each point's study the same point with `optimisation = "best"`."""
+    return variants.build_best(service, caller, wanted)
+
+
 @router.get("/questions")
 def get_question(text: str, _caller: TheCaller) -> Question:
     """How a question is understood."""

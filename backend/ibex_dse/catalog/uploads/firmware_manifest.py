@@ -7,6 +7,7 @@ from pydantic import Field, ValidationError, field_validator
 
 from ibex_dse.catalog.uploads.files import Files
 from ibex_dse.domain.algorithm import Optimisation
+from ibex_dse.domain.compiler_options import require_allowed
 from ibex_dse.domain.complaints import input_error
 from ibex_dse.domain.documents import parse_manifest
 from ibex_dse.domain.errors import InputError
@@ -17,19 +18,6 @@ from ibex_dse.domain.values import Identifier, Scalar, matching
 
 MANIFEST = "implementation.toml"
 
-# Only options that shape the code. Others can load plug-ins, run programs or read files.
-_SWITCHES = (
-    "builtin common hosted freestanding inline inline-functions inline-small-functions ivopts jump-tables "
-    "omit-frame-pointer optimize-sibling-calls peel-loops rename-registers reorder-blocks schedule-insns "
-    "schedule-insns2 sched-pressure signed-char strict-aliasing tree-loop-distribute-patterns tree-reassoc "
-    "tree-ter unroll-all-loops unroll-loops unsigned-char unswitch-loops wrapv"
-)
-_ALLOWED = re.compile(
-    rf"-f(no-)?({'|'.join(_SWITCHES.split())})"
-    r"|-falign-(functions|jumps|loops|labels)=[0-9]{1,3}"
-    r"|-m(no-)?(strict-align|save-restore|relax|div)|-mtune=(rocket|size|sifive-[357]-series)"
-    r"|-std=(c|gnu)(89|90|99|11|17|2x)|-w|-W(no-)?(all|extra|error)"
-)
 _VALUE = re.compile(r"[\w.+-]{0,100}", re.ASCII)
 
 _ExtensionName = Annotated[
@@ -55,9 +43,7 @@ class Manifest(Request):
     @field_validator("flags")
     @classmethod
     def _on_the_allow_list(cls, flags: tuple[str, ...]) -> tuple[str, ...]:
-        if refused := [flag for flag in flags if not _ALLOWED.fullmatch(flag)]:
-            advice = "use `defines` and `optimisation` for -D and -O; docs/own-firmware.md lists the rest"
-            raise InputError(f"the compiler option {refused[0][:80]!r} is not allowed: {advice}")
+        require_allowed(flags)
         return flags
 
     @field_validator("defines")

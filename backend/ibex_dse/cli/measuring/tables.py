@@ -12,8 +12,10 @@ from ibex_dse.cli.measuring.details import short_tree, timing_lines, whole_profi
 from ibex_dse.domain.compared import ComparedPoint
 from ibex_dse.domain.metrics import METRICS, RATIOS
 from ibex_dse.domain.parts import CallReport, Statistics
+from ibex_dse.domain.steps.choose import BuildTrial
 from ibex_dse.domain.values import spell
 from ibex_dse.reporting import inputs
+from ibex_dse.reporting.builds import firmware_text
 from ibex_dse.reporting.quantities import QUANTITIES, number
 from ibex_dse.reporting.sheet import BASELINE, POINT, Sheet, value_of, why_missing
 
@@ -144,7 +146,9 @@ def _one(point: ComparedPoint) -> Table:
         for place, call in enumerate(point.device.calls, start=1):
             table.add_row(f"call {place}", _call_text(call))
     else:
-        table.add_row("firmware", f"{point.algorithm}/{point.implementation} -{point.optimisation}")
+        table.add_row("firmware", firmware_text(point))
+        for trial in point.build.trials if point.build else ():
+            table.add_row("tried", _trial_text(trial))
         table.add_row("workload", f"{point.operation}, {point.workload}")
     table.add_row("technology", f"{point.technology} at {spell(point.clock_mhz)} MHz")
     if point.effort:
@@ -168,13 +172,19 @@ def _one(point: ComparedPoint) -> Table:
     return table
 
 
+def _trial_text(trial: BuildTrial) -> str:
+    if trial.error:
+        return f"{trial.options}: {trial.error.splitlines()[0]}"
+    return f"{trial.options}: {trial.cycles:,} cycles, {trial.memory_bytes:,} B"
+
+
 def _call_text(call: CallReport) -> str:
     figures = (
         f"{number(call.metrics[name])} {METRICS[name].unit}"
         for name in ("cycles", "energy_nj")
         if name in call.metrics
     )
-    return ", ".join([f"{call.algorithm}/{call.implementation} -{call.optimisation}", *figures])
+    return ", ".join([firmware_text(call), *figures])
 
 
 def _over_seeds(points: Sequence[ComparedPoint]) -> Table | None:

@@ -2,7 +2,9 @@
 
 from typing import Literal
 
-from ibex_dse.domain.algorithm import Optimisation, Procedure
+from pydantic import ConfigDict
+
+from ibex_dse.domain.algorithm import Compiler, Level, Procedure
 from ibex_dse.domain.extension import ExtensionUse
 from ibex_dse.domain.values import Frozen, Scalar, Source
 
@@ -14,13 +16,38 @@ class CompileSpec(Frozen):
     ibex_sources: tuple[str, ...] = ()
     defines: dict[str, Scalar]
     flags: tuple[str, ...]
-    optimisation: Optimisation
+    optimisation: Level
+    compiler: Compiler = "gcc"
+    word_wise: bool = False
+    """Our memory routines replace the C library's."""
     march: str
     mabi: str
     extensions: tuple[ExtensionUse, ...]
     procedure: Procedure
     uploaded: bool = False
     listed: bool = False
+    may_fail: bool = False
+    """It is one of several builds to choose from, so an error of the compiler or the linker is a result."""
+
+    @property
+    def stated_options(self) -> str:
+        """The level, and then the options that shape the code. Of two that contradict, the later holds."""
+        shaping = (flag for flag in self.flags if not flag.startswith("-D"))
+        return " ".join([f"-{self.optimisation}", *shaping])
+
+
+class FirmwareSpec(Frozen):
+    """What later steps read of the one that gave them their firmware, by building it or by choosing it."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    extensions: tuple[ExtensionUse, ...]
+
+
+class FirmwareResult(Frozen):
+    model_config = ConfigDict(extra="ignore")
+
+    void_main: bool
 
 
 class SymbolSize(Frozen):
@@ -40,3 +67,7 @@ class CompileResult(Frozen):
     """Sources of an upload that are no part of the build, each with the reason."""
     restraints: dict[str, tuple[str, ...]] = {}
     """The options that a source needed to keep its work between its markers."""
+    options: str = ""
+    """Empty for a prebuilt program, and in results that were stored without it."""
+    error: str | None = None
+    """Only for a build that may fail, which then has no files."""

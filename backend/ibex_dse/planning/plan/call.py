@@ -10,9 +10,9 @@ from ibex_dse.planning.plan.builder import PlanBuilder
 from ibex_dse.planning.plan.sheet import Sheet
 
 
-def plan(catalog: Catalog, point: Point, toolchain: Toolchain) -> Plan:
+def plan(catalog: Catalog, point: Point, toolchain: Toolchain, chosen_on: Point | None = None) -> Plan:
     builder = PlanBuilder(toolchain)
-    simulation.plan(builder, catalog, point)
+    simulation.plan(builder, catalog, point, chosen_on)
     if "area" in point.measure:
         synthesis.plan(builder, catalog, point)
     if "energy" in point.measure:

@@ -79,6 +79,7 @@ def _report(device: Device, calls: Sequence[Sheet], *, with_energy: bool = True)
     reports = (
         CallReport(
             **call.model_dump(include=set(CallInputs.model_fields)),
+            build=sheet.resolved.get("build"),
             output_hex=sheet.output_hex,
             metrics={
                 name: value

@@ -1,5 +1,6 @@
 """Flags on how the firmware was built, and on what it did with the core's counters and extensions."""
 
+from ibex_dse.domain.point import Point
 from ibex_dse.domain.steps.compile import CompileResult
 from ibex_dse.domain.steps.simulate import SimulateResult
 from ibex_dse.planning.plan.sheet import Sheet
@@ -9,10 +10,10 @@ _FEW_INSTRUCTIONS = 4
 _LAST_EVENT_COUNTER = 12
 
 
-def read(sheet: Sheet, firmware: CompileResult, run: SimulateResult) -> None:
+def read(sheet: Sheet, point: Point, firmware: CompileResult, run: SimulateResult) -> None:
     for name in run.unused_extensions:
         unused = f"The call makes no use of {name}, but the core pays for its area"
-        sheet.flag("extension-unused", unused + (_why_unused(name) if run.left_to_compiler else ""))
+        sheet.flag("extension-unused", unused + (_why_unused(name, point) if run.left_to_compiler else ""))
     if firmware.left_out:
         named = list(firmware.left_out[:_NAMED_SOURCES])
         named += [f"{more} more"] if (more := len(firmware.left_out) - len(named)) else []
@@ -37,10 +38,9 @@ def read(sheet: Sheet, firmware: CompileResult, run: SimulateResult) -> None:
         sheet.flag("counter-missing", f"The program read {names}, which this core lacks, and got 0: {cure}")
 
 
-def _why_unused(name: str) -> str:
+def _why_unused(name: str, point: Point) -> str:
     intrinsics = f"the intrinsics of <ext/{name}.h>"
-    if name != "zbkb":
+    if name != "zbkb" or point.compiler == "clang":
         return f". From C, its instructions are reached through {intrinsics}"
-    return (
-        f". GCC 12 makes no rotate instruction from C for Zbkb alone: use {intrinsics}, or build with Clang"
-    )
+    cure = f"use {intrinsics}, or choose the compiler Clang"
+    return f". GCC 12 makes no rotate instruction from C for Zbkb alone: {cure}"

@@ -18,7 +18,10 @@ from ibex_dse.planning.plan.sheet import Sheet
 def plan(catalog: Catalog, point: Point, toolchain: Toolchain) -> Plan:
     if point.seeds is None:
         return call.plan(catalog, point, toolchain)
-    return parts.joined({name: call.plan(catalog, run, toolchain) for name, run in _runs(point).items()})
+    runs = _runs(point)
+    # A row is of one build, so where there is a choice the first seed makes it.
+    first = next(iter(runs.values()))
+    return parts.joined({name: call.plan(catalog, run, toolchain, first) for name, run in runs.items()})
 
 
 def read(point: Point, outcomes: Outcomes) -> Sheet:

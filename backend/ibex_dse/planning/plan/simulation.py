@@ -1,100 +1,110 @@
 """Cycles, traffic and memory: build the simulator and the firmware, run the call, and check it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from ibex_dse.catalog.catalog import Catalog
-from ibex_dse.domain import encodings
-from ibex_dse.domain.algorithm import Implementation, Procedure
 from ibex_dse.domain.core import Core
-from ibex_dse.domain.extension import Extension
 from ibex_dse.domain.point import Point
-from ibex_dse.domain.steps.compile import CompileResult, CompileSpec
+from ibex_dse.domain.steps.choose import ChooseSpec
+from ibex_dse.domain.steps.compile import CompileResult
 from ibex_dse.domain.steps.kat import KatSpec
 from ibex_dse.domain.steps.simulate import OwnCheck, SimulateResult, SimulateSpec
 from ibex_dse.domain.steps.trace import TraceSpec
 from ibex_dse.domain.steps.verilate import VerilateSpec
-from ibex_dse.domain.values import Scalar
 from ibex_dse.domain.workload import Workload
 from ibex_dse.planning.cores import core_settings, hardware
-from ibex_dse.planning.plan import firmware_flags, memory, timing_check
+from ibex_dse.planning.plan import builds, firmware_flags, memory, timing_check
 from ibex_dse.planning.plan.builder import PlanBuilder
+from ibex_dse.planning.plan.builds import implementation_of, procedure_of
 from ibex_dse.planning.plan.sheet import Sheet
-from ibex_dse.planning.plan.titles import build_title, call_title, core_title, firmware_title
+from ibex_dse.planning.plan.titles import call_title, core_title, firmware_title
 from ibex_dse.planning.plan.vetting import plan_lint, plan_operands
 
-_RV32B = {
-    "none": (),
-    "balanced": ("zba", "zbb", "zbs"),
-    "otearlgrey": ("zba", "zbb", "zbc", "zbs"),
-    "full": ("zba", "zbb", "zbc", "zbs"),
-}
+
+def plan(builder: PlanBuilder, catalog: Catalog, point: Point, chosen_on: Point | None = None) -> None:
+    """If there are builds to choose from, the call of `chosen_on` decides, or else the point's own."""
+    _plan_simulator(builder, catalog, point)
+    operands = plan_operands(builder, catalog, point.ibex)
+    reference = _plan_reference(builder, catalog, point)
+    _plan_firmware(builder, catalog, chosen_on or point, [*operands, *reference])
+    checks = [*_plan_known_answers(builder, catalog, point), *reference]
+    needs = ["verilate", "compile", *operands, *checks]
+    builder.add("simulate", simulate_spec(catalog, point), _run_title(catalog, point), needs=needs)
 
 
-def plan(builder: PlanBuilder, catalog: Catalog, point: Point) -> None:
+def _plan_simulator(builder: PlanBuilder, catalog: Catalog, point: Point) -> None:
     lint = plan_lint(builder, catalog, point.ibex)
     builder.add("verilate", verilate_spec(catalog, point.ibex), _simulator_title(catalog, point), lint)
-    operands = plan_operands(builder, catalog, point.ibex)
-    _plan_build(builder, catalog, point)
-    call = simulate_spec(catalog, point)
-    checks = [*_plan_known_answers(builder, catalog, point, call), *_plan_reference(builder, catalog, point)]
-    builder.add(
-        "simulate", call, _run_title(catalog, point), needs=["verilate", "compile", *operands, *checks]
+
+
+def _plan_firmware(builder: PlanBuilder, catalog: Catalog, point: Point, checks: list[str]) -> None:
+    """Adds the role `compile`: a build, or the choice among several."""
+    goal = builds.goal(catalog, point)
+    if goal is None:
+        builds.plan_one(builder, catalog, point)
+        return
+    candidates = builds.plan_candidates(builder, catalog, point, goal)
+    point = point.model_copy(update={"timing_check": 0})
+    spec = ChooseSpec(
+        goal=goal,
+        candidates=tuple(candidates),
+        call=simulate_spec(catalog, point),
+        known_answers=_known_answers(catalog, point),
+        extensions=next(iter(candidates.values())).extensions,
     )
+    needs = ["verilate", *checks, *candidates]
+    builder.add("choose", spec, _run_title(catalog, point), needs, role="compile")
 
 
-def _plan_known_answers(
-    builder: PlanBuilder, catalog: Catalog, point: Point, call: SimulateSpec
-) -> list[str]:
-    file = _implementation(catalog, point).known_answers.get(point.operation)
-    if file is None:
+def _plan_known_answers(builder: PlanBuilder, catalog: Catalog, point: Point) -> list[str]:
+    """A build that was chosen has passed them already."""
+    spec = _known_answers(catalog, point)
+    if spec is None or builds.goal(catalog, point):
         return []
-    bare = call.model_copy(update={"workload": Workload(), "settings": {}, "timing_check": 0})
     title = f"{firmware_title(catalog, point)}, known answers, on {_simulator_title(catalog, point)}"
-    spec = KatSpec(call=bare, operation=point.operation, file=file)
     builder.add("kat", spec, title, needs=["verilate", "compile"])
     return ["kat"]
 
 
+def _known_answers(catalog: Catalog, point: Point) -> KatSpec | None:
+    file = implementation_of(catalog, point).known_answers.get(point.operation)
+    if file is None:
+        return None
+    bare = {"workload": Workload(), "settings": {}, "timing_check": 0}
+    return KatSpec(
+        call=simulate_spec(catalog, point).model_copy(update=bare), operation=point.operation, file=file
+    )
+
+
 def _plan_reference(builder: PlanBuilder, catalog: Catalog, point: Point) -> list[str]:
-    reference = _implementation(catalog, point).reference
-    if reference is None or _procedure(catalog, point).program:
+    reference = implementation_of(catalog, point).reference
+    if reference is None or procedure_of(catalog, point).program:
         return []
     builder.add("reference", reference, f"the reference of {point.algorithm}")
     return ["reference"]
-
-
-def _implementation(catalog: Catalog, point: Point) -> Implementation:
-    return catalog.algorithms[point.algorithm].implementations[point.implementation]
-
-
-def _procedure(catalog: Catalog, point: Point) -> Procedure:
-    own = _implementation(catalog, point).procedures.get(point.operation)
-    return own or catalog.algorithms[point.algorithm].operations[point.operation].procedure
 
 
 def plan_trace(
     builder: PlanBuilder, catalog: Catalog, point: Point, first_cycle: int = 0, cycles: int = 20_000
 ) -> None:
     """The waveform and the instruction trace. It needs no `simulate`, so a failed point can be traced."""
+    if builds.goal(catalog, point):
+        # The same steps as the point's own, and so the same winner.
+        _plan_simulator(builder, catalog, point)
+        checks = [*plan_operands(builder, catalog, point.ibex), *_plan_reference(builder, catalog, point)]
+        _plan_firmware(builder, catalog, point, checks)
+        builder.steps["choosing"] = builder.steps.pop("verilate")
+    else:
+        builds.plan_one(builder, catalog, point)
     model = verilate_spec(catalog, point.ibex).model_copy(update={"waveform": True})
-    builder.add(
-        "verilate",
-        model,
-        f"{_simulator_title(catalog, point)}, with waveforms",
-        plan_lint(builder, catalog, point.ibex),
-    )
-    _plan_build(builder, catalog, point)
+    title = f"{_simulator_title(catalog, point)}, with waveforms"
+    builder.add("verilate", model, title, plan_lint(builder, catalog, point.ibex))
     call = simulate_spec(catalog, point).model_copy(update={"timing_check": 0})
     spec = TraceSpec(call=call, first_cycle=first_cycle, cycles=cycles)
     title = f"{_run_title(catalog, point)}, cycles {first_cycle:,} to {first_cycle + cycles:,}"
     builder.add(
         "trace", spec, title, needs=["verilate", "compile", *_plan_reference(builder, catalog, point)]
     )
-
-
-def _plan_build(builder: PlanBuilder, catalog: Catalog, point: Point) -> None:
-    spec = compile_spec(catalog, point)
-    builder.add("compile", spec, build_title(catalog, point, spec.march))
 
 
 def _simulator_title(catalog: Catalog, point: Point) -> str:
@@ -111,57 +121,14 @@ def verilate_spec(catalog: Catalog, core: Core) -> VerilateSpec:
     return VerilateSpec(hardware=hardware(catalog, core, **twin))
 
 
-def compile_spec(catalog: Catalog, point: Point) -> CompileSpec:
-    assert point.optimisation and point.compressed is not None
-    settings = core_settings(catalog, point.ibex)
-    algorithm = catalog.algorithms[point.algorithm]
-    implementation = algorithm.implementations[point.implementation]
-    needed = [catalog.extensions[name].use(settings) for name in implementation.extensions]
-    available = [catalog.extensions[name] for name in (*point.extensions, *implementation.extensions)]
-    options = {name.upper(): value for name, value in point.options.items()}
-    return CompileSpec(
-        sources=implementation.sources,
-        headers=implementation.headers,
-        include_dirs=implementation.include_dirs
-        or (f"firmware/algorithms/{algorithm.family}/{implementation.name}",),
-        ibex_sources=implementation.ibex_sources,
-        # The algorithm's macros belong to our own interface, and could clash with a package's.
-        defines=({} if implementation.procedures else algorithm.defines) | implementation.defines | options,
-        flags=implementation.flags,
-        optimisation=point.optimisation,
-        march=march(settings, point.compressed, available),
-        mabi="ilp32e" if settings["RV32E"] else "ilp32",
-        extensions=tuple(use.model_copy(update={"sources": ()}) for use in needed),
-        procedure=_procedure(catalog, point),
-        uploaded=implementation.uploaded,
-        listed=implementation.listed,
-    )
-
-
-def march(settings: Mapping[str, Scalar], compressed: bool, extensions: Sequence[Extension]) -> str:
-    """All that the core has and GCC knows, so the compiler may use an extension by itself."""
-    letters = "e" if settings["RV32E"] else "i"
-    standard = {each.march for each in extensions if each.march}
-    instructions = [instruction for each in extensions for instruction in each.instructions]
-    multiplies = encodings.has_multiplies(instructions)
-    if settings["RV32M"] != "none" or (multiplies and encodings.has_divides(instructions)):
-        letters += "m"
-    elif multiplies:
-        standard.add("zmmul")
-    if compressed:
-        letters += "c"
-    named = sorted({*standard, *_RV32B[str(settings["RV32B"])]})
-    return "_".join([f"rv32{letters}", "zicsr", "zifencei", *named])
-
-
 def simulate_spec(catalog: Catalog, point: Point) -> SimulateSpec:
     settings = core_settings(catalog, point.ibex)
     operation = catalog.algorithms[point.algorithm].operations[point.operation]
-    implementation = _implementation(catalog, point)
+    implementation = implementation_of(catalog, point)
     own = OwnCheck(operation=point.operation, known_answers=implementation.known_answers.get(point.operation))
     return SimulateSpec(
         algorithm=point.algorithm,
-        procedure=_procedure(catalog, point),
+        procedure=procedure_of(catalog, point),
         own_check=own if point.operation in implementation.procedures and not operation.model else None,
         model=operation.model,
         message_from=operation.message_from,
@@ -201,7 +168,8 @@ def read(sheet: Sheet, point: Point) -> None:
         sheet.miss(["coremark_per_mhz"], "only coremark has this score")
     _read_profile(sheet, run)
     memory.read_parts(sheet, firmware, run)
-    firmware_flags.read(sheet, firmware, run)
+    builds.read(sheet, firmware)
+    firmware_flags.read(sheet, point, firmware, run)
     _read_flags(sheet, run)
 
 

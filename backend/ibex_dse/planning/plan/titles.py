@@ -34,7 +34,8 @@ def build_title(catalog: Catalog, point: Point, march: str) -> str:
 
 def firmware_title(catalog: Catalog, point: Point) -> str:
     name = f"{point.algorithm}/{_with_version(catalog, point.implementation)}"
-    settings = [*_assignments(point.options), *_unusual(point, "optimisation", "compressed")]
+    built = _unusual(point, "optimisation", "compiler", "compiler_flags", "compiler_defaults", "compressed")
+    settings = [*_assignments(point.options), *built]
     return " ".join([name, point.operation, *settings])
 
 
@@ -88,7 +89,7 @@ def _assignments(values: Mapping[str, Scalar]) -> list[str]:
 
 def _unusual(point: Point, *names: str) -> list[str]:
     """The phrases of these axes, but for those that were left alone."""
-    values = ((AXES[name], spell(getattr(point, name))) for name in names)
+    values = ((AXES[name], spell(getattr(point, name))) for name in names if getattr(point, name) is not None)
     return [
         axis.phrases.get(value, axis.phrase.format(value))
         for axis, value in values

@@ -3,11 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from ibex_dse.domain.compiler_options import FOR_IBEX
 from ibex_dse.domain.report import PointReport
 from ibex_dse.domain.values import spell
+from ibex_dse.reporting.builds import options_of
 
 IBEX_COMMIT = "5da1679f"
 _ESTIMATE = "synthesis-estimate"
+_COMPILERS = {"gcc": "GCC", "clang": "Clang"}
 
 _Facts = defaultdict[str, dict[str, None]]
 
@@ -35,7 +38,15 @@ def _facts(report: PointReport) -> Iterable[tuple[str, str]]:
     yield from report.tools.items()
     yield "core", report.core
     for call in report.device.calls if report.device else [report]:
-        yield "level", f"-{call.optimisation}"
+        options, ours = options_of(call), " ".join(FOR_IBEX[call.compiler or "gcc"])
+        if f" {ours}" in options:
+            options = f"{options.replace(f' {ours}', '')} with our defaults"
+            yield "our defaults", f"{ours} for {_COMPILERS[call.compiler or 'gcc']}"
+        yield f"built by {call.compiler}", options
+        if call.compiler_defaults:
+            yield "defaults", call.compiler_defaults
+        if call.build and call.build.goal:
+            yield "goal", call.build.goal
     if report.over_seeds:
         yield "seeds", str(report.over_seeds.runs)
     if report.device and report.metrics.get("idle_power_uw") is not None:
@@ -83,9 +94,19 @@ def _simulation(facts: _Facts) -> Iterable[str]:
         f"We measured with ibex-dse on lowRISC's Ibex (commit {IBEX_COMMIT}; {noun} {_and(facts['core'])})."
     )
     yield (
-        f"Firmware was built with GCC {_and(facts['gcc'])} ({_and(facts['level'])}) and run on the RTL in "
-        f"Verilator {_and(facts['verilator'])}, from memory with {waits} wait states."
+        f"Firmware was {_builds(facts)} and run on the RTL in Verilator {_and(facts['verilator'])}, "
+        f"from memory with {waits} wait states."
     )
+    if facts["our defaults"]:
+        yield f"Our defaults, which any other option overrides, are {_and(facts['our defaults'])}."
+    if "ibex" in facts["defaults"]:
+        which = "Except where marked as stock options, builds" if "stock" in facts["defaults"] else "Builds"
+        yield f"{which} for speed had word-wise memory routines in place of picolibc's."
+    if facts["goal"]:
+        yield (
+            f"Where several builds were tried, the {' or '.join(facts['goal'])} that gave the right output "
+            "was kept."
+        )
     yield (
         "Cycles were counted in the testbench over one call, and memory is the code, static data and "
         "observed stack of that call."
@@ -105,6 +126,18 @@ def _simulation(facts: _Facts) -> Iterable[str]:
             "chosen values, and looked for branches, addresses and variable-time operands that depend on "
             "them; it covers only the paths that those values took."
         )
+
+
+def _builds(facts: _Facts) -> str:
+    compilers = [
+        f"{title} {_and(facts[name])} ({'; '.join(facts[f'built by {name}'])})"
+        for name, title in _COMPILERS.items()
+        if facts[f"built by {name}"]
+    ]
+    ways = [f"built with {' or '.join(compilers)}"] if compilers else []
+    if facts["built by None"]:
+        ways.append("given prebuilt")
+    return ", or ".join(ways)
 
 
 def _area(facts: _Facts) -> Iterable[str]:

@@ -22,7 +22,7 @@ Flavour = Literal["rfc4180", "spreadsheet"]
 Rows = Iterable[tuple[str, ComparedPoint]]
 """Each point with its study's name."""
 
-_TOOLS = ("ibex", "verilator", "gcc", "yosys", "opensta", "openroad")
+_TOOLS = ("ibex", "verilator", "gcc", "yosys", "opensta", "openroad", "clang")
 _OVER_SEEDS = ("cycles", "memory_bytes", "energy_nj")
 
 COLUMNS = (
@@ -40,6 +40,7 @@ COLUMNS = (
     "seeds",
     *(f"{name}_{statistic}" for name in _OVER_SEEDS for statistic in Statistics.model_fields),
     "calls_per_second",
+    "build_options",
 )
 
 BREAKDOWN_COLUMNS = ("study", "point", *INPUT_COLUMNS, "method", "severity", "metric", "by", "part", "value")
@@ -88,7 +89,14 @@ def point_cells(study: str, point: ComparedPoint) -> dict[str, Cell]:
         "seeds": point.over_seeds.runs if point.over_seeds else None,
         **{f"{name}_{statistic}": value for name, statistic, value in _statistics(point)},
         "calls_per_second": point.device.calls_per_second if point.device else None,
+        "build_options": _build_options(point),
     }
+
+
+def _build_options(point: PointReport) -> str:
+    """A device has those of each call, in order."""
+    calls = point.device.calls if point.device else [point]
+    return " | ".join(call.build.options if call.build else "" for call in calls)
 
 
 def breakdown_cells(study: str, point: ComparedPoint) -> Iterator[dict[str, Cell]]:

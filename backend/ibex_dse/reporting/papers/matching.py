@@ -23,8 +23,9 @@ from ibex_dse.reporting.papers.formula import Unavailable
 from ibex_dse.reporting.rows import input_cells
 from ibex_dse.reporting.subjects import subject_of
 
-# How carefully a figure was measured is no input of a paper's cell.
-_FREE = ("repeats", "library_version", "method_version")
+# How carefully a figure was measured is no input of a paper's cell. Nor are the compiler's defaults, which
+# firmware in a paper's style never takes.
+_FREE = ("repeats", "library_version", "method_version", "compiler_defaults")
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,15 @@ def map_for_speed(service: Service, caller: Caller, wanted: Chosen) -> Added:
     return add_variants(service, caller, wanted.point_ids, for_speed)
 
 
+def build_best(service: Service, caller: Caller, wanted: Chosen) -> Added:
+    """With today's compiler defaults, since the aim is a fair figure."""
+
+    def best(sweep: Sweep) -> Sweep:
+        return sweep | {"optimisation": "best", "compiler_defaults": "ibex"}
+
+    return add_variants(service, caller, wanted.point_ids, best)
+
+
 def add_variants(
     service: Service, caller: Caller, point_ids: Sequence[int], vary: Callable[[Sweep], Sweep]
 ) -> Added:

@@ -1,7 +1,7 @@
 // CCM for size: one pass, a byte at a time. A block of the MAC is encrypted when the next one starts.
 #include "../common/ccm.h"
 
-#include "block.h"
+#include "../../aes/compact/on_the_fly.h"
 
 typedef struct {
   _Alignas(4) uint8_t mac[16];

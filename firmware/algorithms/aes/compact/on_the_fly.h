@@ -1,8 +1,8 @@
 // AES-128 for size. Round keys are made as they are needed, so no schedule takes up stack.
-#ifndef CCM_BLOCK_H
-#define CCM_BLOCK_H
+#ifndef AES_ON_THE_FLY_H
+#define AES_ON_THE_FLY_H
 
-#include "../../aes/common/columns.h"
+#include "../common/columns.h"
 
 #define LAST_ROUND_CONSTANT 0x36
 

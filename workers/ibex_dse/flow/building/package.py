@@ -1,7 +1,7 @@
 """Compiles all the sources of an upload, and links those that are needed."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from ibex_dse.domain.values import Source
 from ibex_dse.flow.building.primitives import advice, primitive_flags, write_primitive_headers
 from ibex_dse.flow.building.selection import bystanders, select
 from ibex_dse.flow.building.units import Unit, global_names, read_unit
-from ibex_dse.flow.simulation.gcc import CompileError, Gcc, LinkError
+from ibex_dse.flow.simulation.gcc import NO_LINK_TIME, CompileError, Gcc, LinkError, optimises_at_link_time
 
 _SHOWN_FAILURES = 3
 # Only ever used on a source that does not compile, to see whether leaving it out would change the program.
@@ -18,9 +18,20 @@ _DEFINITION = re.compile(r"\b(\w+)\s*\([^;{}]*\)\s*\{|^\s*(\w+):|\b(constructor)
 
 
 class Package:
-    def __init__(self, compiler: Gcc, flags: Sequence[str], runtime: Sequence[str]) -> None:
-        """`runtime` names the objects that are always linked."""
+    def __init__(
+        self,
+        compiler: Gcc,
+        flags: Sequence[str],
+        runtime: Sequence[str],
+        library: Sequence[str] = (),
+        stays_apart: Callable[[Unit], bool] = lambda unit: False,
+    ) -> None:
+        """The objects of `runtime` are linked before the upload's, and those of `library` after them.
+
+        `stays_apart` knows the units that are built without link-time optimisation.
+        """
         self.compiler, self.flags, self.runtime = compiler, flags, runtime
+        self._library, self._stays_apart = library, stays_apart
         self.units: dict[str, Unit] = {}
         self.failures: dict[str, CompileError] = {}
         self._aliases: dict[str, str] = {}
@@ -30,7 +41,7 @@ class Package:
     @property
     def objects(self) -> list[str]:
         """Of the last link."""
-        return [*self.runtime, *(self.units[source].object for source in self._linked)]
+        return [*self.runtime, *(self.units[source].object for source in self._linked), *self._library]
 
     def add_upload(self, sources: Sequence[Source], *, required: bool = False) -> None:
         paths = [source.path for source in sources]
@@ -47,16 +58,17 @@ class Package:
         for path in lists:
             path.unlink(missing_ok=True)
         listing = ["-MD", "-MF", lists[0].name, f"-Wa,--MD,{lists[1].name}"]
+        options = [*self.flags, *primitive_flags(source), *flags]
         try:
-            compiled = self.compiler.compile(
-                source, [*self.flags, *primitive_flags(source), *flags, *listing]
-            )
+            compiled = self.compiler.compile(source, [*options, *listing])
         except CompileError as error:
             if required:
                 raise
             self.failures[source] = error
             return
         unit = {source: read_unit(scratch, source, compiled, lists)}
+        if optimises_at_link_time(options) and self._stays_apart(unit[source]):
+            self.compiler.compile(source, [*options, NO_LINK_TIME])
         self.units = unit | self.units if first else self.units | unit
         if required:
             self._required.add(source)

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from ibex_dse.domain.steps.compile import CompileResult, CompileSpec
+from ibex_dse.flow.building.link_time import stays_apart
 from ibex_dse.flow.building.markers import SLIP_INSTRUCTIONS, Findings, find_strays
 from ibex_dse.flow.building.nist_record import listed_functions
 from ibex_dse.flow.building.package import Package
@@ -21,16 +22,6 @@ from ibex_dse.flow.step import Context
 _SIMPLE_SYSTEM = "examples/sw/simple_system/common/simple_system_common.c"
 _TIMER_VECTOR, _TIMER_HANDLER = "dse_timer_vector", "simple_timer_handler"
 _ADAPTER = "firmware/adapters/lwc.c"
-
-# Ever more of the passes that move work across a marker. A source gets no more than it needs.
-_SINKING = ("-fno-tree-sink",)
-_EXPRESSIONS = (*_SINKING, "-fno-tree-ter", "-fno-ipa-pure-const", "-fno-ipa-modref")
-_HOISTING = (
-    *_EXPRESSIONS,
-    *("-fno-tree-reassoc", "-fno-code-hoisting", "-fno-tree-pre", "-fno-gcse"),
-    *("-fno-tree-loop-im", "-fno-move-loop-invariants", "-fno-forward-propagate"),
-)
-_RESTRAINTS = (_SINKING, _EXPRESSIONS, _HOISTING)
 
 
 def build_upload(spec: CompileSpec, compiler: gcc.Gcc, flags: Sequence[str]) -> CompileResult:
@@ -53,7 +44,8 @@ def build_upload(spec: CompileSpec, compiler: gcc.Gcc, flags: Sequence[str]) -> 
 
     analysed, unused = _analysed(package, called, roots)
     Watched.of(unused, findings.strays).save(context.folder)
-    if called != roots:
+    # At link time, fewer functions would be optimised anew, and differently.
+    if called != roots and not gcc.optimises_at_link_time(flags):
         analysed, unused = _analysed(package, roots, roots)
     sizes = footprint(read_program(analysed), without=[piece.with_padding for piece in unused])
     left_out = tuple(map(users_name, package.left_out()))
@@ -63,7 +55,9 @@ def build_upload(spec: CompileSpec, compiler: gcc.Gcc, flags: Sequence[str]) -> 
 def _compile(spec: CompileSpec, compiler: gcc.Gcc, flags: Sequence[str], called: Sequence[str]) -> Package:
     support = PurePosixPath(gcc.copy_from_ibex(_SIMPLE_SYSTEM, compiler.context))
     flags = [*flags, *gcc.upload_flags(spec.sources), "-idirafter", str(support.parent)]
-    package = Package(compiler, flags, compiler.compile_runtime(gcc.SYSTEM))
+    library = [compiler.compile(gcc.STRINGS, [])] if spec.word_wise else []
+    apart = partial(stays_apart, procedure=spec.procedure)
+    package = Package(compiler, flags, compiler.compile_runtime(gcc.SYSTEM), library, apart)
     package.add_upload(spec.sources, required=spec.listed)
     if spec.procedure.call.function.startswith("dse_lwc_"):
         package.add(_ADAPTER, required=True)
@@ -99,7 +93,7 @@ def _analysed(package: Package, functions: Sequence[str], roots: Sequence[str]) 
 def _link_with_map(package: Package, functions: Sequence[str]) -> tuple[Path, Path]:
     scratch = package.compiler.context.scratch
     elf, map_file = scratch / "analysed.elf", scratch / "analysed.map"
-    flags = [*package.flags, f"-Wl,--emit-relocs,--strip-debug,-Map,{map_file.name}"]
+    flags = [*package.flags, gcc.map_option(map_file)]
     package.compiler.link(package.objects, elf, functions=functions, flags=flags)
     return elf, map_file
 
@@ -114,6 +108,10 @@ def _restrain(
     placed = read_map(_link_with_map(package, called)[1])
     owners = {each.object for each in placed if any(map(each.span.holds, addresses))}
     sources = [unit.source for unit in package.units.values() if unit.object in owners]
+    if gcc.optimises_at_link_time(package.flags):
+        # The code then belongs to no one object, and is made from all that have C.
+        sources = [unit.source for unit in package.needed_for(called) if unit.source.endswith(".c")]
+    ladder = package.compiler.restraints
 
     def build(restraints: tuple[str, ...]) -> Findings:
         for source in sources:
@@ -123,10 +121,10 @@ def _restrain(
 
     plain = read_program(elf).image
     scores: dict[tuple[str, ...], int] = {(): _faults(findings)}
-    for restraints in _RESTRAINTS:
+    for restraints in ladder:
         scores[restraints] = _faults(build(restraints))
         # Where the lines cannot show a move, a change that only these passes make does.
-        if restraints == _SINKING and findings.doubtful and read_program(elf).image != plain:
+        if restraints == ladder[0] and findings.doubtful and read_program(elf).image != plain:
             scores[()] += 1
         if not scores[restraints]:
             break

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from ibex_dse.domain.errors import StepError
-from ibex_dse.domain.steps.compile import CompileResult
+from ibex_dse.domain.steps.compile import FirmwareResult
 from ibex_dse.domain.steps.simulate import SimulateSpec
 from ibex_dse.flow.simulation import faults, harness, hooks, reference, verdict
 from ibex_dse.flow.simulation.firmware import Firmware, shared_firmware
@@ -183,7 +183,7 @@ class Bench:
 
     @cached_property
     def _void_main(self) -> bool:
-        return bool(self.spec.procedure.program) and self.compiled.result(CompileResult).void_main
+        return bool(self.spec.procedure.program) and self.compiled.result(FirmwareResult).void_main
 
 
 def _ample_cycles(case: Case) -> int:

@@ -4,6 +4,7 @@ import re
 import shutil
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 import pythondata_cpu_ibex
@@ -13,6 +14,7 @@ from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.values import Scalar, Source
 from ibex_dse.flow.simulation.ccache import ccache_environment, ccache_prefix
 from ibex_dse.flow.step import Context
+from ibex_dse.flow.tools import PICOLIBC_HEADERS
 
 GCC = "riscv64-unknown-elf-gcc"
 OBJDUMP = "riscv64-unknown-elf-objdump"
@@ -21,10 +23,22 @@ SUPPORT = tuple(
     assets.asset(f"firmware/{name}") for name in ("include", "runtime", "harness", "adapters", "conventions")
 )
 SYSTEM = "firmware/runtime/system.c"
+STRINGS = "firmware/runtime/string.S"
 _CAUSE_LINES = 8
 GENERATED = "generated"
 LINKER_SCRIPT = "firmware/runtime/link.ld"
 
+NO_LINK_TIME = "-fno-lto"
+
+# Ever more of the passes that move work across a marker.
+_SINKING = ("-fno-tree-sink",)
+_EXPRESSIONS = (*_SINKING, "-fno-tree-ter", "-fno-ipa-pure-const", "-fno-ipa-modref")
+_HOISTING = (
+    *_EXPRESSIONS,
+    *("-fno-tree-reassoc", "-fno-code-hoisting", "-fno-tree-pre", "-fno-gcse"),
+    *("-fno-tree-loop-im", "-fno-move-loop-invariants", "-fno-forward-propagate"),
+)
+_SECTIONS = ("-ffunction-sections", "-fdata-sections")
 
 _UNDEFINED = re.compile(r"(?:undefined reference to|required symbol) `([^']+)'")
 _ERROR = re.compile(r"\b(error|Error|Fatal error):")
@@ -71,12 +85,27 @@ def upload_flags(sources: Sequence[Source]) -> list[str]:
     return ["-idirafter", "firmware/conventions", f"-fmacro-prefix-map={top}/="]
 
 
+def map_option(map_file: Path) -> str:
+    """Also keeps the relocations, which say what refers to what. The file lies in the scratch folder."""
+    return f"-Wl,--emit-relocs,--strip-debug,-Map,{map_file.name}"
+
+
+def optimises_at_link_time(flags: Sequence[str]) -> bool:
+    """The last word on it holds."""
+    return [flag for flag in flags if flag in ("-flto", NO_LINK_TIME)][-1:] == ["-flto"]
+
+
 @dataclass(frozen=True)
 class Gcc:
     context: Context
     march: str
     mabi: str
     shared_cache: bool = True
+
+    @property
+    def restraints(self) -> Sequence[tuple[str, ...]]:
+        """Sets of options that keep work on its own side of a marker, the mildest first."""
+        return _SINKING, _EXPRESSIONS, _HOISTING
 
     @property
     def _architecture(self) -> list[str]:
@@ -90,13 +119,18 @@ class Gcc:
         output = f"{source}.o"
         # ccache does not see what the assembler's own `.include` reads.
         cached = self.shared_cache and source.endswith(".c")
+        # A fat object also has code and symbols, by which the sources that are needed are found.
+        fat = ["-ffat-lto-objects"] if optimises_at_link_time(flags) else []
+        usual = (*_SECTIONS, "-Wall", "-g", "-Ifirmware/include", f"-I{GENERATED}")
+        options = [*usual, f"-fdebug-prefix-map={self.context.scratch}=.", *flags, *fat]
         compiled = self.context.run(
             [
                 *(ccache_prefix() if cached else ()),
-                *(GCC, "--specs=picolibc.specs", *self._architecture, f"-mabi={self.mabi}"),
-                *("-ffunction-sections", "-fdata-sections", "-Wall", "-g", "-Ifirmware/include"),
-                *(f"-I{GENERATED}", f"-fdebug-prefix-map={self.context.scratch}=.", *flags),
-                *("-c", source, "-o", output),
+                *self._command(source, options),
+                "-c",
+                source,
+                "-o",
+                output,
             ],
             env=ccache_environment(self.context),
             name=f"Compiling {Path(source).name}",
@@ -107,6 +141,9 @@ class Gcc:
             causes = [line for line in lines if _ERROR.search(line)][:_CAUSE_LINES] or lines[-_CAUSE_LINES:]
             raise CompileError(f"Compiling {Path(source).name} failed: " + "\n".join(causes))
         return output
+
+    def _command(self, source: str, flags: Sequence[str]) -> list[str]:
+        return [GCC, "--specs=picolibc.specs", *self._architecture, f"-mabi={self.mabi}", *flags]
 
     def compile_runtime(self, *further: str) -> list[str]:
         sources = (
@@ -124,15 +161,16 @@ class Gcc:
         script: str = LINKER_SCRIPT,
     ) -> None:
         """Keeps only what `functions` and the script's own entry reach."""
-        # With any `_z` suffix GCC 12 finds no matching library, and falls back on the RV64 one.
-        base = re.sub("_.*", "", self.march)
+        at_link_time, libraries = [], ["-lm"]
+        if optimises_at_link_time(flags):
+            at_link_time, libraries = self._link_time_options(flags), self._libraries_by_path
         linked = self.context.run(
             [
-                *(GCC, "--specs=picolibc.specs", f"-march={base}", f"-mabi={self.mabi}", *flags),
+                *(GCC, "--specs=picolibc.specs", *self._library_architecture, *flags, *at_link_time),
                 *("-nostartfiles", "-T", script, "-Wl,--gc-sections,--no-warn-rwx-segments"),
                 *(f"-Wl,--require-defined={name}" for name in dict.fromkeys(functions)),
                 *objects,
-                *("-lm", "-o", str(output)),
+                *(*libraries, "-o", str(output)),
             ],
             check=False,
         )
@@ -141,6 +179,26 @@ class Gcc:
             causes = [line for line in lines if not line.startswith("collect2")][:_CAUSE_LINES]
             message = "Linking failed: " + "\n".join(causes).replace(f"{self.context.scratch}/", "")
             raise LinkError(message, _UNDEFINED.findall(linked.output))
+
+    @property
+    def _library_architecture(self) -> list[str]:
+        """With any `_z` suffix GCC 12 finds no matching library, and falls back on the RV64 one."""
+        return [f"-march={re.sub('_.*', '', self.march)}", f"-mabi={self.mabi}"]
+
+    def _link_time_options(self, flags: Sequence[str]) -> list[str]:
+        """The code is made only now, so it needs the whole architecture."""
+        prefix_map = f"-fdebug-prefix-map={self.context.scratch}=."
+        return [*self._architecture, *_SECTIONS, "-flto-partition=one", "-g", prefix_map]
+
+    @cached_property
+    def _libraries_by_path(self) -> list[str]:
+        """The usual ones, for a link whose own architecture would not find them."""
+        libgcc, variant = (
+            self.context.run([GCC, *self._library_architecture, question]).output.strip()
+            for question in ("-print-libgcc-file-name", "-print-multi-directory")
+        )
+        picolibc = (str(PICOLIBC_HEADERS.with_name("lib") / variant / name) for name in ("libm.a", "libc.a"))
+        return ["-nodefaultlibs", "-Wl,--start-group", libgcc, *picolibc, "-Wl,--end-group"]
 
 
 def disassemble(context: Context, elf: Path, listing: Path) -> None:

@@ -1,17 +1,16 @@
-"""The functions, of the C library and others, whose calls mean something to the testbench."""
+"""What the testbench makes of a call of each function that it knows."""
 
+from ibex_dse.flow.simulation.hook_names import FATAL, UNHANDLED
 from ibex_dse.flow.simulation.outcome import Fault
 from ibex_dse.flow.simulation.program import Program
 from ibex_dse.flow.simulation.testbench import Hook
 
-_UNHANDLED = "dse_unhandled"
-_FATAL = (_UNHANDLED, "__assert_func", "__assert", "abort")
 _LONGEST_TEXT = 200
 
 
 def of(program: Program) -> list[tuple[int, Hook]]:
     has = program.addresses
-    named: dict[str, Hook] = dict.fromkeys(_FATAL, "fatal")
+    named: dict[str, Hook] = dict.fromkeys(FATAL, "fatal")
     named |= {"exit": "exit", "_exit": "exit", "_sbrk" if "_sbrk" in has else "sbrk": "sbrk"}
     if "start_trigger" in has and "stop_trigger" in has:
         named |= {"start_trigger": "start-trigger", "stop_trigger": "stop-trigger"}
@@ -19,8 +18,8 @@ def of(program: Program) -> list[tuple[int, Hook]]:
 
 
 def describe_fatal(fault: Fault, program: Program) -> str:
-    function = next(name for name in _FATAL if program.addresses.get(name) == fault.value)
-    if function == _UNHANDLED:
+    function = next(name for name in FATAL if program.addresses.get(name) == fault.value)
+    if function == UNHANDLED:
         return "an interrupt has no handler: point mtvec at one. It came to the vector"
     if function == "abort":
         return "the program called abort"

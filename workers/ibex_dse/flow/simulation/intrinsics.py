@@ -54,6 +54,9 @@ def _assembler_macros(instructions: Iterable[Instruction]) -> Iterator[str]:
         yield f".set .Ldse_{name}, {number}; .set .Ldse_x{number}, {number}"
     yield ".set .Ldse_fp, 8"
     for instruction in instructions:
+        # Link-time optimisation joins the sources, each with its copy of this.
+        yield f".ifndef .Ldse_has_{instruction.mnemonic}"
+        yield f".set .Ldse_has_{instruction.mnemonic}, 1"
         yield f".macro {instruction.mnemonic} " + ", ".join(f"{name}:req" for name in instruction.operands)
         terms = [f"{instruction.match:#010x}"]
         for name, operand in instruction.operands.items():
@@ -68,6 +71,7 @@ def _assembler_macros(instructions: Iterable[Instruction]) -> Iterator[str]:
             yield ".endif"
         yield ".insn 4, " + " | ".join(terms)
         yield ".endm"
+        yield ".endif"
 
 
 def _intrinsic(extension: ExtensionUse, instruction: Instruction) -> str:

@@ -5,23 +5,32 @@ from pathlib import Path, PurePosixPath
 
 from ibex_dse.domain.steps.compile import CompileResult, CompileSpec
 from ibex_dse.flow import tools
+from ibex_dse.flow.building.built_in import build_listed
 from ibex_dse.flow.building.upload import build_upload, examine_markers
 from ibex_dse.flow.building.void_main import has_void_main
 from ibex_dse.flow.building.watched import Watched
 from ibex_dse.flow.simulation import gcc
+from ibex_dse.flow.simulation.clang import Clang
 from ibex_dse.flow.simulation.file_names import users_file_names
 from ibex_dse.flow.simulation.footprint import footprint
 from ibex_dse.flow.simulation.intrinsics import write_headers
-from ibex_dse.flow.simulation.listing import LISTING
 from ibex_dse.flow.simulation.program import ELF, read_program
 from ibex_dse.flow.step import Context, StepDefinition
 
 
 def compile_firmware(spec: CompileSpec, context: Context) -> CompileResult:
-    with users_file_names():
-        result = _take_prebuilt(spec, context) if spec.procedure.program == "elf" else _build(spec, context)
+    options = "" if spec.procedure.program == "elf" else spec.stated_options
+    try:
+        with users_file_names():
+            result = (
+                _take_prebuilt(spec, context) if spec.procedure.program == "elf" else _build(spec, context)
+            )
+    except (gcc.CompileError, gcc.LinkError) as error:
+        if not spec.may_fail:
+            raise
+        return CompileResult(code_bytes=0, data_bytes=0, options=options, error=str(error))
     void_main = bool(spec.procedure.program) and has_void_main(context.folder / ELF)
-    return result.model_copy(update={"void_main": void_main})
+    return result.model_copy(update={"void_main": void_main, "options": options})
 
 
 def _take_prebuilt(spec: CompileSpec, context: Context) -> CompileResult:
@@ -41,25 +50,13 @@ def _build(spec: CompileSpec, context: Context) -> CompileResult:
     folders = dict.fromkeys([*spec.include_dirs, *(str(PurePosixPath(name).parent) for name in borrowed)])
 
     built_in = all(source.root == "assets" for source in files)
-    compiler = gcc.Gcc(context, spec.march, spec.mabi, shared_cache=built_in)
+    kind = Clang if spec.compiler == "clang" else gcc.Gcc
+    compiler = kind(context, spec.march, spec.mabi, shared_cache=built_in)
     flags = [*spec.flags, f"-{spec.optimisation}"]
-    preprocessor = [*(f"-I{folder}" for folder in folders), *gcc.macro_flags(spec.defines)]
+    flags += [*(f"-I{folder}" for folder in folders), *gcc.macro_flags(spec.defines)]
     if spec.uploaded:
-        return build_upload(spec, compiler, [*flags, *preprocessor])
-    objects = compiler.compile_runtime()
-    objects += [compiler.compile(source, [*flags, *preprocessor]) for source in [*borrowed, *sources]]
-
-    elf = context.folder / ELF
-    measured = spec.procedure.measured
-    called = {measured, *(call.function for call in spec.procedure.calls)}
-    compiler.link(objects, elf, functions=sorted(called), flags=flags)
-    gcc.disassemble(context, elf, context.folder / LISTING)
-    Watched().save(context.folder)
-
-    if called != {measured}:
-        elf = context.scratch / "measured.elf"
-        compiler.link(objects, elf, functions=[measured], flags=flags)
-    return footprint(read_program(elf))
+        return build_upload(spec, compiler, flags)
+    return build_listed(spec, compiler, [*borrowed, *sources], flags)
 
 
 STEP = StepDefinition(

@@ -1,7 +1,7 @@
 """Runs one call on the RTL, checks it against the host's model, and counts."""
 
 from ibex_dse.domain.errors import StepError
-from ibex_dse.domain.steps.compile import CompileSpec
+from ibex_dse.domain.steps.compile import FirmwareSpec
 from ibex_dse.domain.steps.simulate import SimulateResult, SimulateSpec
 from ibex_dse.domain.steps.verilate import VerilateSpec
 from ibex_dse.domain.workload import BYTE_INPUTS
@@ -37,7 +37,7 @@ def simulate(spec: SimulateSpec, context: Context) -> SimulateResult:
     refused = bool(spec.message_from and spec.procedure.returns_status and run.returned)
     hardware = bench.verilated.spec(VerilateSpec).hardware
     built_in = hardware.extensions
-    needed = bench.compiled.spec(CompileSpec).extensions
+    needed = bench.compiled.spec(FirmwareSpec).extensions
     # RV32B may provide what the firmware needs, in place of an extension of the core.
     profile = make_profile(run, bench.firmware, [*built_in, *needed])
     # A co-processor has no instruction to retire.

@@ -1,6 +1,6 @@
 """Writes the waveform and the instruction trace of a point's call."""
 
-from ibex_dse.domain.steps.compile import CompileSpec
+from ibex_dse.domain.steps.compile import FirmwareSpec
 from ibex_dse.domain.steps.trace import TraceResult, TraceSpec
 from ibex_dse.flow.simulation.bench import Bench
 from ibex_dse.flow.simulation.instruction_trace import write_instruction_trace
@@ -21,7 +21,7 @@ def trace(spec: TraceSpec, context: Context) -> TraceResult:
         trace_skip=spec.first_cycle,
         trace_cycles=spec.cycles,
     )
-    extensions = bench.compiled.spec(CompileSpec).extensions
+    extensions = bench.compiled.spec(FirmwareSpec).extensions
     instructions = write_instruction_trace(
         events, context.folder / INSTRUCTIONS, bench.program, bench.listing, extensions
     )
