@@ -7,6 +7,7 @@ import {
   InputWrapper,
   Menu,
   Modal,
+  Notification,
   MultiSelect,
   NumberInput,
   Popover,
@@ -52,6 +53,9 @@ export const theme = createTheme({
     }),
     Popover: Popover.extend({ defaultProps: { shadow: "md" } }),
     Modal: Modal.extend({ defaultProps: { closeButtonProps: { "aria-label": "Close" } } }),
+    Notification: Notification.extend({
+      defaultProps: { closeButtonProps: { "aria-label": "Close" } },
+    }),
     Checkbox: Checkbox.extend({ defaultProps: { radius: "sm" } }),
   },
 });

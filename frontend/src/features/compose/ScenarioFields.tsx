@@ -1,5 +1,6 @@
 import { Button, CloseButton, Group, Paper, Select, SimpleGrid, Stack, Text } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
+import { buildText } from "@/analysis/builds";
 import { distinct } from "@/analysis/groups";
 import type { Catalog } from "@/api/types";
 import { withHelp } from "@/ui/fields/fields";
@@ -20,14 +21,13 @@ export function firstScenario({ sweep: [first] }: Draft): DraftScenario {
 }
 
 /** What a study file may state of a call's firmware, which the form only shows. */
-function ownFirmware({ implementation, optimisation, compressed, options }: DraftCall): string {
+function ownFirmware(call: DraftCall): string {
+  const { implementation, compressed, options } = call;
   const assigned = Object.entries(options ?? {}).map(
     ([name, values]) => `${name}=${values.join()}`,
   );
   const form = typeof compressed === "boolean" && (compressed ? "compressed" : "uncompressed");
-  return [implementation, optimisation && `-${optimisation}`, form, ...assigned]
-    .filter(Boolean)
-    .join(" ");
+  return [implementation, buildText(call, call.flags), form, ...assigned].filter(Boolean).join(" ");
 }
 
 function Call({

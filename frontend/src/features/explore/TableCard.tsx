@@ -17,6 +17,7 @@ import { chooseBaselines } from "@/analysis/baselines";
 import { count, fixed } from "@/analysis/format";
 import type { StudySummary } from "@/api/types";
 import { Empty } from "@/ui/states";
+import { BestBuild } from "./BestBuild";
 import { columnOptions } from "./columnOptions";
 import { MapForSpeed } from "./MapForSpeed";
 import { MissingBaselines } from "./MissingBaselines";
@@ -149,6 +150,7 @@ export function TableCard({ view, title, studies }: Props) {
         </Group>
       </Group>
       <MissingBaselines view={view} studies={studies} />
+      <BestBuild view={view} studies={studies} />
       <MapForSpeed view={view} studies={studies} />
       {shown.length > 0 ? (
         <PointTable view={view} />

@@ -8,6 +8,7 @@ import { CopyBlock } from "@/ui/CopyBlock";
 import { Section } from "@/ui/Page";
 import { SimpleTable } from "@/ui/SimpleTable";
 import { Value } from "@/ui/Value";
+import { Builds } from "./Builds";
 import { factsOf } from "./facts";
 import { Output } from "./Output";
 import { Calls, OverSeeds } from "./SeveralRuns";
@@ -49,6 +50,7 @@ export function Overview({ point: detail, catalog }: { point: PointDetail; catal
         <Stack gap="sm">
           {detail.device && <Calls device={detail.device} />}
           {detail.over_seeds && <OverSeeds found={detail.over_seeds} catalog={catalog} />}
+          {detail.build?.goal && <Builds build={detail.build} />}
           <Section title="Metrics">
             <SimpleTable
               label="Metrics"

@@ -1,4 +1,5 @@
 /** The runs behind a point that stands for several: a device's calls, or a range of seeds. */
+import { buildText } from "@/analysis/builds";
 import { metricColumn, titleWithUnit } from "@/analysis/columns";
 import { count, formatNumber } from "@/analysis/format";
 import type { Catalog, Schemas } from "@/api/types";
@@ -22,7 +23,7 @@ export function Calls({ device: { calls, idle, battery } }: { device: Schemas["D
         right={["Per second", "Cycles", "Time (µs)", "Energy (nJ)", "Memory (B)"]}
         columns={{
           Call: ({ algorithm, operation, workload }) => `${algorithm} ${operation}, ${workload}`,
-          Firmware: ({ implementation, optimisation }) => `${implementation} -${optimisation}`,
+          Firmware: (call) => `${call.implementation} ${buildText(call, call.compiler_flags)}`,
           "Per second": (call) => text(call.per_second),
           Cycles: ({ metrics }) => text(metrics.cycles),
           "Time (µs)": ({ metrics }) => text(metrics.time_us),

@@ -46,6 +46,7 @@ export function factsOf(
   if (detail.method === "synthesis-estimate" && !point.inputs.method) {
     facts.set("Method", "synthesis estimate, before layout");
   }
+  if (detail.build) facts.set("Built with", detail.build.options);
   if (detail.wires) facts.set("Wires and clock tree", detail.wires);
   if (detail.memory_energy) facts.set("Memory figures", detail.memory_energy.origin);
   if (detail.verification) facts.set("Output", CHECKS[detail.verification]);

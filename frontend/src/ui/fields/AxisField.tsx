@@ -61,7 +61,7 @@ function ManyValues({ axis, value, onChange }: Props<Item[]>) {
           inputWrapperOrder={HELP_BELOW}
           placeholder={value.length ? undefined : axis.otherwise}
           splitChars={[]}
-          value={value.map(String)}
+          value={value.map((each) => String(each) || axis.otherwise)}
           onChange={onChange}
         />
       );
