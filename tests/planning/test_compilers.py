@@ -14,8 +14,9 @@ from ibex_dse.planning.expand import expand
 from ibex_dse.planning.plan.builds import compile_spec
 from ibex_dse.planning.plan.point import plan, unplanned_report
 from ibex_dse.planning.restate import as_study, as_sweep
-from ibex_dse.reporting import gate
+from ibex_dse.reporting import gate, inputs
 from ibex_dse.reporting.rows import input_cells
+from ibex_dse.reporting.subjects import subject_of
 from tests.support.uploads import prebuilt
 
 
@@ -133,6 +134,13 @@ def test_a_call_of_a_scenario_may_state_its_own_build(catalog):
         ("clang", "-flto"),
         ("clang", ""),
     ]
-    assert (plain.compiler_flags, mixed.compiler_flags, mixed.compiler) == ("", None, "clang")
+    assert (plain.compiler_flags, mixed.compiler_flags, mixed.compiler) == ("", "-flto + none", "clang")
     (again,) = expand(catalog, as_study(catalog, mixed)).points
     assert again.device.calls == mixed.device.calls
+
+
+def test_a_device_whose_calls_are_built_differently_does_not_read_as_having_no_compiler(catalog):
+    calls = [{"algorithm": "sha-256", "per_second": 1, "compiler": each} for each in ("gcc", "clang")]
+    (device,) = expand(catalog, validate_study({"scenario": {"calls": calls}, "sweep": {}})).points
+    values = subject_of(1, unplanned_report(device, "done")).values
+    assert inputs.contrast_of(values, ["compiler"]) == "Compiler: prebuilt or mixed"

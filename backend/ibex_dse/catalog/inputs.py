@@ -109,6 +109,7 @@ def _of_axis(axis: Axis) -> Input:
         phrases=dict(axis.phrases),
         absent=absent,
         texts=_ON_OR_OFF if axis.kind == "switch" else dict(axis.texts),
+        none=axis.none,
         usual=axis.usual_text,
         only_with=axis.only_with,
     )

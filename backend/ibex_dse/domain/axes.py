@@ -157,6 +157,7 @@ class Choices(Frozen):
             phrase="-{}",
             phrases={"best": "best build", "fastest": "fastest build", "smallest": "smallest build"},
             texts={level: f"-{level}" for level in get_args(Level)},
+            none="mixed",
         ),
     ]
     compiler: Annotated[
@@ -175,6 +176,7 @@ class Choices(Frozen):
             spellings=("compilers",),
             phrases={"gcc": "GCC", "clang": "Clang"},
             texts={"gcc": "GCC", "clang": "Clang"},
+            none="prebuilt or mixed",
         ),
     ] = "gcc"
     compiler_flags: Annotated[
@@ -208,6 +210,7 @@ class Choices(Frozen):
             },
             phrases={"ibex": "", "stock": "stock options"},
             texts={"ibex": "for Ibex"},
+            none="prebuilt or mixed",
         ),
     ] = "stock"
     compressed: Annotated[
@@ -222,10 +225,11 @@ class Choices(Frozen):
             otherwise="the implementation's own",
             usual="true",
             phrases={"true": "compressed", "false": "uncompressed"},
+            none="mixed",
         ),
     ]
-    """This and the four before it are None for a device whose calls differ in them. A prebuilt program has no
-    compiler, flags or defaults that we know of."""
+    """Where a device's calls differ in this or the four before it, it has None, or each call's flags in turn.
+    A prebuilt program has no compiler, flags or defaults that we know of."""
     workload: Annotated[
         str,
         Axis(

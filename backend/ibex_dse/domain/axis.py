@@ -76,7 +76,8 @@ class Axis:
     phrase: str = "{}"
     phrases: Mapping[str, str] = field(default_factory=dict)
     texts: Mapping[str, str] = field(default_factory=dict)
-    """These five are explained in `Input`."""
+    none: str = "none"
+    """These six are explained in `Input`."""
     usual: str = ""
     """Where there is no `default`, a value that goes without saying."""
 

@@ -187,6 +187,7 @@ def _device(scenario: Scenario, points: Sequence[Point], asked: dict[str, Any]) 
             "implementation": _joined([call.implementation for call in calls]),
             "options": {name: values.pop() for name, values in options.items() if len(values) == 1},
             **{axis.name: _shared(getattr(call, axis.name) for call in calls) for axis in _OF_A_BUILD},
+            "compiler_flags": _flags_of(calls),
             "workload": _label(device),
             "workload_preset": None,
             "workload_variant": "",
@@ -207,6 +208,13 @@ def _shared(values: Iterable[T]) -> T | None:
 def _joined(names: Sequence[str]) -> str:
     """In the order of the calls."""
     return _shared(names) or " + ".join(names)
+
+
+def _flags_of(calls: Sequence[DeviceCall]) -> str:
+    """Calls that differ are each named, since no value at all would read as no flags."""
+    if not any(call.compiler_flags for call in calls):
+        return ""
+    return _joined([call.compiler_flags or "none" for call in calls])
 
 
 def _label(device: Device) -> str:
