@@ -48,6 +48,8 @@ class Instruction(Frozen):
     mask: Word
     immediates: dict[Identifier, Operand] = {}
     """Where each operand that is not a register goes."""
+    replaces_state: bool = False
+    """For the timing check: afterwards the unit holds nothing of what earlier instructions gave it."""
     help: str = ""
 
     @property
