@@ -2,14 +2,12 @@
 #include <api.h>
 
 #include "lwc.h"
-
-// flow/simulation/verdict.py puts these into words.
-enum { WRONG_LENGTH = 0x0D5E0001, OTHER_SIZES = 0x0D5E0002 };
+#include "status.h"
 
 typedef unsigned char byte;
 
 // The host reads this many bytes of the output.
-size_t dse_lwc_length;
+size_t dse_output_length;
 
 #ifdef DSE_CRYPTO_KEYBYTES
 static int has_sizes(size_t key_bytes, size_t nonce_bytes) {
@@ -19,7 +17,7 @@ static int has_sizes(size_t key_bytes, size_t nonce_bytes) {
 
 // CRYPTO_ABYTES is the most by which a ciphertext is longer than its plaintext.
 static int accept(unsigned long long plain, unsigned long long sealed, size_t output) {
-  dse_lwc_length = output;
+  dse_output_length = output;
   return plain <= sealed && sealed - plain <= CRYPTO_ABYTES ? 0 : WRONG_LENGTH;
 }
 

@@ -1,26 +1,15 @@
 // Runs a user's reference implementation, built for RV32, as a Linux program under QEMU.
-// It reads the files operation, key, nonce, ad and message, and writes output unless the call refuses.
+#include "reference.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "lwc.h"
-
-// A package has only some of the three.
-#pragma weak crypto_aead_encrypt
-#pragma weak crypto_aead_decrypt
-#pragma weak crypto_hash
-
-enum { CAPACITY = 1 << 20, HEAP_BYTES = 64 << 20 };
+enum { HEAP_BYTES = 64 << 20 };
 enum { OPENAT = 56, READ = 63, WRITE = 64, EXIT = 93 };
 enum { CURRENT_FOLDER = -100, FOR_READING = 0, FOR_CREATING = 0101 };
 
-typedef struct {
-  unsigned char data[CAPACITY];
-  unsigned long long size;
-} buffer;
-
-static buffer operation, key, nonce, ad, message, output;
+static buffer operation;
 
 static long linux_call(long number, long first, const void *second, long third) {
   register long a0 __asm__("a0") = first, a2 __asm__("a2") = third, a3 __asm__("a3") = 0600;
@@ -48,34 +37,21 @@ __attribute__((weak)) void *sbrk(ptrdiff_t bytes) {
   return heap + used - bytes;
 }
 
-static void load(buffer *into, const char *name) {
+void dse_load(buffer *into, const char *name) {
   const long size =
       linux_call(READ, linux_call(OPENAT, CURRENT_FOLDER, name, FOR_READING), into->data, CAPACITY);
   if (size < 0) _exit(2);
   into->size = size;
 }
 
-static int is(const char *name) { return !strcmp((const char *)operation.data, name); }
-
-static int perform(void) {
-#ifdef DSE_CRYPTO_KEYBYTES
-  secret_number number;
-  if (is("encrypt") && crypto_aead_encrypt) {
-    return crypto_aead_encrypt(output.data, &output.size, message.data, message.size, ad.data, ad.size,
-                               counting(number), nonce.data, key.data);
+void dse_save(const char *name, const void *bytes, unsigned long long size) {
+  if (size > CAPACITY) _exit(2);
+  if (linux_call(WRITE, linux_call(OPENAT, CURRENT_FOLDER, name, FOR_CREATING), bytes, size) != (long)size) {
+    _exit(1);
   }
-  if (is("decrypt") && crypto_aead_decrypt) {
-    return crypto_aead_decrypt(output.data, &output.size, counting(number), message.data, message.size,
-                               ad.data, ad.size, nonce.data, key.data);
-  }
-#endif
-#ifdef DSE_CRYPTO_BYTES
-  output.size = DSE_CRYPTO_BYTES;
-  if (is("hash") && crypto_hash) return crypto_hash(output.data, message.data, message.size);
-#endif
-  fputs("error: it has no function for this operation\n", stderr);
-  _exit(1);
 }
+
+int dse_is(const char *name) { return !strcmp((const char *)operation.data, name); }
 
 void dse_reset(void) {
   extern char __tls_base[];
@@ -84,13 +60,7 @@ void dse_reset(void) {
   for (void (**constructor)(void) = __init_array_start; constructor != __init_array_end; constructor++) {
     (*constructor)();
   }
-  load(&operation, "operation");
-  load(&key, "key");
-  load(&nonce, "nonce");
-  load(&ad, "ad");
-  load(&message, "message");
-  if (perform()) _exit(0);
-  if (output.size > CAPACITY) _exit(2);
-  const long file = linux_call(OPENAT, CURRENT_FOLDER, "output", FOR_CREATING);
-  _exit(linux_call(WRITE, file, output.data, output.size) != (long)output.size);
+  dse_load(&operation, "operation");
+  dse_perform();
+  _exit(0);
 }

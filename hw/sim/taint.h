@@ -4,8 +4,9 @@
 // The plan has one command a line, in decimal:
 //
 //   secret ADDRESS SIZE SOURCE                    memory that is secret at reset; SOURCE is one bit
-//   custom MASK MATCH UNIT RS1 RS2 RD WIDE        an extension's instruction: whether it has each operand,
-//                                                 and a bit for each register of the wide port
+//   custom MASK MATCH UNIT RS1 RS2 RD WIDE ANEW   an extension's instruction: whether it has each operand,
+//                                                 a bit for each register of the wide port, and whether it
+//                                                 replaces all that the unit holds
 //   device ADDRESS SIZE UNIT                      an extension on the bus
 //   slow_multiplier
 //
@@ -33,8 +34,8 @@ class Taint {
         mark(range, {0xFF, uint16_t(number)});
       } else if (command == "device" && plan >> range.start >> range.size >> number) {
         devices_.push_back({range, number});
-      } else if (Custom c; command == "custom" &&
-                           plan >> c.mask >> c.match >> c.unit >> c.rs1 >> c.rs2 >> c.rd >> c.wide) {
+      } else if (Custom c; command == "custom" && plan >> c.mask >> c.match >> c.unit >> c.rs1 >> c.rs2 >>
+                                                      c.rd >> c.wide >> c.anew) {
         customs_.push_back(c);
       } else if (command == "slow_multiplier") {
         slow_multiplier_ = true;
@@ -79,12 +80,12 @@ class Taint {
   }
 
  private:
-  // The low four bits of `sources` are secrets that certainly reach a value. The next four are the same
+  // The low five bits of `sources` are secrets that certainly reach a value. The next five are the same
   // secrets, where they went into an extension earlier and the value came out of it: whether the
   // extension kept them is unknown here, so the host compares runs.
   // kPublic is no secret: it marks what may differ between runs, so that the host can tell why they do.
-  static constexpr uint16_t kMarked = 8, kPublic = 0x100;
-  static uint16_t as_possible(uint16_t sources) { return (sources & 0x0F) << 4 | (sources & ~0x0F); }
+  static constexpr uint16_t kMarked = 8, kPublic = 0x400;
+  static uint16_t as_possible(uint16_t sources) { return (sources & 0x1F) << 5 | (sources & ~0x1F); }
 
   enum Kind { kBranch, kLoad, kStore, kJump, kMultiply, kDivide, kExtension };
   static constexpr const char *kKindNames[] = {"branch",   "load",   "store",    "jump",
@@ -96,6 +97,7 @@ class Taint {
     uint32_t mask, match, unit;
     bool rs1, rs2, rd;
     uint32_t wide;
+    bool anew;
   };
   struct Byte {
     uint8_t bits = 0;
@@ -263,6 +265,7 @@ class Taint {
       if (custom.wide >> index & 1) read = read | registers_[index];
     }
     uint16_t &unit = units_[custom.unit];
+    if (custom.anew) unit = 0;
     const Secrecy result = read.whole() | held_by(unit);
     unit |= read.sources;
     use(result);
@@ -318,7 +321,7 @@ class Taint {
   Instruction now_{};
   bool measured_ = false, marked_ = false;
   uint32_t waited_ = 0, waited_for_bus_ = 0;
-  uint8_t used_ = 0;
+  uint16_t used_ = 0;
   std::vector<uint32_t> calls_;
   std::map<std::tuple<uint32_t, uint32_t, Kind, bool>, Site> sites_;  // by pc, caller, kind and secrecy
 };

@@ -6,12 +6,15 @@ pytestmark = pytest.mark.slow
 
 
 def test_it_runs_every_implementation(evaluate, catalog, exhaustive):
-    """An implementation that serves several algorithms runs one of them, or all in the exhaustive run."""
+    """An implementation that serves several algorithms runs one of them, or all in the exhaustive run.
+
+    The long post-quantum calls are for that run alone.
+    """
     firmware = {
         (algorithm.name if exhaustive else algorithm.family, name): (algorithm.name, each)
         for algorithm in catalog.algorithms.values()
         for name, each in algorithm.implementations.items()
-        if algorithm.kind != "program"
+        if algorithm.kind != "program" and (exhaustive or algorithm.kind not in ("kem", "signature"))
     }
     assert len(firmware) > 50
     for algorithm, each in firmware.values():
@@ -32,6 +35,7 @@ def test_it_runs_every_implementation(evaluate, catalog, exhaustive):
         ("aes-128-gcm", "zbkb-zbkc-zkne"),
         ("sha-512", "zknh"),
         ("qarma-64", "zbkx"),
+        ("ml-kem-512", "xkeccak-xlattice"),
         ("idea", "portable"),
     ],
 )

@@ -98,7 +98,7 @@ def test_clang_builds_all_the_built_in_firmware(evaluate, catalog, exhaustive):
         (algorithm.family, name): (algorithm.name, each)
         for algorithm in catalog.algorithms.values()
         for name, each in algorithm.implementations.items()
-        if exhaustive or (name in ("rv32i", "zkne", "xasconp") and algorithm.family != "aes")
+        if exhaustive or (name in ("rv32i", "zkne", "xasconp") and algorithm.family not in ("aes", "ml-dsa"))
     }
     for algorithm, each in firmware.values():
         point = {"algorithm": algorithm, "implementation": each.name, "operation": each.operations[0]}

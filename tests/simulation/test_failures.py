@@ -19,7 +19,8 @@ HASH = {
 }
 DECRYPT = {
     "model": "ascon.decrypt",
-    "message_from": "ascon.encrypt",
+    "made_by": {"message": {"operation": "encrypt", "model": "ascon.encrypt"}},
+    "checks": "message",
     "sizes": {"key_bytes": [16], "nonce_bytes": [16], "tag_bytes": [16], "message_bytes": [0]},
 }
 

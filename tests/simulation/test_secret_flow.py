@@ -17,7 +17,7 @@ from tests.support.assembly import SHARED_EXTENSIONS, function
 
 pytestmark = pytest.mark.slow
 
-ARGUMENTS = ["key", "nonce", "context", "message"]
+ARGUMENTS = ["key", "nonce", "state", "message"]
 KEYED = {
     "call": {"function": "subject", "arguments": ARGUMENTS},
     "sizes": {"key_bytes": [16], "nonce_bytes": [16], "message_bytes": [16]},
@@ -124,7 +124,7 @@ def test_countermeasures_are_taken_into_account(check):
 
 
 def test_a_secret_from_an_unmeasured_call_is_followed(check):
-    before = {"before": [{"function": "prepare", "arguments": ["context", "key"]}]}
+    before = {"before": [{"function": "prepare", "arguments": ["state", "key"]}]}
     copies = function("lw t0, 0(a1); beqz t0, 1f; 1: sw t0, 0(a0)", name="prepare")
     assert named(check("lw t0, 0(a2)", "beqz t0, 1f; 1:", also=copies, operation=before)) == [("branch", 1)]
     # No data flows here, so only the difference between runs shows it.

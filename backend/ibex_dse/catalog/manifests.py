@@ -6,6 +6,7 @@ from typing import Any
 
 from ibex_dse.catalog.sources import SourceReader
 from ibex_dse.domain.algorithm import Algorithm, Implementation, Operation
+from ibex_dse.domain.contract import Maker
 from ibex_dse.domain.extension import Extension
 from ibex_dse.domain.text import decode_text
 from ibex_dse.domain.workload import SIZES
@@ -39,7 +40,8 @@ def read_family(manifest: Path, implementations: list[tuple[list[str], Implement
     table = read_toml(manifest)
     algorithms = []
     for entry in table["algorithms"]:
-        operations = _operations(table["operations"], entry["operations"], entry.pop("sizes", {}))
+        of_values = {key: entry.pop(key, {}) for key in ("lengths", "parts")}
+        operations = _operations(table["operations"], entry["operations"], entry.pop("sizes", {}), of_values)
         own = [each for served, each in implementations if entry["name"] in served]
         own.sort(key=lambda each: (each.rank, each.name))
         fields = {
@@ -51,16 +53,22 @@ def read_family(manifest: Path, implementations: list[tuple[list[str], Implement
     return algorithms
 
 
-def _operations(declared: Table, listed: list[str], sizes: Table) -> dict[str, Operation]:
+def _operations(declared: Table, listed: list[str], sizes: Table, of_values: Table) -> dict[str, Operation]:
     """`encrypt=cbc-encrypt` gives the family's `cbc-encrypt` the public name `encrypt`."""
     tables = {item.partition("=")[0]: declared[item.rpartition("=")[2]] for item in listed}
     operations = {}
     for name, table in tables.items():
-        source = table.get("message_from")
-        model = (tables.get(source) or declared[source])["model"] if source else None
+        made_by = {
+            made: _maker(source, tables.get(source) or declared[source])
+            for made, source in table.get("made_by", {}).items()
+        }
         taken = _sizes_taken(table, sizes) | table.get("sizes", {})
-        operations[name] = Operation.model_validate(table | {"sizes": taken, "message_from": model})
+        operations[name] = Operation.model_validate(table | of_values | {"sizes": taken, "made_by": made_by})
     return operations
+
+
+def _maker(name: str, operation: Table) -> Table:
+    return {"operation": name} | {key: operation[key] for key in Maker.model_fields if key in operation}
 
 
 def _sizes_taken(operation: Table, sizes: Table) -> Table:

@@ -1,6 +1,6 @@
 """`ibex-dse catalog`: every name that a study may use."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Annotated
 
 import typer
@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table
 
 from ibex_dse.catalog.catalog import Catalog, load_catalog
-from ibex_dse.domain.algorithm import Algorithm
+from ibex_dse.domain.algorithm import Algorithm, Operation
 from ibex_dse.domain.names import resolve
 from ibex_dse.domain.parameter import Parameter
 from ibex_dse.domain.values import spell
@@ -49,10 +49,7 @@ def _overview(names: Catalog) -> list[Table]:
 
 
 def _describe(algorithm: Algorithm) -> list[Table]:
-    operations = (
-        (name, "\n".join(f"{size}: {valid.valid_values()}" for size, valid in each.sizes.items()), each.help)
-        for name, each in algorithm.operations.items()
-    )
+    operations = ((name, "\n".join(_values(each)), each.help) for name, each in algorithm.operations.items())
     implementations = algorithm.implementations.values()
     options = {f"{name} ({i.name})": option for i in implementations for name, option in i.options.items()}
     return [
@@ -64,6 +61,13 @@ def _describe(algorithm: Algorithm) -> list[Table]:
         ),
         _parameters("Option (--option)", options),
     ]
+
+
+def _values(operation: Operation) -> Iterator[str]:
+    yield from (f"{size}: {valid.valid_values()}" for size, valid in operation.sizes.items())
+    for direction, names in (("in", operation.inputs), ("out", operation.outputs)):
+        fixed = (name for name in names if name in operation.lengths)
+        yield from (f"{direction} {name}: {operation.lengths[name]} bytes" for name in fixed)
 
 
 def _parameters(title: str, parameters: Mapping[str, Parameter]) -> Table:

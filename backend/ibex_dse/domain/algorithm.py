@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field, model_validator
 
+from ibex_dse.domain.contract import Contract
 from ibex_dse.domain.names import either
 from ibex_dse.domain.parameter import Parameter, Requirement
 from ibex_dse.domain.values import Frozen, Identifier, Scalar, Source
@@ -13,6 +14,8 @@ Level = Literal["O0", "O1", "O2", "O3", "Os"]
 Optimisation = Literal[Level, "best", "fastest", "smallest"]
 """A level, or a choice among several builds."""
 Compiler = Literal["gcc", "clang"]
+Keccak = Literal["xkeccak", "zbkb", "rv32i", "portable"]
+"""One of our implementations of SHA-3."""
 ProgramKind = Literal["source", "elf"]
 
 
@@ -42,16 +45,13 @@ class Size(Frozen):
         return span if self.step == 1 else f"a multiple of {self.step} from {span}"
 
 
-Argument = Literal[
-    "output", "key", "nonce", "tweak", "ad", "message", "context",
-    "key_bytes", "nonce_bytes", "ad_bytes", "message_bytes", "tag_bytes", "output_bytes", "rounds",
-]  # fmt: skip
 MAX_ARGUMENTS = 10
 
 
 class Call(Frozen):
     function: Identifier
-    arguments: tuple[Argument, ...] = Field(default=(), max_length=MAX_ARGUMENTS)
+    arguments: tuple[Identifier, ...] = Field(default=(), max_length=MAX_ARGUMENTS)
+    """Inputs and outputs, each also as NAME_bytes for its length; `tag_bytes`, `rounds` and `state`."""
 
 
 class Procedure(Frozen):
@@ -67,6 +67,8 @@ class Procedure(Frozen):
     """Set if `call` marks the measured region itself: the function that runs there, whose size counts."""
     program: ProgramKind | None = None
     """A whole program: its input is the message, its output is what it prints, and it may mark regions."""
+    adapter: Literal["lwc", "pqc"] | None = None
+    """The file of firmware/adapters that has `call`, for a package with another project's interface."""
     overhead_bytes: int | None = None
     """Set if the call reports the length of its output: the most by which that exceeds the message's."""
 
@@ -80,15 +82,21 @@ class Procedure(Frozen):
         return self.window or self.region or self.call.function
 
 
-class Operation(Procedure):
+class Operation(Procedure, Contract):
     help: str
     model: str | None = None
     """`module.function` in `flow.models`; none for a program, which checks itself if it returns a status."""
-    message_from: str | None = None
-    """The model that a generated message passes through first, so that decryption gets a valid one."""
     sizes: dict[str, Size] = {}
     """Every size that the operation takes, the algorithm's included."""
     per_byte: bool = True
+    seeds: int = 1
+    """More if its time varies so much with the input that one call would mislead."""
+    energy_on_request: bool = False
+    """It runs so long that energy is measured only where a sweep names it."""
+
+    @property
+    def contract(self) -> Contract:
+        return Contract(**{name: getattr(self, name) for name in Contract.model_fields})
 
     @property
     def procedure(self) -> Procedure:
@@ -101,6 +109,10 @@ class Reference(Frozen):
     sources: tuple[Source, ...]
     headers: tuple[Source, ...]
     defines: dict[str, Scalar] = {}
+    adapter: Literal["lwc", "pqc"] = "lwc"
+    needs_sha3: bool = False
+    is_itself: bool = False
+    """It is the very code that is measured, so it can make inputs, but is no second opinion."""
 
 
 class Implementation(Frozen):
@@ -108,7 +120,7 @@ class Implementation(Frozen):
     help: str
     operations: tuple[str, ...]
     rank: int
-    tuning: Literal["speed", "size", "paper", "reference"] = "speed"
+    tuning: Literal["speed", "size", "stack", "paper", "reference"] = "speed"
     extensions: tuple[str, ...] = ()
     requires: tuple[Requirement, ...] = ()
     sources: tuple[Source, ...]
@@ -126,10 +138,12 @@ class Implementation(Frozen):
     include_dirs: tuple[str, ...] = ()
     """A built-in implementation has its own folder."""
     procedures: dict[str, Procedure] = {}
-    """By operation, for code that has the LWC interface in place of the algorithm's own."""
+    """By operation, for code that has NIST's interface in place of the algorithm's own."""
     known_answers: dict[str, Source] = {}
     """By operation."""
     reference: Reference | None = None
+    needs_sha3: bool = False
+    """It includes a fips202.h that it lacks, and gets ours."""
     cycle_limit: int | None = None
     uploaded: bool = False
     """Other people's code: the build decides which of `sources` it needs,"""
@@ -144,10 +158,8 @@ class Algorithm(Frozen):
     family: str
     title: str
     help: str
-    kind: Literal["aead", "hash", "xof", "block", "mode", "program"]
+    kind: Literal["aead", "hash", "xof", "block", "mode", "kem", "signature", "program"]
     defines: dict[str, Scalar] = {}
-    energy_on_request: bool = False
-    """Its calls are so long that energy is measured only where a sweep names it."""
     operations: dict[str, Operation]
     """The first is the default."""
     implementations: dict[str, Implementation]

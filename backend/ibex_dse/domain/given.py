@@ -59,4 +59,5 @@ def spec_with(spec: dict[str, Any], rewrite: Rewrite) -> dict[str, Any]:
     if "workload" not in spec:
         return spec
     workload = spec["workload"]
-    return spec | {"workload": workload | {name: rewrite(workload[name]) for name in GIVEN if workload[name]}}
+    given = {name: rewrite(workload[name]) for name in GIVEN if workload.get(name)}
+    return spec | {"workload": workload | given}

@@ -14,3 +14,10 @@ class Inputs:
     tag_bytes: int = 0
     output_bytes: int = 0
     rounds: int = 0
+    key_seed: bytes = b""
+    public_key: bytes = b""
+    secret_key: bytes = b""
+    randomness: bytes = b""
+    ciphertext: bytes = b""
+    context: bytes = b""
+    signature: bytes = b""

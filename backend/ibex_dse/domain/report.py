@@ -32,6 +32,7 @@ class PointReport(PointInputs):
     tag_bytes: int
     output_bytes: int
     rounds: int
+    context_bytes: int = 0
     fill: Fill
     seed: int | None
     """None for a range of seeds, and for a device."""

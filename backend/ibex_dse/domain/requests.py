@@ -97,25 +97,37 @@ class WorkloadRequest(Request):
     tag_bytes: Sizes = Field(default=None, description="Length of the tag")
     output_bytes: Sizes = Field(default=None, description="Length of an extendable output")
     rounds: Sizes = Field(default=None, description="Rounds, where the operation has a choice")
+    context_bytes: Sizes = Field(default=None, description="Length of a signature's context")
     key: Hex | None = Field(default=None, description="The key")
     nonce: Hex | None = Field(default=None, description="The nonce, IV or first counter block")
     tweak: Hex | None = Field(default=None, description="The tweak")
     ad: Hex | None = Field(default=None, description="The associated data")
     message: Hex | None = Field(default=None, description="The message; to decrypt, ciphertext then tag")
+    # `eval` takes these with --input.
+    key_seed: Hex | None = None
+    public_key: Hex | None = None
+    secret_key: Hex | None = None
+    randomness: Hex | None = None
+    ciphertext: Hex | None = None
+    context: Hex | None = None
+    signature: Hex | None = None
     expected: Hex | None = Field(default=None, description="Fail unless this is the output")
     fill: Many[Annotated[Fill, one_of(get_args(Fill), "fill")]] = Field(
         default=("random",), description="Inputs that are not given: random or zero"
     )
-    seed: Many[Count | Span] = Field(default=(0,), description="Seed of the random inputs")
+    seed: Many[Count | Span] | None = Field(
+        default=None, description="Seed of the random inputs. Default: 0, or for signing a range of them"
+    )
     row_per_seed: bool = False
     """A range of seeds is otherwise one row."""
 
     @property
     def has_seed_range(self) -> bool:
-        return any(isinstance(each, Span) for each in self.seed)
+        return any(isinstance(each, Span) for each in self.seed or ())
 
-    def seeds_by_row(self) -> Iterator[int | Span]:
-        for each in self.seed:
+    def seeds_by_row(self, usual: int = 1) -> Iterator[int | Span]:
+        """If it states none, it has the first `usual` ones."""
+        for each in self.seed or [Span(start=0, stop=usual - 1)]:
             if isinstance(each, Span) and (self.row_per_seed or len(each.values()) == 1):
                 yield from each.values()
             else:

@@ -5,7 +5,7 @@ from typing import Literal
 from ibex_dse.domain.values import Frozen
 
 Kind = Literal["branch", "load", "store", "jump", "multiply", "divide", "extension"]
-Secret = Literal["key", "message", "input", "marked"]
+Secret = Literal["key", "message", "input", "marked", "randomness"]
 """`input` is a program's, and `marked` is what the firmware gave to `dse_secret`."""
 Verdict = Literal["dependence-found", "cycles-vary", "no-dependence-found", "no-verdict"]
 """With `cycles-vary`, no instruction could be named as the cause."""

@@ -65,7 +65,8 @@ def _check_call(catalog: Catalog, call: CallRequest) -> None:
         raise InputError("a call has one firmware: to try several, list them in a sweep")
     request = as_request(call.workload or WorkloadRequest())
     listed = (*(getattr(request, size) or (0,) for size in SIZES), request.fill)
-    seeds = request.seed if len(request.seed) > 1 or request.row_per_seed else (0,)
+    stated = request.seed or (0,)
+    seeds = stated if len(stated) > 1 or request.row_per_seed else (0,)
     if any(count_values(values) > 1 for values in (*listed, seeds)):
         raise InputError("a call has one workload: give each its own call and rate", "workload")
     for own_catalog, bare in resolved(catalog, sweep):

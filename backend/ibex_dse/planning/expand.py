@@ -103,10 +103,12 @@ def count_points(catalog: Catalog, study: Study) -> int:
     """An upper bound, found without expanding anything. Each seed counts, and each call of a scenario."""
     sweeps = study.sweep[len(study.searched) :]
     if study.scenario is None:
-        return sum(_designs(catalog, each, each.algorithm or ()) * _workloads(each) for each in sweeps)
+        return sum(
+            _designs(catalog, each, each.algorithm or ()) * _workloads(catalog, each) for each in sweeps
+        )
     calls = study.scenario.calls
     algorithms = list(dict.fromkeys(call.algorithm for call in calls))
-    runs = sum(_workloads(sweep_of(call)) for call in calls)
+    runs = sum(_workloads(catalog, sweep_of(call)) for call in calls)
     return runs * sum(_designs(catalog, each, algorithms if wants_all(each) else [""]) for each in sweeps)
 
 
@@ -124,5 +126,18 @@ def _designs(catalog: Catalog, sweep: Sweep, algorithms: Sequence[str]) -> int:
     return count_combinations(sweep) * others * firmware
 
 
-def _workloads(sweep: Sweep) -> int:
-    return sum(count_workloads(w) if isinstance(w, WorkloadRequest) else 1 for w in sweep.workload or [""])
+def _workloads(catalog: Catalog, sweep: Sweep) -> int:
+    requests = (
+        each if isinstance(each, WorkloadRequest) else WorkloadRequest() for each in sweep.workload or [""]
+    )
+    return sum(count_workloads(each, _usual_seeds(catalog, sweep, each)) for each in requests)
+
+
+def _usual_seeds(catalog: Catalog, sweep: Sweep, request: WorkloadRequest) -> int:
+    """The most that any of the operations has."""
+    counts = [1]
+    for algorithm in filter(None, (find(name, catalog.algorithms) for name in sweep.algorithm or ())):
+        operations = catalog.algorithms[algorithm].operations
+        wanted = [request.operation] if request.operation else sweep.operation or list(operations)[:1]
+        counts += [operations[found].seeds for name in wanted if (found := find(name, operations))]
+    return max(counts)

@@ -38,7 +38,7 @@ def as_sweep(catalog: Catalog, point: Point) -> dict[str, Any]:
         "extensions": [[versions.get(name, name) for name in point.extensions]],
         "set": point.parameters,
         "options": point.options,
-        "workload": _workload(point),
+        "workload": _workload(catalog, point),
         "technology": f"{point.technology}@{library}" if library else point.technology,
     }
     for name, axis in PLAIN_AXES.items():
@@ -104,13 +104,15 @@ def _joined_on(key: str, workloads: list[dict[str, Any]]) -> list[dict[str, Any]
     return list(joined.values())
 
 
-def _workload(point: Point) -> dict[str, Any]:
+def _workload(catalog: Catalog, point: Point) -> dict[str, Any]:
     """The length of given bytes goes without saying, and so do the sizes of a preset."""
     stated = point.data.model_dump(
         include={*SIZES, *BYTE_INPUTS, "expected", "fill", "seed"}, exclude_defaults=True
     )
     if point.seeds:
         stated["seed"] = point.seeds.model_dump(exclude_none=True)
+    elif _has_usual_seeds(catalog, point):
+        stated["seed"] = point.data.seed
     implied = {f"{name}_bytes" for name in BYTE_INPUTS if name in stated}
     if point.workload_preset:
         stated["preset"] = point.workload_preset
@@ -119,6 +121,13 @@ def _workload(point: Point) -> dict[str, Any]:
         # A size that is left out takes the algorithm's default, which need not be 0.
         stated = {"ad_bytes": 0, "message_bytes": 0} | stated
     return {name: value for name, value in stated.items() if name not in implied}
+
+
+def _has_usual_seeds(catalog: Catalog, point: Point) -> bool:
+    uploaded = (catalog.uploads[each].algorithm for each in point.uploads if each in catalog.uploads)
+    algorithm = next(filter(None, uploaded), None) or catalog.algorithms.get(point.algorithm)
+    operation = algorithm.operations.get(point.operation) if algorithm else None
+    return operation is not None and operation.seeds > 1
 
 
 def _memory_energy(technology: Technology | None, point: Point) -> str | dict[str, float] | None:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from itertools import product
 from typing import Any
 
@@ -35,7 +36,7 @@ def points_of(catalog: Catalog, sweep: Sweep, reasons: Reasons) -> Iterator[Poin
     requests = [as_request(each) for each in sweep.workload or [WorkloadRequest()]]
     cores = _cores(catalog, sweep, reasons)
     for algorithm in algorithms_of(catalog, sweep):
-        places = targets(catalog, sweep, algorithm)
+        places = cache(partial(targets, catalog, sweep, algorithm))
         for request, operation in _operations(sweep, requests, algorithm, reasons):
             # Code with an api.h has sizes of its own, so each set of those has its own workloads.
             groups: dict[tuple[tuple[str, int], ...], list[dict[str, Any]]] = defaultdict(list)
@@ -53,7 +54,7 @@ def points_of(catalog: Catalog, sweep: Sweep, reasons: Reasons) -> Iterator[Poin
             )
             for call, builds in calls:
                 for build, place in product(
-                    _able(algorithm, operation, builds, call["data"], reasons), places
+                    _able(algorithm, operation, builds, call["data"], reasons), places(operation)
                 ):
                     names = (*build["extensions"], algorithm.name, build["implementation"])
                     yield Point(

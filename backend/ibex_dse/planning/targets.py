@@ -25,12 +25,12 @@ def not_asked_for(kind: Measure) -> str:
     return f"{kind} was not among the measurements asked for"
 
 
-def targets(catalog: Catalog, sweep: Sweep, algorithm: Algorithm) -> list[dict[str, Any]]:
+def targets(catalog: Catalog, sweep: Sweep, algorithm: Algorithm, operation: str) -> list[dict[str, Any]]:
     """The fields of a point that these axes decide, for each of their combinations."""
     found = []
     for name in sweep.technology or [catalog.default_technology]:
         technology = catalog.technologies[resolve(name, catalog.technologies, "technology", "technology")]
-        measure, unmeasured = _measurable(sweep, algorithm, technology)
+        measure, unmeasured = _measurable(sweep, algorithm, operation, technology)
         for settings, memory, layout in product(
             combinations(sweep, "technology", technology),
             sweep.memory_energy or [None],
@@ -69,7 +69,7 @@ def _layouts(sweep: Sweep, technology: Technology) -> list[dict[str, Any]]:
 
 
 def _measurable(
-    sweep: Sweep, algorithm: Algorithm, technology: Technology
+    sweep: Sweep, algorithm: Algorithm, operation: str, technology: Technology
 ) -> tuple[tuple[Measure, ...], dict[Measure, str]]:
     """Every point is simulated, since none may report unchecked; energy needs the netlist; and a
     layout's netlist is checked by measuring its energy."""
@@ -85,6 +85,7 @@ def _measurable(
     absent = {kind: not_asked_for(kind) for kind in kinds if kind not in wanted}
     if "energy" in wanted and technology.no_energy:
         absent["energy"] = technology.no_energy
-    elif algorithm.energy_on_request and sweep.measure is None:
-        absent["energy"] = f"{algorithm.title}'s energy is opt-in: name energy among the measurements"
+    elif algorithm.operations[operation].energy_on_request and sweep.measure is None:
+        which = f" for {operation}" if len(algorithm.operations) > 1 else ""
+        absent["energy"] = f"{algorithm.title}'s energy is opt-in{which}: name energy among the measurements"
     return tuple(kind for kind in kinds if kind not in absent), absent

@@ -11,9 +11,7 @@ from ibex_dse.domain.given import GIVEN, abridge
 from ibex_dse.domain.names import resolve
 from ibex_dse.domain.requests import MAX_SEEDS, Span, WorkloadRequest, count_values, each_value
 from ibex_dse.domain.values import digest
-from ibex_dse.domain.workload import BYTE_INPUTS, SIZES, WORKLOAD_PRESETS, Workload
-
-_NOUNS = {"ad": "associated data"}
+from ibex_dse.domain.workload import BYTE_INPUTS, SIZES, WORKLOAD_PRESETS, Fill, Workload, noun
 
 
 def as_request(workload: str | WorkloadRequest) -> WorkloadRequest:
@@ -24,10 +22,10 @@ def as_request(workload: str | WorkloadRequest) -> WorkloadRequest:
     return request.model_copy(update={"preset": preset})
 
 
-def count_workloads(request: WorkloadRequest) -> int:
+def count_workloads(request: WorkloadRequest, usual_seeds: int = 1) -> int:
     """Each seed counts, also where a range of them is one row."""
     lengths = (count_values(getattr(request, size) or (0,)) for size in SIZES)
-    return prod(lengths) * len(request.fill) * count_values(request.seed)
+    return prod(lengths) * len(request.fill) * (count_values(request.seed) if request.seed else usual_seeds)
 
 
 def long_inputs(request: WorkloadRequest) -> dict[str, str]:
@@ -49,11 +47,12 @@ def workloads(
     given = {name: text for name in BYTE_INPUTS if (text := getattr(request, name)) is not None}
     abridged = {name: abridge(text) for name in GIVEN if (text := getattr(request, name)) is not None}
     input_label = f"input {digest(given)[:6]}" if given else ""
+    _check_fixed_inputs(given, taken, who)
+    taken.to_make(given)
+    calls = [(fill, seed) for fill in request.fill for seed in _seeds(request, taken, fill)]
     for chosen in product(*axes.values()):
-        sizes = _sizes(
-            request, dict(zip(axes, chosen, strict=True)), given, algorithm, taken, who, defaults or {}
-        )
-        for fill, seed in product(request.fill, request.seeds_by_row()):
+        sizes = _sizes(request, dict(zip(axes, chosen, strict=True)), given, taken, who, defaults or {})
+        for fill, seed in calls:
             seeds = _in_one_form(seed) if isinstance(seed, Span) else None
             data = Workload(**sizes, **abridged, fill=fill, seed=seed if isinstance(seed, int) else 0)
             preset, variant = _preset(request, taken, data), _variant(taken, data, input_label, seeds)
@@ -66,6 +65,31 @@ def workloads(
                 "data": data,
                 "seeds": seeds,
             }
+
+
+def _seeds(request: WorkloadRequest, operation: Operation, fill: Fill) -> Iterator[int | Span]:
+    """An operation's range of seeds applies only where they would give different calls."""
+    drawn = [name for name in operation.inputs if getattr(request, name) is None and name != "context"]
+    varies = drawn and fill == "random" and request.expected is None
+    return request.seeds_by_row(operation.seeds if varies else 1)
+
+
+def _check_fixed_inputs(given: Mapping[str, str], operation: Operation, who: str) -> None:
+    """Those whose length no workload chooses."""
+    for name, text in given.items():
+        if f"{name}_bytes" in SIZES:
+            continue
+        if name not in operation.inputs:
+            taken = [each for each in operation.inputs if _is_taken(each, operation)]
+            others = f": its inputs are {', '.join(taken)}" if taken else ""
+            raise InputError(f"{who} takes no {noun(name)}{others}", f"workload.{name}")
+        if (length := len(text) // 2) != operation.lengths.get(name, length):
+            message = f"the {noun(name)} for {who} must have {operation.lengths[name]} bytes, not {length}"
+            raise InputError(message, f"workload.{name}")
+
+
+def _is_taken(name: str, operation: Operation) -> bool:
+    return f"{name}_bytes" not in SIZES or f"{name}_bytes" in operation.sizes
 
 
 def _in_one_form(seeds: Span) -> Span:
@@ -82,7 +106,6 @@ def _sizes(
     request: WorkloadRequest,
     asked: dict[str, int],
     given: dict[str, str],
-    algorithm: Algorithm,
     operation: Operation,
     who: str,
     defaults: Mapping[str, int],
@@ -95,8 +118,9 @@ def _sizes(
     sizes |= asked
     for name, text in given.items():
         size = f"{name}_bytes"
-        ends_with_tag = name == "message" and algorithm.kind == "aead" and operation.message_from
-        tag = sizes.get("tag_bytes", 0) if ends_with_tag else 0
+        if size not in SIZES:
+            continue
+        tag = sizes.get("tag_bytes", 0) if name == operation.checks else 0
         length = len(text) // 2 - tag
         # An uploaded cipher's tag_bytes is only the most that it adds.
         if tag and operation.overhead_bytes is not None and length <= asked.get(size, 0) <= length + tag:
@@ -113,15 +137,14 @@ def _sizes(
 
 
 def _check(size: str, value: int, operation: Operation, who: str) -> None:
-    name = size.removesuffix("_bytes")
-    noun = _NOUNS.get(name, name)
+    name = noun(size.removesuffix("_bytes"))
     valid = operation.sizes.get(size)
     if valid is None and value:
         raise InputError(
-            f"{who} takes no {noun if size != 'output_bytes' else 'output size'}", f"workload.{size}"
+            f"{who} takes no {name if size != 'output_bytes' else 'output size'}", f"workload.{size}"
         )
     if valid is not None and not valid.allows(value):
-        subject = "the rounds" if size == "rounds" else f"the length of the {noun}"
+        subject = "the rounds" if size == "rounds" else f"the length of the {name}"
         unit = "" if size == "rounds" else " bytes"
         message = f"{subject} for {who} must be {valid.valid_values()}{unit}, not {value}"
         raise InputError(message, f"workload.{size}")
@@ -155,7 +178,7 @@ def _variant(operation: Operation, data: Workload, input_label: str, seeds: Span
         parts.append(input_label)
     if data.fill == "zero":
         parts.append("all zero")
-    if data.seed:
+    if data.seed or (operation.seeds > 1 and not (seeds or input_label or data.fill == "zero")):
         parts.append(f"seed {data.seed}")
     if seeds:
         apart = f" in steps of {seeds.step}" if seeds.step else ""

@@ -105,7 +105,9 @@ def _each_workload(given: Sequence[str | WorkloadRequest]) -> list[str | Workloa
             found.append(request)
             continue
         lists = {size: each_value(values) for size in SIZES if (values := getattr(request, size))}
-        lists |= {"fill": list(request.fill), "seed": list(request.seeds_by_row())}
+        lists["fill"] = list(request.fill)
+        if request.seed:
+            lists["seed"] = list(request.seeds_by_row())
         for values in product(*lists.values()):
             found.append(request.model_copy(update={key: (v,) for key, v in zip(lists, values, strict=True)}))
     return found

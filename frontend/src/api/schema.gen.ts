@@ -1103,11 +1103,10 @@ export interface components {
             family: string;
             title: string;
             help: string;
-            kind: "aead" | "hash" | "xof" | "block" | "mode" | "program";
+            kind: "aead" | "hash" | "xof" | "block" | "mode" | "kem" | "signature" | "program";
             defines: {
                 [key: string]: boolean | number | string;
             };
-            energy_on_request: boolean;
             operations: {
                 [key: string]: components["schemas"]["Operation"];
             };
@@ -1190,7 +1189,7 @@ export interface components {
         };
         Call: {
             function: string;
-            arguments: ("output" | "key" | "nonce" | "tweak" | "ad" | "message" | "context" | "key_bytes" | "nonce_bytes" | "ad_bytes" | "message_bytes" | "tag_bytes" | "output_bytes" | "rounds")[];
+            arguments: string[];
         };
         CallNode: {
             function: string;
@@ -1442,7 +1441,7 @@ export interface components {
             file: string | null;
             line: number | null;
             kind: "branch" | "load" | "store" | "jump" | "multiply" | "divide" | "extension";
-            secrets: ("key" | "message" | "input" | "marked")[];
+            secrets: ("key" | "message" | "input" | "marked" | "randomness")[];
             inlined_into: components["schemas"]["SourcePlace"][];
             called_from: components["schemas"]["SourcePlace"][];
             address: number;
@@ -1494,7 +1493,7 @@ export interface components {
             help: string;
             operations: string[];
             rank: number;
-            tuning: "speed" | "size" | "paper" | "reference";
+            tuning: "speed" | "size" | "stack" | "paper" | "reference";
             extensions: string[];
             requires: components["schemas"]["Requirement"][];
             sources: components["schemas"]["Source"][];
@@ -1518,6 +1517,7 @@ export interface components {
                 [key: string]: components["schemas"]["Source"];
             };
             reference: components["schemas"]["Reference"] | null;
+            needs_sha3: boolean;
             cycle_limit: number | null;
             uploaded: boolean;
             listed: boolean;
@@ -1553,6 +1553,7 @@ export interface components {
             immediates: {
                 [key: string]: components["schemas"]["Operand"];
             };
+            replaces_state: boolean;
             help: string;
         };
         IssuedToken: {
@@ -1663,6 +1664,12 @@ export interface components {
             name: string;
             password: string;
         };
+        Maker: {
+            operation: string;
+            model: string | null;
+            inputs: string[];
+            outputs: string[];
+        };
         MemoryEnergy: {
             name: string;
             read_fj_per_bit: number;
@@ -1716,6 +1723,19 @@ export interface components {
             max: number | null;
         };
         Operation: {
+            inputs: string[];
+            outputs: string[];
+            lengths: {
+                [key: string]: number;
+            };
+            made_by: {
+                [key: string]: components["schemas"]["Maker"];
+            };
+            checks: string | null;
+            secrets: string[] | null;
+            parts: {
+                [key: string]: components["schemas"]["Part"][];
+            };
             call: components["schemas"]["Call"];
             before: components["schemas"]["Call"][];
             after: components["schemas"]["Call"][];
@@ -1723,14 +1743,16 @@ export interface components {
             window: string | null;
             region: string | null;
             program: ("source" | "elf") | null;
+            adapter: ("lwc" | "pqc") | null;
             overhead_bytes: number | null;
             help: string;
             model: string | null;
-            message_from: string | null;
             sizes: {
                 [key: string]: components["schemas"]["Size"];
             };
             per_byte: boolean;
+            seeds: number;
+            energy_on_request: boolean;
         };
         OverSeeds: {
             runs: number;
@@ -1768,6 +1790,11 @@ export interface components {
             choices: (boolean | number | string)[];
             min: number;
             max: number;
+        };
+        Part: {
+            start: number;
+            stop: number;
+            role: "public" | "encoded";
         };
         PasswordChange: {
             current_password: string;
@@ -1849,6 +1876,7 @@ export interface components {
             tag_bytes: number;
             output_bytes: number;
             rounds: number;
+            context_bytes: number;
             fill: "random" | "zero";
             seed: number | null;
             method: ("synthesis-estimate" | "routed") | null;
@@ -1995,6 +2023,7 @@ export interface components {
             window: string | null;
             region: string | null;
             program: ("source" | "elf") | null;
+            adapter: ("lwc" | "pqc") | null;
             overhead_bytes: number | null;
         };
         Progress: {
@@ -2041,6 +2070,9 @@ export interface components {
             defines: {
                 [key: string]: boolean | number | string;
             };
+            adapter: "lwc" | "pqc";
+            needs_sha3: boolean;
+            is_itself: boolean;
         };
         Removal: {
             points: number;
@@ -2226,6 +2258,7 @@ export interface components {
             tag_bytes: number;
             output_bytes: number;
             rounds: number;
+            context_bytes: number;
             fill: "random" | "zero";
             seed: number | null;
             method: ("synthesis-estimate" | "routed") | null;
@@ -2353,6 +2386,7 @@ export interface components {
             tag_bytes: number;
             output_bytes: number;
             rounds: number;
+            context_bytes: number;
             fill: "random" | "zero";
             seed: number | null;
             method: ("synthesis-estimate" | "routed") | null;
@@ -2509,7 +2543,7 @@ export interface components {
         TimingEvidence: {
             verdict: "dependence-found" | "cycles-vary" | "no-dependence-found" | "no-verdict";
             reason: string | null;
-            secrets: ("key" | "message" | "input" | "marked")[];
+            secrets: ("key" | "message" | "input" | "marked" | "randomness")[];
             inputs: number;
             unfinished: number;
             cycles: components["schemas"]["CycleRange"] | null;
@@ -2653,14 +2687,22 @@ export interface components {
             tag_bytes: (number | components["schemas"]["Span"])[] | null;
             output_bytes: (number | components["schemas"]["Span"])[] | null;
             rounds: (number | components["schemas"]["Span"])[] | null;
+            context_bytes: (number | components["schemas"]["Span"])[] | null;
             key: string | null;
             nonce: string | null;
             tweak: string | null;
             ad: string | null;
             message: string | null;
+            key_seed: string | null;
+            public_key: string | null;
+            secret_key: string | null;
+            randomness: string | null;
+            ciphertext: string | null;
+            context: string | null;
+            signature: string | null;
             expected: string | null;
             fill: ("random" | "zero")[];
-            seed: (number | components["schemas"]["Span"])[];
+            seed: (number | components["schemas"]["Span"])[] | null;
             row_per_seed: boolean;
         };
         BatteryInput: {
@@ -2776,14 +2818,22 @@ export interface components {
             tag_bytes?: (number | components["schemas"]["SpanInput"])[] | (number | components["schemas"]["SpanInput"]) | null;
             output_bytes?: (number | components["schemas"]["SpanInput"])[] | (number | components["schemas"]["SpanInput"]) | null;
             rounds?: (number | components["schemas"]["SpanInput"])[] | (number | components["schemas"]["SpanInput"]) | null;
+            context_bytes?: (number | components["schemas"]["SpanInput"])[] | (number | components["schemas"]["SpanInput"]) | null;
             key?: string | null;
             nonce?: string | null;
             tweak?: string | null;
             ad?: string | null;
             message?: string | null;
+            key_seed?: string | null;
+            public_key?: string | null;
+            secret_key?: string | null;
+            randomness?: string | null;
+            ciphertext?: string | null;
+            context?: string | null;
+            signature?: string | null;
             expected?: string | null;
             fill?: ("random" | "zero")[] | ("random" | "zero");
-            seed?: (number | components["schemas"]["SpanInput"])[] | (number | components["schemas"]["SpanInput"]);
+            seed?: (number | components["schemas"]["SpanInput"])[] | (number | components["schemas"]["SpanInput"]) | null;
             row_per_seed?: boolean;
         };
     };

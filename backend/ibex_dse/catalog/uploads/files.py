@@ -56,7 +56,13 @@ def _read(path: Path) -> Iterator[tuple[str, bytes]]:
         if not path.is_dir():
             yield path.name, _read_file(path)
             return
-        for folder, folders, names in os.walk(path):
+        # mlkem-native's repository has its library in one folder, beside thousands of files that link to it.
+        top = (
+            path / "mlkem"
+            if (path / "mlkem/mlkem_native.h").is_file() and (path / "examples").is_dir()
+            else path
+        )
+        for folder, folders, names in os.walk(top):
             folders[:] = [name for name in folders if not _CLUTTER.search(name)]
             if link := next((name for name in folders if Path(folder, name).is_symlink()), None):
                 raise InputError(f"{Path(folder, link)} is a link to a folder: copy its files in", "files")

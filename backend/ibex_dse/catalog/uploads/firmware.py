@@ -1,11 +1,12 @@
-"""Reads uploaded firmware: an LWC package, code with our own interface, a program, or an ELF file."""
+"""Reads uploaded firmware: a package in one of NIST's forms, code in ours, a program, or an ELF file."""
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import PurePosixPath
 
 from ibex_dse.catalog.built_in import Catalog
-from ibex_dse.catalog.uploads import lwc
+from ibex_dse.catalog.uploads import lwc, pqc, pqc_interface
 from ibex_dse.catalog.uploads.c_directives import Directives
 from ibex_dse.catalog.uploads.files import Files
 from ibex_dse.catalog.uploads.firmware_layout import API, Layout, find_layout, includes, mentions
@@ -28,6 +29,10 @@ def read_firmware(
 ) -> Offer:
     manifest = read_manifest(files)
     names_lwc = bool(lwc.named_in(files, list(files)))
+    claimed = catalog.algorithms[claims] if claims else None
+    may_be_pqc = claimed.kind in ("kem", "signature") if claimed else not names_lwc
+    if may_be_pqc and (offer := _post_quantum(catalog, name, manifest, claimed, files, sources)):
+        return offer
     layout = find_layout(files, manifest, as_package=names_lwc)
     if not layout.sources:
         if any(each.endswith((".cpp", ".cc")) for each in files) and not any(map(_is_elf, files.values())):
@@ -37,17 +42,65 @@ def read_firmware(
         return _prebuilt(name, manifest, files, sources)
     own = _implementation(name, manifest, layout, files, sources)
     if layout.api and names_lwc:
-        offer = _package(own, catalog.algorithms[claims] if claims else None, layout, files, sources)
+        offer = _package(own, claimed, layout, files, sources)
         if offer:
             return offer
         own = _implementation(name, manifest, find_layout(files, manifest, as_package=False), files, sources)
-    if claims:
-        return _of_our_interface(own, catalog.algorithms[claims], files, layout)
+    if claimed:
+        return _of_our_interface(own, claimed, files, layout)
     if not mentions(files, layout.files, "main"):
         package = f"an LWC package an {API} and {either(lwc.FUNCTIONS.values())}"
+        package += ", a post-quantum one crypto_kem_keypair or crypto_sign_keypair"
         advice = f"a program needs `main`, {package}, and other code an algorithm to claim"
         raise InputError(f"nothing here says what to run: {advice}", "files")
     return Offer(summary=f"A program with main, {_CHECKED_IF_EXPECTED}", algorithm=_program(own, "source"))
+
+
+def stated_claim(catalog: Catalog, files: Files) -> str | None:
+    """The built-in algorithm that firmware says it is, though its owner claims none."""
+    if lwc.named_in(files, list(files)):
+        return None
+    with suppress(InputError):  # reading the upload says what is wrong
+        return pqc.stated_algorithm(catalog, files, read_manifest(files))
+    return None
+
+
+def _post_quantum(
+    catalog: Catalog,
+    name: str,
+    manifest: Manifest,
+    claimed: Algorithm | None,
+    files: Files,
+    sources: Mapping[str, Source],
+) -> Offer | None:
+    """None for other code, and for a program that merely calls such functions."""
+    kind = pqc_interface.kind_of(files)
+    if kind is None:
+        return None
+    whole = find_layout(files, manifest, as_package=False)
+    has_main = not claimed and mentions(files, whole.sources, "main")
+    try:
+        layout = pqc.layout_of(files, manifest)
+        if not layout.sources or (not claimed and pqc.is_a_program(files, whole)):
+            return None
+        own = _implementation(name, manifest, layout, files, sources)
+        if claimed:
+            return pqc.for_claim(own, claimed, kind, layout, files)
+        offer = pqc.own_algorithm(catalog, own, kind, layout, files, sources)
+    except InputError:
+        if has_main:
+            return None
+        raise
+    return _with_its_main(offer) if has_main else offer
+
+
+def _with_its_main(offer: Offer) -> Offer:
+    assert offer.algorithm
+    (own,) = offer.algorithm.implementations.values()
+    operations = offer.algorithm.operations | _program(own, "source").operations
+    own = own.model_copy(update={"operations": tuple(operations)})
+    both = offer.algorithm.model_copy(update={"operations": operations, "implementations": {own.name: own}})
+    return Offer(summary=f"{offer.summary}; its main is the operation run", algorithm=both)
 
 
 def _package(
@@ -153,7 +206,8 @@ def _of_our_interface(own: Implementation, claimed: Algorithm, files: Files, lay
         and (not operation.window or mentions(files, code, operation.window))
     )
     if not operations:
-        wanted = f"an {API} and the LWC interface, or a function such as {first}"
+        interface = "NIST's" if claimed.kind in ("kem", "signature") else "the LWC"
+        wanted = f"an {API} and {interface} interface, or a function such as {first}"
         raise InputError(f"an implementation of {claimed.name} needs {wanted}", "algorithm")
     summary = f"An implementation of {claimed.name} ({', '.join(operations)}), checked against our model"
     return Offer(summary=summary, implementation=own.model_copy(update={"operations": operations}))

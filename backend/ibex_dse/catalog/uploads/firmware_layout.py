@@ -16,6 +16,7 @@ API = "api.h"
 
 _TOP = PurePosixPath()
 _REFERENCE_FOLDERS = ("ref", "reference")
+_FOR_OTHER_PROCESSORS = ("avx2", "aarch64")
 _MAX_INCLUDES = 10_000
 _LONGEST_PATH = 4096
 # The matcher keeps some memory for each repeat of a group, so the escapes in one string have a bound.
@@ -71,6 +72,7 @@ def _own_folder(packages: list[PurePosixPath], wanted: str | None) -> PurePosixP
         if PurePosixPath(wanted) not in packages:
             raise InputError(f"{MANIFEST}: the folder {wanted[:200]} has no {API}", "files")
         return PurePosixPath(wanted)
+    packages = [each for each in packages if each.name.lower() not in _FOR_OTHER_PROCESSORS] or packages
     candidates = [each for each in packages if each.name.lower() not in _REFERENCE_FOLDERS] or packages
     if len(candidates) > 1:
         advice = f'upload one of them, or choose with `folder = "{candidates[0]}"` in {MANIFEST}'

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from ibex_dse.catalog.built_in import built_in
 from ibex_dse.catalog.catalog import Catalog, load_catalog
 from ibex_dse.catalog.uploads import store
 from ibex_dse.catalog.uploads.files import Files, from_paths, gather
+from ibex_dse.catalog.uploads.firmware import stated_claim
 from ibex_dse.catalog.uploads.naming import name_from_path
 from ibex_dse.domain.documents import parse_manifest
 from ibex_dse.domain.errors import InputError
@@ -28,8 +30,8 @@ def describe_files(
         manifest = parse_manifest(files[_MANIFESTS[kind]])
     if not name and "name" in manifest:
         name = str(manifest["name"])
-    if not claims and kind == "firmware" and "algorithm" in manifest:
-        claims = str(manifest["algorithm"])
+    if not claims and kind == "firmware":
+        claims = str(manifest["algorithm"]) if "algorithm" in manifest else stated_claim(built_in(), files)
     if not name:
         name = name_from_path(path, store.version_of(kind, claims, files))
         name = f"my-{name}" if store.is_built_in(name) else name

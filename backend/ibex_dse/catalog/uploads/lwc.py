@@ -16,6 +16,7 @@ from ibex_dse.domain.algorithm import (
     Reference,
     Size,
 )
+from ibex_dse.domain.contract import Contract, Maker
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.names import either
 from ibex_dse.domain.text import decode_text
@@ -35,6 +36,7 @@ _HELP = {
     "decrypt": "One whole decryption, tag check included",
     "hash": "One whole hash",
 }
+_DECRYPTION = Contract(made_by={"message": Maker(operation="encrypt", model=None)}, checks="message")
 _AEAD_ARGUMENTS = "output message message_bytes ad ad_bytes nonce key nonce_bytes key_bytes"
 _HASH_ARGUMENTS = "output output_bytes message message_bytes"
 _SECRET_NUMBER = "CRYPTO_NSECBYTES"
@@ -128,6 +130,7 @@ def _procedure(operation: str, sizes: Mapping[str, int]) -> Procedure:
         call=Call.model_validate({"function": f"dse_lwc_{operation}", "arguments": arguments}),
         window=FUNCTIONS[operation],
         returns_status=True,
+        adapter="lwc",
         overhead_bytes={"encrypt": sizes.get("CRYPTO_ABYTES"), "decrypt": 0}.get(operation),
     )
 
@@ -193,8 +196,8 @@ def own_algorithm(own: Implementation) -> Algorithm:
         sizes = {size: Size(choices=(n,), default=n) for size, n in own.sizes[name].items()}
         sizes["message_bytes"] = Size(default=_DEFAULT_MESSAGE_BYTES)
         sizes |= {} if name == "hash" else {"ad_bytes": Size(default=0)}
-        source = "encrypt" if name == "decrypt" else None
-        return Operation(**dict(own.procedures[name]), help=_HELP[name], sizes=sizes, message_from=source)
+        contract = _DECRYPTION if name == "decrypt" else Contract()
+        return Operation(**dict(own.procedures[name]), **dict(contract), help=_HELP[name], sizes=sizes)
 
     return Algorithm(
         name=own.name,

@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -11,11 +11,11 @@ from typer import Option
 from ibex_dse.domain.axes import AXES
 from ibex_dse.domain.axis import Axis, Part
 from ibex_dse.domain.errors import InputError
-from ibex_dse.domain.names import either
+from ibex_dse.domain.names import either, resolve
 from ibex_dse.domain.requests import WorkloadRequest
 from ibex_dse.domain.text import decode_text
 from ibex_dse.domain.values import spell
-from ibex_dse.domain.workload import BYTE_INPUTS
+from ibex_dse.domain.workload import BYTE_INPUTS, CIPHER_INPUTS
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -27,7 +27,8 @@ _PANELS: dict[Part, str] = {
     "layout": "Layout, with --measure layout",
 }
 _ASSIGNED = ("parameters", "options")
-_HEX = (*BYTE_INPUTS, "expected")
+_HEX = (*CIPHER_INPUTS, "expected")
+_INPUT = "--input"
 _WORKLOAD_KEYS = {
     name: field.description for name, field in WorkloadRequest.model_fields.items() if field.description
 }
@@ -48,10 +49,14 @@ def sweep_from(flags: Mapping[str, Any]) -> dict[str, Any]:
     given = {name: value for name, value in flags.items() if value is not None}
     sweep = {axis.key: _value(axis, given[name]) for name, axis in AXES.items() if name in given}
     stated = {
-        name: _hex(name, given[name]) if name in _HEX else _split(given[name])
+        name: _hex(f"--{name}", given[name]) if name in _HEX else _split(given[name])
         for name in _WORKLOAD_KEYS
         if name in given
     }
+    for name, text in _named_inputs(given.get("input", ())):
+        if name in stated:
+            raise InputError(f"{name} is given twice", _INPUT)
+        stated[name] = _hex(_INPUT, text)
     return sweep | {"workload": [{"preset": preset, **stated} for preset in sweep.get("workload", [None])]}
 
 
@@ -61,6 +66,8 @@ def flag_behind(field: str | None, flags: Mapping[str, Any]) -> str | None:
     if not names:
         return None
     name = names[-1] if names[0] == "workload" else names[0]
+    if name.removesuffix("_bytes") in dict(_named_inputs(flags.get("input") or ())):
+        return _INPUT
     if name.removesuffix("_bytes") in _HEX and flags.get(name.removesuffix("_bytes")) is not None:
         name = name.removesuffix("_bytes")
     return next((axis.flags[0] for axis in AXES.values() if axis.key == name), "--" + name.replace("_", "-"))
@@ -71,6 +78,7 @@ def _options() -> Iterator[tuple[str, Any]]:
         yield name, _axis_option(axis)
         if name == "workload":
             yield from ((key, _workload_option(key, text)) for key, text in _WORKLOAD_KEYS.items())
+            yield "input", _input_option()
 
 
 def _axis_option(axis: Axis) -> Any:
@@ -103,6 +111,21 @@ def _workload_option(key: str, text: str) -> Any:
     ]
 
 
+def _input_option() -> Any:
+    text = "An input by its name, such as public_key=HEX or ciphertext=@FILE. Repeat it for several."
+    return Annotated[
+        list[str] | None, Option(_INPUT, help=text, metavar="NAME=HEX", rich_help_panel=_PANELS["workload"])
+    ]
+
+
+def _named_inputs(items: Iterable[str]) -> Iterator[tuple[str, str]]:
+    for item in items:
+        name, equals, text = item.partition("=")
+        if not equals:
+            raise InputError(f"expected NAME=HEX, not {item[:40]!r}", _INPUT)
+        yield resolve(name.strip(), BYTE_INPUTS, "input", _INPUT), text
+
+
 def _value(axis: Axis, given: Any) -> Any:
     if axis.name == "extensions":
         return [",".join(given)]
@@ -128,13 +151,13 @@ def _assignments(items: list[str], flag: str) -> dict[str, list[str]]:
     return values
 
 
-def _hex(name: str, text: str) -> str:
+def _hex(flag: str, text: str) -> str:
     if not text.startswith("@"):
         return text
     try:
         return decode_text(Path(text[1:]).expanduser().read_bytes())
     except OSError as error:
-        raise InputError(f"cannot read {text[1:]}: {error.strerror}", f"--{name}") from None
+        raise InputError(f"cannot read {text[1:]}: {error.strerror}", flag) from None
 
 
 def _memory_energy(text: str) -> Any:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import ConfigDict
 
-from ibex_dse.domain.algorithm import Compiler, Level, Procedure
+from ibex_dse.domain.algorithm import Compiler, Keccak, Level, Procedure
 from ibex_dse.domain.extension import ExtensionUse
 from ibex_dse.domain.values import Frozen, Scalar, Source
 
@@ -25,6 +25,8 @@ class CompileSpec(Frozen):
     extensions: tuple[ExtensionUse, ...]
     procedure: Procedure
     uploaded: bool = False
+    keccak: Keccak | None = None
+    """For a package that brings no SHA-3."""
     listed: bool = False
     may_fail: bool = False
     """It is one of several builds to choose from, so an error of the compiler or the linker is a result."""
@@ -65,6 +67,8 @@ class CompileResult(Frozen):
     """`main` returns nothing, so it leaves no status."""
     left_out: tuple[str, ...] = ()
     """Sources of an upload that are no part of the build, each with the reason."""
+    keccak: Keccak | None = None
+    """Set if the package was given our SHA-3."""
     restraints: dict[str, tuple[str, ...]] = {}
     """The options that a source needed to keep its work between its markers."""
     options: str = ""

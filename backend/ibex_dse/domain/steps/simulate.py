@@ -4,6 +4,7 @@ from typing import Literal
 
 from ibex_dse.domain.algorithm import Procedure
 from ibex_dse.domain.call_tree import CallNode
+from ibex_dse.domain.contract import Contract
 from ibex_dse.domain.steps.compile import SymbolSize
 from ibex_dse.domain.timing_check import TimingEvidence
 from ibex_dse.domain.values import Frozen, Scalar, Source
@@ -17,19 +18,19 @@ class OwnCheck(Frozen):
 
     operation: str
     known_answers: Source | None
+    only_itself: bool = False
+    """Its reference is its own code."""
 
 
 class SimulateSpec(Frozen):
     algorithm: str
     procedure: Procedure
     model: str | None
-    message_from: str | None
+    contract: Contract
     workload: Workload
     settings: dict[str, Scalar]
     """The core's run-time parameters."""
     timing_check: int = 0
-    secrets: tuple[str, ...] = ()
-    """The inputs that the timing check follows."""
     cycle_limit: int | None = None
     """The default grows with the workload and the wait states."""
     own_check: OwnCheck | None = None
@@ -69,8 +70,12 @@ class TimingCheck(Frozen):
 class SimulateResult(Frozen):
     verification: Verification
     output_hex: str | None
-    """None for a program that checks itself, and for a decryption that refused its tag."""
+    """None for a program that checks itself, and for a call that refused its tag or signature."""
     refused: bool = False
+    proof: str = "tag"
+    """What such a call refuses."""
+    deterministic: bool = False
+    """The operation takes randomness, and this code draws none."""
     cycles: int
     instructions: int
     fetched_bytes: int
@@ -95,7 +100,7 @@ class SimulateResult(Frozen):
     left_to_compiler: bool = False
     """It is an upload that names no extension, so it uses only what its compiler chose."""
     buffer_bytes: int = 0
-    """The call's inputs and output, and its context if it takes one."""
+    """The call's inputs and output, and its state if it takes one."""
     profile: Profile
     unused_extensions: tuple[str, ...] = ()
     timing_check: TimingCheck | None = None

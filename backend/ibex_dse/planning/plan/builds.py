@@ -5,7 +5,7 @@ from typing import cast
 
 from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.domain import encodings
-from ibex_dse.domain.algorithm import Implementation, Level, Procedure
+from ibex_dse.domain.algorithm import Implementation, Keccak, Level, Procedure
 from ibex_dse.domain.build import Build
 from ibex_dse.domain.compiler_options import (
     CANDIDATES,
@@ -48,7 +48,7 @@ def goal(catalog: Catalog, point: Point) -> Goal | None:
     """None if the point has but one build."""
     assert point.optimisation
     own = implementation_of(catalog, point)
-    for_size = own.tuning == "size" or (own.uploaded and own.optimisation in ("Os", "smallest"))
+    for_size = own.tuning in ("size", "stack") or (own.uploaded and own.optimisation in ("Os", "smallest"))
     return goal_of(point.optimisation, built_for_size=for_size)
 
 
@@ -99,7 +99,9 @@ def compile_spec(catalog: Catalog, point: Point, candidate: Candidate | None = N
     candidate = candidate or Candidate(cast(Level, point.optimisation))
     settings = core_settings(catalog, point.ibex)
     algorithm, implementation = catalog.algorithms[point.algorithm], implementation_of(catalog, point)
-    needed = [catalog.extensions[name].use(settings) for name in implementation.extensions]
+    keccak = _keccak(point, settings) if implementation.needs_sha3 else None
+    names = dict.fromkeys([*implementation.extensions, *([keccak] if keccak in point.extensions else [])])
+    needed = [catalog.extensions[name].use(settings) for name in names]
     available = [catalog.extensions[name] for name in (*point.extensions, *implementation.extensions)]
     options = {name.upper(): value for name, value in point.options.items()}
     return CompileSpec(
@@ -120,7 +122,17 @@ def compile_spec(catalog: Catalog, point: Point, candidate: Candidate | None = N
         procedure=procedure_of(catalog, point),
         uploaded=implementation.uploaded,
         listed=implementation.listed,
+        keccak=keccak,
     )
+
+
+def _keccak(point: Point, settings: Mapping[str, Scalar]) -> Keccak:
+    """The fastest that the core can run."""
+    if "xkeccak" in point.extensions and not any(each.startswith("xkeccak@") for each in point.uploads):
+        return "xkeccak"
+    if settings["RV32E"]:
+        return "portable"
+    return "zbkb" if "zbkb" in point.extensions else "rv32i"
 
 
 def _is_for_speed_on_ibex(point: Point, candidate: Candidate) -> bool:

@@ -14,6 +14,9 @@ def read(sheet: Sheet, point: Point, firmware: CompileResult, run: SimulateResul
     for name in run.unused_extensions:
         unused = f"The call makes no use of {name}, but the core pays for its area"
         sheet.flag("extension-unused", unused + (_why_unused(name, point) if run.left_to_compiler else ""))
+    if firmware.keccak:
+        ours = f"our SHA-3, on the Keccak of `{firmware.keccak}`"
+        sheet.flag("sha3-supplied", f"The package brings no fips202.h, so its figures include {ours}")
     if firmware.left_out:
         named = list(firmware.left_out[:_NAMED_SOURCES])
         named += [f"{more} more"] if (more := len(firmware.left_out) - len(named)) else []

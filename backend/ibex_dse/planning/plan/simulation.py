@@ -62,7 +62,9 @@ def _plan_known_answers(builder: PlanBuilder, catalog: Catalog, point: Point) ->
     if spec is None or builds.goal(catalog, point):
         return []
     title = f"{firmware_title(catalog, point)}, known answers, on {_simulator_title(catalog, point)}"
-    builder.add("kat", spec, title, needs=["verilate", "compile"])
+    # Only the reference can tell which random bytes an entry's seed stands for.
+    reference = _plan_reference(builder, catalog, point) if spec.call.procedure.adapter == "pqc" else []
+    builder.add("kat", spec, title, needs=["verilate", "compile", *reference])
     return ["kat"]
 
 
@@ -125,17 +127,21 @@ def simulate_spec(catalog: Catalog, point: Point) -> SimulateSpec:
     settings = core_settings(catalog, point.ibex)
     operation = catalog.algorithms[point.algorithm].operations[point.operation]
     implementation = implementation_of(catalog, point)
-    own = OwnCheck(operation=point.operation, known_answers=implementation.known_answers.get(point.operation))
+    own = OwnCheck(
+        operation=point.operation,
+        known_answers=implementation.known_answers.get(point.operation),
+        only_itself=bool(implementation.reference and implementation.reference.is_itself),
+    )
+    secrets = timing_check.secrets_of(point.operation) if operation.secrets is None else operation.secrets
     return SimulateSpec(
         algorithm=point.algorithm,
         procedure=procedure_of(catalog, point),
         own_check=own if point.operation in implementation.procedures and not operation.model else None,
         model=operation.model,
-        message_from=operation.message_from,
+        contract=operation.contract.model_copy(update={"secrets": secrets}),
         workload=point.data.model_copy(update={"alignment": point.alignment}),
         settings={name: settings[name] for name, each in catalog.parameters.items() if each.scope == "run"},
         timing_check=point.timing_check,
-        secrets=timing_check.secrets_of(point.operation),
         cycle_limit=implementation.cycle_limit,
         uploaded=implementation.uploaded,
     )
@@ -196,7 +202,9 @@ def _read_flags(sheet: Sheet, run: SimulateResult) -> None:
     if run.verification == "unverified":
         sheet.flag("unverified", "Nothing was there to check this output against")
     if run.verification == "self-checked":
-        sheet.flag("self-checked", "The program checks its own result; no reference model does")
+        sheet.flag("self-checked", "The code checks its own result; no reference model does")
     if run.refused:
-        sheet.flag("tag-refused", "The firmware refused the tag, so there is no output")
+        sheet.flag("tag-refused", f"The firmware refused the {run.proof}, so there is no output")
+    if run.deterministic:
+        sheet.flag("deterministic", "The code draws no randomness, so it is checked with all zeros for that")
     timing_check.read(sheet, run)

@@ -11,6 +11,7 @@ from ibex_dse.domain.point import Point
 from ibex_dse.domain.study import Study
 from ibex_dse.domain.study_file import dump_study, validate_study
 from ibex_dse.domain.values import spell
+from ibex_dse.domain.workload import BYTE_INPUTS, CIPHER_INPUTS
 from ibex_dse.planning.restate import as_study, as_sweep
 
 
@@ -34,8 +35,10 @@ def _words(axis: Axis, value: Any) -> Iterator[str]:
     match axis.name, value:
         case "workload", _:
             for key, given in value.items():
-                yield flag if key == "preset" else "--" + key.replace("_", "-")
-                yield spell(given)
+                if key in BYTE_INPUTS and key not in CIPHER_INPUTS:
+                    yield from ("--input", f"{key}={given}")
+                else:
+                    yield from (flag if key == "preset" else "--" + key.replace("_", "-"), spell(given))
         case "extensions", [names]:
             if names:
                 yield from (flag, ",".join(names))

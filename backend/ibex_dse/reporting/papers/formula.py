@@ -53,13 +53,17 @@ def evaluate(formula: str, point: PointReport, base: PointReport) -> float:
 def measure_needed(formula: str) -> Measure:
     """The furthest measurement that any of its metrics needs."""
     names = (word.partition("_by_")[0] for word in re.findall(r"\w+", re.sub(r'".*?"', "", formula)))
-    needed = (METRICS[name].measure for name in names if name in METRICS)
+    metrics = ("energy_nj" if name == "sram_kib" else name for name in names)
+    needed = (METRICS[name].measure for name in metrics if name in METRICS)
     return max(needed, key=get_args(Measure).index, default="cycles")
 
 
 def _metric(report: PointReport, name: str) -> float:
     if name == "message_bytes":
         return report.message_bytes
+    if name == "sram_kib":
+        _metric(report, "energy_nj")  # only that settles it
+        return report.sram_kib
     if (found := report.metrics[name]) is None:
         raise Unavailable(report.missing[name])
     return found

@@ -62,9 +62,8 @@ void keccak_add_byte(uint64_t *state, uint8_t byte, size_t place) {
   lane[1] ^= apart >> 16 << shift;
 }
 
-void keccak_extract(uint8_t *bytes, const uint64_t *state, size_t count) {
-  const any_word *lane = (const any_word *)state;
-  for (uint32_t inverted = INVERTED_LANES; count; inverted >>= 1, lane += 2, bytes += 8, count -= 8) {
+ALWAYS_INLINE void extract(uint8_t *bytes, const any_word *lane, uint32_t inverted, size_t count) {
+  for (; count; inverted >>= 1, lane += 2, bytes += 8, count -= 8) {
     const uint32_t low = zip(pack(lane[0], lane[1])) ^ inversion(inverted);
     const uint32_t high = zip(pack_upper(lane[0], lane[1])) ^ inversion(inverted);
     if (count < 8) {
@@ -74,4 +73,12 @@ void keccak_extract(uint8_t *bytes, const uint64_t *state, size_t count) {
     store_word(bytes, low);
     store_word(bytes + 4, high);
   }
+}
+
+void keccak_extract(uint8_t *bytes, const uint64_t *state, size_t count) {
+  extract(bytes, (const any_word *)state, INVERTED_LANES, count);
+}
+
+void keccak_extract_from(uint8_t *bytes, const uint64_t *state, size_t lane, size_t count) {
+  extract(bytes, (const any_word *)(state + lane), INVERTED_LANES >> lane, count);
 }

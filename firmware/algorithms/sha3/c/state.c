@@ -12,3 +12,7 @@ void keccak_add(uint64_t *state, const uint8_t *bytes, size_t count) {
 void keccak_add_byte(uint64_t *state, uint8_t byte, size_t place) { ((uint8_t *)state)[place] ^= byte; }
 
 void keccak_extract(uint8_t *bytes, const uint64_t *state, size_t count) { memcpy(bytes, state, count); }
+
+void keccak_extract_from(uint8_t *bytes, const uint64_t *state, size_t lane, size_t count) {
+  memcpy(bytes, state + lane, count);
+}

@@ -16,7 +16,9 @@ void keccak_add(uint64_t *state, const uint8_t *bytes, size_t count);
 // or one byte at any place.
 void keccak_add_byte(uint64_t *state, uint8_t byte, size_t place);
 
-// The first `count` bytes of the state.
+// The first `count` bytes of the state,
 void keccak_extract(uint8_t *bytes, const uint64_t *state, size_t count);
+// or those from the start of a lane.
+void keccak_extract_from(uint8_t *bytes, const uint64_t *state, size_t lane, size_t count);
 
 #endif

@@ -24,12 +24,3 @@ void sha3_hash(uint8_t *out, size_t out_bytes, const uint8_t *message, size_t by
     out_bytes -= count;
   }
 }
-
-void keccak_load_state(uint64_t *state, const uint8_t *bytes) {
-  keccak_clear(state);
-  keccak_add(state, bytes, 8 * KECCAK_LANES);
-}
-
-void keccak_store_state(uint8_t *bytes, const uint64_t *state) {
-  keccak_extract(bytes, state, 8 * KECCAK_LANES);
-}

@@ -1,24 +1,31 @@
 import { SimpleGrid } from "@mantine/core";
+import { distinct } from "@/analysis/groups";
 import { axesOf } from "@/api/catalog";
 import { useLayoutSupport } from "@/api/layout";
 import type { Sweep } from "@/api/types";
 import { isInUse } from "@/ui/fields/AxisField";
 import { Ticks } from "@/ui/fields/fields";
 import { AxisFields, valueOf } from "./AxisFields";
+import { operationsOf } from "./operations";
 import { Part, type PartProps } from "./Part";
 
 /** Why energy is ticked for only some points, or for none, although the sweep does not leave it out. */
 function energyGaps({ catalog, sweep }: PartProps) {
   const onRequest = sweep.measure
     ? []
-    : sweep.algorithm.filter((name) => catalog.algorithms[name]?.energy_on_request);
+    : sweep.algorithm.flatMap((name) =>
+        operationsOf(catalog, name, sweep.operation)
+          .filter((operation) => operation.energy_on_request)
+          .map((operation) => (operation.seeds > 1 ? `${name}'s signing` : name)),
+      );
+  const all = sweep.algorithm.flatMap((name) => operationsOf(catalog, name, sweep.operation));
   const without = (sweep.technology ?? [catalog.default_technology]).filter(
     (name) => catalog.technologies[name]?.no_energy,
   );
   const notes = [];
-  if (onRequest.length) notes.push(`Of ${onRequest.join(" and ")}, only if you tick it.`);
+  if (onRequest.length) notes.push(`Of ${distinct(onRequest).join(" and ")}, only if you tick it.`);
   if (without.length) notes.push(`None on ${without.join(" or ")}.`);
-  return { onRequest: onRequest.length, notes };
+  return { onRequest: onRequest.length, all: all.length, notes };
 }
 
 export function MeasurePart(props: PartProps) {
@@ -27,7 +34,7 @@ export function MeasurePart(props: PartProps) {
   const measure = sweep.measure ?? ["cycles", "area", ...(gaps.onRequest ? [] : ["energy"])];
   const layout = measure.includes("layout");
   const energy = layout || measure.includes("energy");
-  const someEnergy = gaps.onRequest > 0 && gaps.onRequest < sweep.algorithm.length;
+  const someEnergy = gaps.onRequest > 0 && gaps.onRequest < gaps.all;
   const noLayout = useLayoutSupport().data?.problem;
   const layoutAxes = axesOf(catalog, "layout");
   const noLayoutAxes = Object.fromEntries(layoutAxes.map(({ key }) => [key, undefined]));

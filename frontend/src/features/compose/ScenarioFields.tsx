@@ -7,6 +7,7 @@ import { withHelp } from "@/ui/fields/fields";
 import { Amount } from "./Amount";
 import type { Draft, DraftCall, DraftScenario } from "./draft";
 import { algorithmOptions } from "./FirmwarePart";
+import { operationsOf } from "./operations";
 import { Sizes } from "./WorkloadPart";
 
 const COIN_CELL = { mah: 225, volts: 3 };
@@ -45,6 +46,10 @@ function Call({
   const isKnown = known.some(({ value }) => value === algorithm);
   const sizes = typeof workload === "object" ? workload : null;
   const firmware = ownFirmware(call);
+  const performed = operationsOf(catalog, algorithm, operation ? [operation] : null);
+  const ownSizes = performed.some(({ sizes }) => !sizes.message_bytes)
+    ? {}
+    : { message_bytes: [64] };
   return (
     <Stack gap="xs" flex={1} miw={0}>
       <SimpleGrid cols={{ base: 1, sm: 2, lg: 4 }} verticalSpacing="xs">
@@ -67,7 +72,7 @@ function Call({
           value={sizes ? OWN : ((workload as string | undefined) ?? USUAL)}
           onChange={(chosen) => {
             const preset = chosen === USUAL ? null : chosen;
-            onChange({ ...call, workload: chosen === OWN ? { message_bytes: [64] } : preset });
+            onChange({ ...call, workload: chosen === OWN ? ownSizes : preset });
           }}
         />
         <Amount
@@ -81,6 +86,7 @@ function Call({
         <Sizes
           single
           workload={sizes}
+          operations={performed}
           onChange={(changed) => onChange({ ...call, workload: changed })}
         />
       )}

@@ -1,4 +1,4 @@
-import { Alert, Button, FileButton, Group, Stack } from "@mantine/core";
+import { Alert, Button, FileButton, Group, Stack, Text } from "@mantine/core";
 import { useRef, useState } from "react";
 import { asText, firstDifference, fromHex } from "@/analysis/bytes";
 import { count, fixed } from "@/analysis/format";
@@ -6,7 +6,32 @@ import { CopyBlock } from "@/ui/CopyBlock";
 import { download } from "@/ui/download";
 import { Section } from "@/ui/Page";
 
-export function Output({ hex, pointId }: { hex: string; pointId: number }) {
+interface Props {
+  hex: string;
+  pointId: number;
+  /** The lengths of its parts by name, if the operation has several outputs. */
+  parts: [string, number][];
+}
+
+function Parts({ hex, parts }: Omit<Props, "pointId">) {
+  return parts.map(([name, length], index) => {
+    const start = parts.slice(0, index).reduce((sum, [, before]) => sum + before, 0);
+    return (
+      <Stack key={name} gap={2}>
+        <Text size="xs" c="dimmed">
+          {name}, {count(length, "byte")}
+        </Text>
+        <CopyBlock
+          text={hex.slice(2 * start, 2 * (start + length))}
+          label={`${name} in hex`}
+          height={60}
+        />
+      </Stack>
+    );
+  });
+}
+
+export function Output({ hex, pointId, parts }: Props) {
   const bytes = fromHex(hex);
   const text = asText(bytes);
   const forget = useRef<() => void>(null);
@@ -25,7 +50,11 @@ export function Output({ hex, pointId }: { hex: string; pointId: number }) {
     <Section title="Output" help={count(bytes.length, "byte")}>
       <Stack gap="xs">
         {text !== undefined && <CopyBlock text={text} label="Output as text" height={200} />}
-        <CopyBlock text={hex} label="Output in hex" height={95} />
+        {parts.length > 1 ? (
+          <Parts hex={hex} parts={parts} />
+        ) : (
+          <CopyBlock text={hex} label="Output in hex" height={95} />
+        )}
         <Group gap="xs">
           <Button
             size="xs"

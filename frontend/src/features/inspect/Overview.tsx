@@ -15,6 +15,11 @@ import { Calls, OverSeeds } from "./SeveralRuns";
 
 const MEASURES = ["cycles", "area", "energy", "layout"];
 
+function outputsOf(detail: PointDetail, catalog: Catalog): [string, number][] {
+  const operation = catalog.algorithms[detail.algorithm]?.operations[detail.operation];
+  return operation?.outputs.map((name) => [name, operation.lengths[name] ?? 0]) ?? [];
+}
+
 function Pairs({ label, pairs }: { label: string; pairs: Iterable<[string, string]> }) {
   return (
     <Table
@@ -91,7 +96,13 @@ export function Overview({ point: detail, catalog }: { point: PointDetail; catal
       </Grid.Col>
       <Grid.Col span={{ base: 12, md: 4 }}>
         <Stack gap="sm">
-          {detail.output_hex && <Output hex={detail.output_hex} pointId={detail.id} />}
+          {detail.output_hex && (
+            <Output
+              hex={detail.output_hex}
+              pointId={detail.id}
+              parts={outputsOf(detail, catalog)}
+            />
+          )}
           <Section title="Inputs">
             <Pairs
               label="Inputs"

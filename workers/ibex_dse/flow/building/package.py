@@ -77,7 +77,7 @@ class Package:
         """`name` stands for `function`, unless a source defines it."""
         if not any(name in unit.defines | unit.offers for unit in self.units.values()):
             self._aliases[name] = function
-            self.flags = [*self.flags, f"-Wl,--defsym={name}={function}"]
+            self.flags = [*self.flags, f"-Wl,--require-defined={function},--defsym={name}={function}"]
 
     def needed_for(self, roots: Iterable[str], given: Iterable[Unit] = ()) -> list[Unit]:
         listed = (self.units[source] for source in self._required)

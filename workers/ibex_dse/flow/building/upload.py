@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from ibex_dse.domain.steps.compile import CompileResult, CompileSpec
+from ibex_dse.flow.building import pqc
 from ibex_dse.flow.building.link_time import stays_apart
 from ibex_dse.flow.building.markers import SLIP_INSTRUCTIONS, Findings, find_strays
 from ibex_dse.flow.building.nist_record import listed_functions
@@ -49,17 +50,23 @@ def build_upload(spec: CompileSpec, compiler: gcc.Gcc, flags: Sequence[str]) -> 
         analysed, unused = _analysed(package, roots, roots)
     sizes = footprint(read_program(analysed), without=[piece.with_padding for piece in unused])
     left_out = tuple(map(users_name, package.left_out()))
-    return sizes.model_copy(update={"left_out": left_out, "restraints": restraints})
+    keccak = spec.keccak if procedure.adapter == "pqc" else None
+    return sizes.model_copy(update={"left_out": left_out, "restraints": restraints, "keccak": keccak})
 
 
 def _compile(spec: CompileSpec, compiler: gcc.Gcc, flags: Sequence[str], called: Sequence[str]) -> Package:
     support = PurePosixPath(gcc.copy_from_ibex(_SIMPLE_SYSTEM, compiler.context))
-    flags = [*flags, *gcc.upload_flags(spec.sources), "-idirafter", str(support.parent)]
+    conventions = pqc.INCLUDES if spec.procedure.adapter == "pqc" else ()
+    flags = [*flags, *conventions, *gcc.upload_flags(spec.sources), "-idirafter", str(support.parent)]
     library = [compiler.compile(gcc.STRINGS, [])] if spec.word_wise else []
     apart = partial(stays_apart, procedure=spec.procedure)
     package = Package(compiler, flags, compiler.compile_runtime(gcc.SYSTEM), library, apart)
     package.add_upload(spec.sources, required=spec.listed)
-    if spec.procedure.call.function.startswith("dse_lwc_"):
+    if spec.procedure.adapter == "pqc":
+        pqc.add_adapter(package, [spec.procedure.measured])
+        if spec.keccak:
+            pqc.add_sha3(package, spec.keccak)
+    elif spec.procedure.adapter == "lwc":
         package.add(_ADAPTER, required=True)
         listed = listed_functions(compiler.context.scratch, package.units.values())
         if spec.procedure.measured in listed:

@@ -10,8 +10,10 @@ from ibex_dse.domain.steps.compile import FirmwareResult
 from ibex_dse.domain.steps.simulate import SimulateSpec
 from ibex_dse.flow.simulation import faults, harness, hooks, reference, verdict
 from ibex_dse.flow.simulation.firmware import Firmware, shared_firmware
+from ibex_dse.flow.simulation.hook_names import RANDOM_SOURCE
 from ibex_dse.flow.simulation.outcome import Run
 from ibex_dse.flow.simulation.own_reference import own_case
+from ibex_dse.flow.simulation.pqc_reference import package_case
 from ibex_dse.flow.simulation.program import Program
 from ibex_dse.flow.simulation.reference import Case
 from ibex_dse.flow.simulation.testbench import Job, Options, run_jobs
@@ -20,6 +22,8 @@ from ibex_dse.flow.step import Built, Context
 # Several times what the slowest firmware needs on the slowest core, and a few seconds to reach.
 _BASE_CYCLES, _CYCLES_PER_BYTE, _CYCLES_PER_ROUND = 20_000_000, 20_000, 4_000_000
 _PROGRAM_CYCLES = 50_000_000
+# An unlucky signature takes ten times the usual attempts, and a core may have no multiplier.
+_PUBLIC_KEY_CYCLES = 2_000_000_000
 _CALLS_WHEN_WARM = 3
 _PROLOGUE_INSTRUCTIONS = 32
 # These options write as the run goes, so the way to run must be known first.
@@ -78,24 +82,36 @@ class Bench:
     def listing(self) -> Mapping[int, str]:
         return self.firmware.listing
 
+    @property
+    def is_deterministic(self) -> bool:
+        """FIPS 204 lets a signer take zeros for its randomness. The build then has no source of any."""
+        is_signer = self.spec.procedure.adapter == "pqc" and "signature" in self.spec.contract.outputs
+        return is_signer and RANDOM_SOURCE not in self.program.addresses
+
     def case(self) -> Case:
-        workload = self.spec.workload
-        if self.spec.own_check:
-            case = own_case(self.context, self.spec.own_check, workload)
+        spec, workload = self.spec, self.spec.workload
+        if self.is_deterministic:
+            if int(workload.randomness or "0", 16):
+                raise StepError("this code draws no randomness, so it cannot sign with the given one")
+            workload = workload.model_copy(update={"randomness": "00" * spec.contract.lengths["randomness"]})
+        if spec.own_check:
+            own = package_case if spec.procedure.adapter == "pqc" else own_case
+            case = own(self.context, spec, workload)
         else:
-            case = reference.make_case(self.spec, reference.make_inputs(self.spec, workload))
+            case = reference.make_case(spec, reference.make_inputs(spec, workload))
         return case if workload.expected is None else self._expecting(case, bytes.fromhex(workload.expected))
 
     def _expecting(self, case: Case, expected: bytes) -> Case:
-        if case.checked and case.expected != expected:
-            right = (
-                "refuses the tag" if case.expected is None else verdict.difference(case.expected, expected)
-            )
+        contract, by_reference = self.spec.contract, case.basis in ("model", "known-answer")
+        if by_reference and case.expected != expected:
+            right = f"refuses the {contract.proof}"
+            if case.expected is not None:
+                right = verdict.difference_in(contract, case.expected, expected)
             raise StepError(f"the expected output cannot be right: the reference {right}")
         procedure = self.spec.procedure
         if not procedure.program and procedure.overhead_bytes is None and len(expected) != case.output_bytes:
             raise StepError(f"the output has {case.output_bytes} bytes, and the expected one {len(expected)}")
-        return case if case.checked else Case(case.inputs, expected, "known-answer")
+        return case if by_reference else Case(case.inputs, expected, "known-answer")
 
     def call(self, cases: Sequence[Case], *, steady: bool = True, **changes: Any) -> list[Called]:
         """All cases run in one process. `changes` are fields of `Options`.
@@ -188,5 +204,7 @@ class Bench:
 
 def _ample_cycles(case: Case) -> int:
     inputs = case.inputs
+    if inputs.key_seed or inputs.public_key or inputs.secret_key:
+        return _PUBLIC_KEY_CYCLES
     size = len(inputs.ad) + len(inputs.message) + inputs.output_bytes
     return _BASE_CYCLES + _CYCLES_PER_BYTE * size + _CYCLES_PER_ROUND * inputs.rounds

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from ibex_dse.domain.algorithm import MAX_ARGUMENTS, Call, Procedure
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.steps.simulate import SimulateSpec
-from ibex_dse.domain.workload import BYTE_INPUTS
 from ibex_dse.flow.simulation.memory_map import BUFFERS, INPUT, RAM, Span
 from ibex_dse.flow.simulation.outcome import Run
 from ibex_dse.flow.simulation.program import Program
@@ -20,10 +19,10 @@ DUMMY_SEED = "DummySeed"
 """A setting that only the timing check gives."""
 
 _STACK_TOP = "dse_stack_top"
-_REPORTED_LENGTH = "dse_lwc_length"
+_REPORTED_LENGTH = "dse_output_length"
 
 _LIST_BYTES = 0x400
-_CONTEXT_BYTES = 1024
+_STATE_BYTES = 1024
 _GAP_BYTES = 64
 _LEAST_STACK_BYTES = 1024
 _SHIFT_BYTES = 16
@@ -44,16 +43,17 @@ def lay_out(program: Program, spec: SimulateSpec, case: Case, *, warm: bool = Fa
     procedure, inputs = spec.procedure, case.inputs
     if procedure.program:
         return _for_program(program, spec, inputs.message)
-    overhead = procedure.overhead_bytes
+    contract, overhead = spec.contract, procedure.overhead_bytes
+    room = _FILLER * (case.output_bytes if overhead is None else len(inputs.message) + overhead)
     contents: dict[str, bytes] = {
-        "context": _FILLER * _CONTEXT_BYTES,
-        **{name: getattr(inputs, name) for name in BYTE_INPUTS},
-        "output": _FILLER * (case.output_bytes if overhead is None else len(inputs.message) + overhead),
+        "state": _FILLER * _STATE_BYTES,
+        **{name: getattr(inputs, name) for name in contract.inputs},
+        **contract.split(contract.outputs, room),
     }
     memory = bytearray()
     offsets = {}
     for name, content in contents.items():
-        alignment = 0 if name == "context" else spec.workload.alignment
+        alignment = 0 if name == "state" else spec.workload.alignment
         memory += _FILLER * (-len(memory) % 16 + _GAP_BYTES + alignment)
         offsets[name] = len(memory)
         memory += content
@@ -67,17 +67,18 @@ def lay_out(program: Program, spec: SimulateSpec, case: Case, *, warm: bool = Fa
     buffers = {name: Span(base + offsets[name], len(content)) for name, content in contents.items()}
 
     values = {name: span.start for name, span in buffers.items()}
-    values |= {f"{name}_bytes": buffers[name].size for name in BYTE_INPUTS}
+    values |= {f"{name}_bytes": buffers[name].size for name in contract.inputs}
     values |= {"tag_bytes": inputs.tag_bytes, "output_bytes": inputs.output_bytes, "rounds": inputs.rounds}
     # The second time has other inputs, so that code which remembers its last key gains nothing by that.
-    others = values | {name: values[name] + _SHIFT_BYTES for name in BYTE_INPUTS}
+    others = values | {name: values[name] + _SHIFT_BYTES for name in contract.inputs}
     stack = _free_ram(program, base - _LIST_BYTES)
     calls = _call_list(program, spec, values, rehearsals=(values, others) if warm else ())
     length = [] if overhead is None else [Span(program.addresses[_REPORTED_LENGTH], 4)]
+    outputs = [buffers[name] for name in contract.outputs]
     job = Job(
         writes=[_stack_top(program, stack), (stack.end, calls), (base, bytes(memory))],
-        writable=[buffers["output"], buffers["context"], *_variables(program)],
-        reads=[buffers["output"], *length],
+        writable=[*outputs, buffers["state"], *_variables(program)],
+        reads=[*outputs, *length],
         stack=stack,
     )
     return Layout(job, buffers)
@@ -87,15 +88,15 @@ def output_of(procedure: Procedure, run: Run) -> bytes:
     if procedure.program:
         return run.console
     if procedure.overhead_bytes is None:
-        return run.memory[0]
+        return b"".join(run.memory)
     return run.memory[0][: int.from_bytes(run.memory[1], "little")]
 
 
-def buffer_bytes(procedure: Procedure, case: Case) -> int:
+def buffer_bytes(spec: SimulateSpec, case: Case) -> int:
     """What a device would have to hold for the call, besides the firmware itself."""
-    takes_context = any("context" in call.arguments for call in procedure.calls)
-    inputs = sum(len(getattr(case.inputs, name)) for name in BYTE_INPUTS)
-    return inputs + case.output_bytes + (_CONTEXT_BYTES if takes_context else 0)
+    takes_state = any("state" in call.arguments for call in spec.procedure.calls)
+    inputs = sum(len(getattr(case.inputs, name)) for name in spec.contract.inputs)
+    return inputs + case.output_bytes + (_STATE_BYTES if takes_state else 0)
 
 
 def _for_program(program: Program, spec: SimulateSpec, data: bytes) -> Layout:

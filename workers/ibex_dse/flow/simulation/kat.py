@@ -1,4 +1,4 @@
-"""Known-answer files in the format of NIST's lightweight cryptography project."""
+"""Known-answer files in the format of NIST's lightweight and post-quantum projects."""
 
 import gzip
 import io
@@ -11,6 +11,8 @@ from ibex_dse.domain.text import decode_text
 
 MAX_BYTES = 64 << 20
 MAX_LINES = 1_000_000
+_LENGTHS = ("mlen", "smlen")
+"""In decimal, and of no use beside the bytes."""
 _FIELD = re.compile(r"([A-Za-z]\w*)\s*=\s*(.*)")
 
 
@@ -23,7 +25,7 @@ class KnownAnswer:
     count: int
     line: int
     fields: dict[str, bytes]
-    """By lower-case name: key, nonce, pt, ad and ct for a cipher; msg and md for a hash."""
+    """By lower-case name: key, nonce, pt, ad and ct for a cipher; msg and md for a hash; and so on."""
 
     def __getitem__(self, name: str) -> bytes:
         try:
@@ -66,7 +68,7 @@ def parse_kat(text: str) -> list[KnownAnswer]:
             raise KatError(f"line {number}: {name} comes before the first Count")
         elif name.lower() in answers[-1].fields:
             raise KatError(f"line {number}: a second {name} in the entry with Count = {answers[-1].count}")
-        else:
+        elif name.lower() not in _LENGTHS:
             answers[-1].fields[name.lower()] = _hex(value, name, number)
     if not answers:
         raise KatError("it holds no entry that starts with `Count =`")

@@ -1,12 +1,14 @@
-"""The right answer for an uploaded algorithm: from its reference, or else from its known-answer file."""
+"""The right answer for an uploaded cipher or hash: from its reference, or else from its known-answer file."""
 
 import shutil
+from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.inputs import Inputs
 from ibex_dse.domain.steps.reference import EXECUTABLE
-from ibex_dse.domain.steps.simulate import OwnCheck
+from ibex_dse.domain.steps.simulate import SimulateSpec
 from ibex_dse.domain.values import Source
 from ibex_dse.domain.workload import Workload
 from ibex_dse.flow.simulation.kat import KatError, KnownAnswer, read_kat
@@ -16,8 +18,9 @@ from ibex_dse.flow.step import Context
 _DATA = ("key", "nonce", "ad", "message")
 
 
-def own_case(context: Context, check: OwnCheck, workload: Workload) -> Case:
-    inputs = plain_inputs(workload)
+def own_case(context: Context, spec: SimulateSpec, workload: Workload) -> Case:
+    assert spec.own_check
+    check, inputs = spec.own_check, plain_inputs(spec.contract, workload)
     needs_ciphertext = check.operation == "decrypt" and workload.message is None
     if "reference" in context.needs:
         if needs_ciphertext:
@@ -84,16 +87,21 @@ def _known_case(answer: KnownAnswer, operation: str) -> Case:
     return Case(inputs, expected, "known-answer")
 
 
-def _ask_reference(context: Context, operation: str, inputs: Inputs) -> bytes | None:
+def run_reference(context: Context, operation: str, data: Mapping[str, bytes]) -> Path:
+    """Gives the folder with the files that it wrote."""
     folder = context.scratch / "reference-call"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
-    for name in _DATA:
-        (folder / name).write_bytes(getattr(inputs, name))
+    for name, value in data.items():
+        (folder / name).write_bytes(value)
     (folder / "operation").write_text(operation)
     program = context.needs["reference"].folder / EXECUTABLE
     context.run(["qemu-riscv32", program], cwd=folder, name="The reference implementation")
-    output = folder / "output"
+    return folder
+
+
+def _ask_reference(context: Context, operation: str, inputs: Inputs) -> bytes | None:
+    output = run_reference(context, operation, {name: getattr(inputs, name) for name in _DATA}) / "output"
     if operation == "decrypt" and not output.exists():
         return None
     if not output.is_file():

@@ -1,7 +1,9 @@
 """Whether a run that ended without a fault did what was asked."""
 
 from ibex_dse.domain.algorithm import Procedure
+from ibex_dse.domain.contract import Contract
 from ibex_dse.domain.steps.simulate import SimulateSpec
+from ibex_dse.domain.workload import noun
 from ibex_dse.flow.simulation.outcome import Run
 from ibex_dse.flow.simulation.program import Program
 from ibex_dse.flow.simulation.reference import Case
@@ -13,10 +15,11 @@ _EMPTY_REGION = (
     "pin the inputs and the results inside it with DSE_PIN"
 )
 
-# The statuses of firmware/adapters/lwc.c.
+# The statuses of firmware/adapters/status.h.
 _ADAPTER = {
     0x0D5E0001: "wrong output: the length that the call reported is not one that its output can have",
     0x0D5E0002: "the sizes of the key, nonce, tag or digest are not those that api.h gives in this build",
+    0x0D5E0003: "wrong output: crypto_sign_open gave another message than the one that was signed",
 }
 
 
@@ -58,18 +61,29 @@ def _wrong_answer(spec: SimulateSpec, case: Case, output: bytes, status: int) ->
         return f"the program ended with status {status}, not 0"
     refused = procedure.returns_status and status != 0
     if case.expected is None:
-        return None if refused else "wrong output: a forged tag was accepted"
-    if refused and spec.message_from:
-        return f"wrong output: a valid tag was refused (status {status})" if case.checked else None
+        return None if refused else f"wrong output: a forged {spec.contract.proof} was accepted"
+    if refused and spec.contract.checks:
+        valid = f"wrong output: a valid {spec.contract.proof} was refused (status {status})"
+        return valid if case.checked else None
     if refused:
-        what = "the program's own check failed" if case.basis == "self-checked" else "the call failed"
+        checks_itself = case.basis == "self-checked" and not procedure.adapter
+        what = "the program's own check failed" if checks_itself else "the call failed"
         return f"wrong output: {what} (status {status})"
     if not case.checked or output == case.expected:
         return None
     if procedure.overhead_bytes is not None and len(output) != len(case.expected):
         reported = f"the length that the call reported is {len(output)}"
         return f"wrong output: {reported}, where {len(case.expected)} is expected"
-    return f"wrong output: the firmware {difference(output, case.expected)}"
+    return f"wrong output: the firmware {difference_in(spec.contract, output, case.expected)}"
+
+
+def difference_in(contract: Contract, output: bytes, expected: bytes) -> str:
+    """Names the output that differs, if there are several."""
+    if len(contract.outputs) < 2:
+        return difference(output, expected)
+    got, wanted = (contract.split(contract.outputs, each) for each in (output, expected))
+    name = next(name for name in contract.outputs if got[name] != wanted[name])
+    return f"{difference(got[name], wanted[name])}, in the {noun(name)}"
 
 
 def difference(output: bytes, expected: bytes) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 from ibex_dse.domain.steps.compile import CompileResult, CompileSpec
 from ibex_dse.flow import tools
 from ibex_dse.flow.building.built_in import build_listed
+from ibex_dse.flow.building.pqc import SHA3_FILES
 from ibex_dse.flow.building.upload import build_upload, examine_markers
 from ibex_dse.flow.building.void_main import has_void_main
 from ibex_dse.flow.building.watched import Watched
@@ -64,5 +65,5 @@ STEP = StepDefinition(
     CompileResult,
     compile_firmware,
     tools=(tools.IBEX, tools.RISCV_GCC, tools.RISCV_BINUTILS, tools.PICOLIBC),
-    files=gcc.SUPPORT,
+    files=(*gcc.SUPPORT, SHA3_FILES),
 )

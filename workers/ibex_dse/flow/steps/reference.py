@@ -7,12 +7,14 @@ from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.steps.reference import EXECUTABLE, ReferenceResult
 from ibex_dse.domain.supercop import primitive_of
 from ibex_dse.flow import tools
+from ibex_dse.flow.building import pqc
 from ibex_dse.flow.building.package import Package
 from ibex_dse.flow.simulation import gcc
 from ibex_dse.flow.simulation.file_names import users_name
 from ibex_dse.flow.step import Context, StepDefinition, ToolKilled
 
 _FUNCTIONS = ("crypto_aead_encrypt", "crypto_aead_decrypt", "crypto_hash")
+_ADAPTERS = "firmware/adapters"
 _ROOM_BYTES = 256 * 2**20
 
 
@@ -25,16 +27,21 @@ def build_reference(spec: Reference, context: Context) -> ReferenceResult:
         *("-O1", "-fno-strict-aliasing", f"-Wl,--defsym=dse_program_room={_ROOM_BYTES}"),
         *(f"-I{folder}" for folder in folders),
         *gcc.macro_flags(spec.defines),
+        *(pqc.INCLUDES if spec.adapter == "pqc" else ()),
         *gcc.upload_flags(spec.sources),
     ]
     compiler = gcc.Gcc(context, "rv32im_zicsr", "ilp32", shared_cache=False)
     try:
         ours = [
             compiler.compile(source, ["-O1", *gcc.macro_flags(spec.defines)])
-            for source in ("firmware/adapters/reference.c", gcc.SYSTEM)
+            for source in (f"{_ADAPTERS}/reference.c", f"{_ADAPTERS}/{spec.adapter}_reference.c", gcc.SYSTEM)
         ]
         package = Package(compiler, flags, ours)
         package.add_upload(spec.sources)
+        if spec.adapter == "pqc":
+            pqc.add_adapter(package)
+        if spec.needs_sha3:
+            pqc.add_sha3(package, "rv32i")
         package.link(context.folder / EXECUTABLE, [], also=_FUNCTIONS)
     except ToolKilled:
         raise
@@ -48,5 +55,5 @@ STEP = StepDefinition(
     ReferenceResult,
     build_reference,
     tools=(tools.RISCV_GCC, tools.RISCV_BINUTILS, tools.PICOLIBC, tools.QEMU),
-    files=gcc.SUPPORT,
+    files=(*gcc.SUPPORT, pqc.SHA3_FILES),
 )

@@ -34,7 +34,7 @@ def simulate(spec: SimulateSpec, context: Context) -> SimulateResult:
     if run.console:
         (context.folder / CONSOLE).write_bytes(run.console)
     save_case(case, context.folder)
-    refused = bool(spec.message_from and spec.procedure.returns_status and run.returned)
+    refused = bool(spec.contract.checks and spec.procedure.returns_status and run.returned)
     hardware = bench.verilated.spec(VerilateSpec).hardware
     built_in = hardware.extensions
     needed = bench.compiled.spec(FirmwareSpec).extensions
@@ -51,6 +51,8 @@ def simulate(spec: SimulateSpec, context: Context) -> SimulateResult:
         verification=case.basis,
         output_hex=called.output.hex() if has_output and not refused else None,
         refused=refused,
+        proof=spec.contract.proof,
+        deterministic=bench.is_deterministic,
         cycles=run.cycles,
         instructions=run.instructions,
         fetched_bytes=_BUS_BYTES * run.fetches,
@@ -68,7 +70,7 @@ def simulate(spec: SimulateSpec, context: Context) -> SimulateResult:
         discarded_cycles=run.discarded_cycles,
         missing_counters=tuple(n for n in range(counters_end, 32) if run.counters_read >> n & 1),
         left_to_compiler=(spec.uploaded or prebuilt) and not needed,
-        buffer_bytes=buffer_bytes(spec.procedure, case),
+        buffer_bytes=buffer_bytes(spec, case),
         profile=profile,
         unused_extensions=tuple(extension.name for extension in built_in if extension.name not in used),
         timing=check_timing(bench, case, run, _accept) if spec.timing_check else None,

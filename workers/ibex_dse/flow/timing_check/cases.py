@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import cycle, islice
 
-from ibex_dse.domain.workload import BYTE_INPUTS
+from ibex_dse.domain.contract import Part
 from ibex_dse.flow.simulation.bench import Bench
 from ibex_dse.flow.simulation.reference import Case
 
@@ -17,18 +17,23 @@ _SAFE_TAG_BYTES = 4
 def further_cases(bench: Bench, own: Case, names: Sequence[str]) -> list[Case]:
     """Random secrets and chosen ones. Each is another than the point's own."""
     spec = bench.spec
-    if spec.message_from and spec.own_check and "reference" not in bench.context.needs:
+    contract = spec.contract
+    if contract.checks and spec.own_check and "reference" not in bench.context.needs:
         return []  # Nothing here can make a valid ciphertext.
     given = {name: getattr(own.inputs, name) for name in names}
     random = [_random(given, spec.workload.seed + 1 + index) for index in range(spec.timing_check)]
     cases = {own.inputs: own}
     for index, secrets in enumerate([*random, *_chosen(given, random[0])]):
-        values = {name: getattr(own.inputs, name) for name in BYTE_INPUTS} | secrets
+        values = {name: getattr(own.inputs, name) for name in contract.inputs}
+        for name, value in secrets.items():
+            values[name] = _keeping(contract.parts.get(name, ()), given[name], value)
         changes: dict[str, object] = {name: value.hex() for name, value in values.items()}
-        if spec.message_from:
+        if bench.is_deterministic:
+            changes["randomness"] = None
+        if contract.checks:
             # The ciphertext is made anew, from a plaintext that is as secret as the key.
             fill = "random" if any(b"".join(secrets.values())) else "zero"
-            changes |= {"message": None, "fill": fill, "seed": spec.workload.seed + 1 + index}
+            changes |= {contract.checks: None, "fill": fill, "seed": spec.workload.seed + 1 + index}
         workload = spec.workload.model_copy(update=changes | {"expected": None})
         case = replace(bench, spec=spec.model_copy(update={"workload": workload})).case()
         cases.setdefault(case.inputs, case)
@@ -62,6 +67,14 @@ def forgeries(valid: Sequence[Case]) -> dict[str, Case]:
 
 def dummy_seed(index: int) -> int:
     return int.from_bytes(_bytes(f"dummy seed {index}", 4)) | 1
+
+
+def _keeping(parts: Sequence[Part], own: bytes, other: bytes) -> bytes:
+    """A key stays one that can be used, and its public parts steer every run alike."""
+    mixed = bytearray(other)
+    for part in parts:
+        mixed[part.start : part.stop] = own[part.start : part.stop]
+    return bytes(mixed)
 
 
 def _random(like: _Secrets, seed: int) -> _Secrets:

@@ -14,7 +14,7 @@ from ibex_dse.flow.step import Context
 from ibex_dse.flow.timing_check.cases import dummy_seed, forgeries, further_cases
 from ibex_dse.flow.timing_check.findings import SourceLines
 from ibex_dse.flow.timing_check.judging import judge
-from ibex_dse.flow.timing_check.taint import SOURCES, Followed, follow, secrets_in
+from ibex_dse.flow.timing_check.taint import SOURCES, Followed, follow, secrets_in, source_of
 
 MAX_FINDINGS = 200
 _MARKS_SECRET = "slt zero,"
@@ -28,7 +28,7 @@ Accept = Callable[[Context, Case, Called], None]
 def check_timing(bench: Bench, own: Case, run: Run, accept: Accept) -> TimingEvidence:
     """`run` is the measured run of the point's own case."""
     spec = bench.spec
-    names = [name for name in spec.secrets if getattr(own.inputs, name)]
+    names = [name for name in spec.contract.secrets or () if getattr(own.inputs, name)]
     lack = "the program has no input" if spec.procedure.program else "the call has no secret input"
     no_secret = _no_verdict(f"{lack}, and marks no memory with dse_secret", inputs=1)
     if not names and not any(text.startswith(_MARKS_SECRET) for text in bench.listing.values()):
@@ -42,7 +42,7 @@ def check_timing(bench: Bench, own: Case, run: Run, accept: Accept) -> TimingEvi
         runs = follow(quiet, cases, names)
         for each in runs:
             _insist(bench, each.case, each.called, accept)
-    forged = _run_forgeries(quiet, runs, names, accept) if spec.message_from else {}
+    forged = _run_forgeries(quiet, runs, names, accept) if spec.contract.checks else {}
     runs += [each for each in forged.values() if each.refused]
     bench.context.log(
         "Timing check, cycles of each input: " + " ".join(str(each.called.run.cycles) for each in runs)
@@ -115,10 +115,10 @@ def _evidence(bench: Bench, runs: Sequence[Followed], names: Sequence[str]) -> T
     if all(each.refused for each in runs):
         return _no_verdict("there is no valid ciphertext to compare the refused one with", len(runs))
 
-    varied = sum(bit for name, bit in SOURCES.items() if name in names)
+    varied = sum({source_of(name) for name in names})
     if spec.procedure.program and names:
         varied = SOURCES["input"]
-    own_tag = spec.procedure.returns_status and spec.workload.tag_bytes > 0 and not spec.message_from
+    own_tag = spec.procedure.returns_status and spec.workload.tag_bytes > 0 and not spec.contract.checks
     judged = judge(runs, varied, checks_own_tag=own_tag)
     lines = SourceLines(bench, [*judged.leaks, *judged.tag_verdicts])
     findings = lines.findings(judged.leaks)

@@ -4,7 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
-from ibex_dse.flow.timing_check.taint import CERTAIN, PUBLIC, SOURCES, Followed, Site, SiteKey
+from ibex_dse.flow.timing_check.taint import (
+    CERTAIN,
+    PUBLIC,
+    SOURCES,
+    THROUGH_EXTENSION,
+    Followed,
+    Site,
+    SiteKey,
+)
 
 _BOTH_WAYS = 3
 
@@ -62,7 +70,7 @@ def judge(runs: Sequence[Followed], varied: int, *, checks_own_tag: bool) -> Jud
     keys = dict.fromkeys(key for run in runs for key in run.sites)
     histories = {key: _History([(run, run.sites.get(key)) for run in runs]) for key in keys}
     # No run differs in what the firmware marked, so comparing them cannot clear it.
-    certain = CERTAIN | SOURCES["marked"] << 4
+    certain = CERTAIN | SOURCES["marked"] << THROUGH_EXTENSION
     reached = {key: history for key, history in histories.items() if history.sources & certain}
     verdicts = {key for key in reached if _is_tag_verdict(_secret_or_public(runs, key))}
     if checks_own_tag:

@@ -13,11 +13,14 @@ from ibex_dse.flow.simulation.bench import Bench, Called
 from ibex_dse.flow.simulation.memory_map import INPUT, Span
 from ibex_dse.flow.simulation.reference import Case
 
-SOURCES: dict[Secret, int] = {"key": 1, "message": 2, "input": 4, "marked": 8}
-"""A bit for each secret. The same bit four places higher says that it may have come through an extension."""
-CERTAIN = 0x0F
-PUBLIC = 0x100
+SOURCES: dict[Secret, int] = {"key": 1, "message": 2, "input": 4, "marked": 8, "randomness": 16}
+"""A bit for each secret."""
+THROUGH_EXTENSION = 5
+"""The same bit, this many places higher, says that the secret may have come through an extension."""
+CERTAIN = 0x1F
+PUBLIC = 0x400
 """No secret, but differs between runs: a ciphertext that is to be decrypted, or what `dse_public` names."""
+_SECRET_OF: dict[str, Secret] = {"message": "message", "randomness": "randomness"}
 _LENGTH_BYTES = 4
 
 
@@ -68,7 +71,12 @@ class Followed:
 
 
 def secrets_in(sources: int) -> tuple[Secret, ...]:
-    return tuple(name for name, bit in SOURCES.items() if (sources | sources >> 4) & bit)
+    return tuple(name for name, bit in SOURCES.items() if (sources | sources >> THROUGH_EXTENSION) & bit)
+
+
+def source_of(name: str) -> int:
+    """Of a secret input. A key's seed counts as the key."""
+    return SOURCES[_SECRET_OF.get(name, "key")]
 
 
 def follow(bench: Bench, cases: Sequence[Case], names: Sequence[str], **changes: Any) -> list[Followed]:
@@ -81,7 +89,7 @@ def follow(bench: Bench, cases: Sequence[Case], names: Sequence[str], **changes:
     calls = bench.call(cases, taint_plan=plan, taint_report=report, **changes)
     # The bench may have run them more than once, to find the window.
     reports = map(_Report.model_validate_json, report.read_bytes().splitlines()[-len(cases) :])
-    checks_tag = bench.spec.message_from and bench.spec.procedure.returns_status
+    checks_tag = bench.spec.contract.checks and bench.spec.procedure.returns_status
     return [
         Followed(
             case,
@@ -99,7 +107,7 @@ def follow(bench: Bench, cases: Sequence[Case], names: Sequence[str], **changes:
 
 
 def _plan(bench: Bench, case: Case, names: Sequence[str]) -> Iterator[str]:
-    for source, span in _followed_memory(bench, case, names).items():
+    for source, span in _followed_memory(bench, case, names):
         yield f"secret {span.start} {span.size} {source}"
     hardware = bench.verilated.spec(VerilateSpec).hardware
     if hardware.parameters.get("RV32M", "").endswith("RV32MSlow"):
@@ -113,13 +121,21 @@ def _plan(bench: Bench, case: Case, names: Sequence[str]) -> Iterator[str]:
         # A standard extension has no state and a fixed time, so it is followed like the core's own ALU.
         for instruction in () if extension.march else extension.instructions:
             has = " ".join(f"{name in instruction.operands:d}" for name in ("rs1", "rs2", "rd"))
-            yield f"custom {instruction.mask} {instruction.match} {unit} {has} {wide}"
+            encoding = f"{instruction.mask} {instruction.match}"
+            yield f"custom {encoding} {unit} {has} {wide} {instruction.replaces_state:d}"
 
 
-def _followed_memory(bench: Bench, case: Case, names: Sequence[str]) -> dict[int, Span]:
-    """By source."""
+def _followed_memory(bench: Bench, case: Case, names: Sequence[str]) -> Iterator[tuple[int, Span]]:
+    """Each span with its source. A later one overrides an earlier one."""
     if bench.spec.procedure.program:
-        return {SOURCES["input"]: Span(INPUT.start + _LENGTH_BYTES, len(case.inputs.message))}
-    buffers = harness.lay_out(bench.program, bench.spec, case).buffers
-    secrets = {bit: buffers[name] for name, bit in SOURCES.items() if name in names}
-    return secrets | {PUBLIC: buffers["message"]} if bench.spec.message_from else secrets
+        yield SOURCES["input"], Span(INPUT.start + _LENGTH_BYTES, len(case.inputs.message))
+        return
+    contract, buffers = bench.spec.contract, harness.lay_out(bench.program, bench.spec, case).buffers
+    for name in names:
+        yield source_of(name), buffers[name]
+        for part in contract.parts.get(name, ()):
+            if part.role == "public":
+                yield PUBLIC, Span(buffers[name].start + part.start, part.stop - part.start)
+    for name in contract.inputs:
+        if name in contract.made_by and name not in names:
+            yield PUBLIC, buffers[name]

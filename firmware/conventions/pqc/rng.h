@@ -1,0 +1,2 @@
+// NIST's name for randombytes.h.
+#include "randombytes.h"
