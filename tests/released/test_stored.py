@@ -163,9 +163,14 @@ def test_reproduce_says_that_the_archives_method_is_another(ibex_dse):
 
 @pytest.mark.parametrize("name", ["silicon", "varied", "own"])
 @with_the_releases_compiler
-def test_the_releases_command_and_todays_measure_the_same_point(working, ibex_dse, tmp_path, name):
+def test_the_releases_command_and_todays_measure_the_same_point(
+    working, ibex_dse, tmp_path, name, exhaustive
+):
     LAST.unpack_home(tmp_path)
     for saved in LAST.points(name):
+        # To miss a clock, synthesis tries every recipe, which takes a minute.
+        if not exhaustive and any(flag["code"] == "timing-not-met" for flag in saved["flags"]):
+            continue
         expected = {key: saved[key] for key in saved["inputs"] if key in saved}
         expected |= {key: saved[key] for key in ("status", "verification", "output_hex", "method")}
         expected["metrics"] = {"cycles": saved["metrics"]["cycles"]}

@@ -169,7 +169,7 @@ def test_the_best_point_and_the_front_in_the_terminal_and_the_client(server, fil
 
 
 def test_a_point_that_misses_its_clock_is_flagged_and_wins_nothing(server, file_of):
-    file = file_of(ASCON | {"strategy": "speed", "clock_mhz": [50, 5000], "measure": "area"})
+    file = file_of(ASCON | {"core": "micro", "strategy": "speed", "clock_mhz": [50, 5000], "measure": "area"})
     assert "error: The netlist does not meet 5000 MHz" in server.command("run", file).stdout
     done = server.command("run", file, "--best", "least time", "--across", "clock_mhz", "--csv", "-")
     assert [row["clock_mhz"] for row in csv.DictReader(io.StringIO(done.stdout))] == ["50.0"]

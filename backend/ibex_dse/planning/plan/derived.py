@@ -43,7 +43,7 @@ def _derive(sheet: Sheet, name: str, formula: Callable[[float], float]) -> None:
 def _per_byte(sheet: Sheet, point: Point, time_us: float) -> None:
     length = point.data.message_bytes
     if not (point.per_byte and length):
-        reason = "the message is empty" if point.per_byte else "this operation does not process a message"
+        reason = "the message is empty" if point.per_byte else "this operation's cost is not by the byte"
         sheet.miss(["cycles_per_byte", "throughput_mbps", "energy_per_byte_nj"], reason)
         return
     sheet.put(cycles_per_byte=sheet.metrics["cycles"] / length, throughput_mbps=8 * length / time_us)
