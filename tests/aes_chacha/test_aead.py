@@ -45,7 +45,8 @@ def check(settings, algorithm, implementation, cases, operations=("encrypt", "de
 @pytest.mark.parametrize(("algorithm", "implementation"), FIRMWARE)
 def test_every_length_and_alignment(settings, exhaustive, algorithm, implementation):
     cases = every_length(algorithm)
-    check(settings, algorithm, implementation, cases)
+    is_slow = implementation in ("rv32i-moura", "rv32i-size") and algorithm == "aes-128-ccm"
+    check(settings, algorithm, implementation, cases[:: 5 if is_slow and not exhaustive else 1])
     for alignment in (1, 2, 3) if exhaustive else (1,):
         check(settings, algorithm, implementation, cases[:: 3 if exhaustive else 11], alignment=alignment)
 

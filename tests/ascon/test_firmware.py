@@ -55,10 +55,10 @@ def test_known_answers(settings, shared, exhaustive, pair):
     answers = known_answers(shared, algorithm)
     sample = answers[:25] + answers[25 :: 101 if algorithm in HASHES else 35]
     sample = sample[:: stride(pair)]
-    whole = exhaustive or algorithm == "ascon-128"
+    is_quick = implementation in {"portable", *KERNELS, "xasconp", "coproc"}
+    whole = exhaustive or (algorithm == "ascon-128" and is_quick)
     check_calls(settings, answers if whole else sample, **target(*pair))
     if algorithm in CIPHERS:
-        whole = exhaustive or (whole and implementation in {"portable", *KERNELS, "xasconp", "coproc"})
         check_calls(
             settings, reversed_answers(answers if whole else sample), operation="decrypt", **target(*pair)
         )

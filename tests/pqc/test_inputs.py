@@ -121,7 +121,7 @@ def test_its_seeds_count_towards_the_limit_and_its_energy_is_asked_for(catalog, 
     assert ("energy" in sign.measure, "energy" in verify.measure, verify.seeds) == (False, True, None)
 
 
-def test_a_stored_study_keeps_its_seeds(points):
+def test_a_stored_study_keeps_its_seeds():
     study = validate_study({"sweep": SIGN | {"workload": [{"message_bytes": 1}, {"seed": 0}]}})
     again = validate_study({"sweep": study.sweeps_to_store()}).as_it_was_stored()
     assert [each.seed for each in again.sweep[0].workload] == [None, (0,)]

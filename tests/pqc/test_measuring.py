@@ -1,14 +1,11 @@
 """The targets for cycles, area and stack, the phases, and the timing check."""
 
-import hashlib
 from collections import Counter
 
 import pytest
 
 from ibex_dse.catalog.technologies.install import install
-from ibex_dse.domain.inputs import Inputs
 from tests.support.pqc import BOTH_UNITS, core_for
-from tests.support.rtl import check_calls
 
 pytestmark = pytest.mark.slow
 
@@ -121,22 +118,3 @@ def test_operations_at_one_seed_fit_together_and_a_wrong_signature_is_refused(re
     assert [flag.message for flag in wrong.flags if flag.code == "tag-refused"] == [
         "The firmware refused the signature, so there is no output"
     ]
-
-
-def test_sha3_on_the_unit_agrees_with_hashlib_across_two_blocks(settings):
-    data = bytes(range(256)) * 2
-    cases = [
-        (
-            Inputs(message=data[:length], output_bytes=length + 1),
-            hashlib.shake_256(data[:length]).digest(length + 1),
-        )
-        for length in range(2 * 136 + 10)
-    ]
-    check_calls(settings, cases, algorithm="shake256", extensions=BOTH_UNITS, alignment=1)
-    check_calls(
-        settings,
-        [Inputs(message=data[:200])],
-        algorithm="shake256",
-        operation="permutation",
-        extensions=BOTH_UNITS,
-    )

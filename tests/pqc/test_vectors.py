@@ -13,7 +13,7 @@ from dilithium_py.ml_dsa.ml_dsa import ML_DSA
 from ibex_dse.domain.inputs import Inputs
 from ibex_dse.flow.models import ml_dsa, ml_kem
 from tests.support.aes_chacha import flipped, implementations
-from tests.support.pqc import core_for
+from tests.support.pqc import BOTH_UNITS, core_for
 from tests.support.rtl import check_calls
 
 pytestmark = pytest.mark.slow
@@ -54,10 +54,15 @@ def vectors(shared, algorithm, file):
 
 
 @pytest.fixture
-def run(settings, implementation):
+def run(settings, implementation, exhaustive):
+    # The long run gains by a simulator with no idle unit.
+    extensions = (
+        [name for name in BOTH_UNITS if name in implementation] if exhaustive else core_for(implementation)
+    )
+
     def check(algorithm, operation, cases):
         point = {"algorithm": algorithm, "implementation": implementation, "operation": operation}
-        check_calls(settings, cases, extensions=core_for(implementation), workload={"seed": 0}, **point)
+        check_calls(settings, cases, extensions=[extensions], workload={"seed": 0}, **point)
 
     return check
 

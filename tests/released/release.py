@@ -79,6 +79,7 @@ def lasting(answer):
     steps is only for show, and a self-checked point may have a flag that says so. A sweep that left out its
     SRAM size now has none, a point without results no longer lists a metric that has gone, and one that is
     mapped for area has no speed-up at Fmax. An admin reads a member's private upload or library as `mo/name`.
+    A workload that left out its seed now has none too.
     """
     if isinstance(answer, list):
         return [lasting(item) for item in answer]
@@ -90,6 +91,8 @@ def lasting(answer):
             kept[axis] = [name.removeprefix("mo/") for name in answer[axis]]
     if answer.get("sram_kib") == [16]:
         kept["sram_kib"] = None
+    if answer.get("seed") == [0]:
+        kept["seed"] = None
     if answer.get("strategy") == "area":
         kept.pop("speed_up_at_fmax", None)
     if GONE in answer and not isinstance(answer[GONE], float):

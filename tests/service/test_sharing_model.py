@@ -96,6 +96,8 @@ def check_names(lab, actor, what, before, after, relied_on):
 def test_nobody_reads_what_was_not_shared_and_no_name_changes_by_anothers_act(
     service, client_of, worker, seed, exhaustive
 ):
+    if seed and not exhaustive:
+        pytest.skip("each database has one sequence of its own, and a second with --exhaustive")
     choose = random.Random(f"{seed} {service.settings.database_url is None}").choice
     lab, relied_on = Lab({user: client_of(user) for user in USERS}), {}
     before = meanings(service, lab)

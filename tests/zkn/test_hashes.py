@@ -7,6 +7,7 @@ import pytest
 
 from ibex_dse.domain.inputs import Inputs
 from tests.support.aes_chacha import EXTENSIONS, implementations
+from tests.support.pqc import BOTH_UNITS
 from tests.support.rtl import check_calls
 
 pytestmark = pytest.mark.slow
@@ -39,7 +40,8 @@ def case(algorithm, length, output_bytes=33):
 
 
 def check(settings, algorithm, implementation, cases, **sweep):
-    point = {"algorithm": algorithm, "implementation": implementation, "extensions": EXTENSIONS}
+    extensions = BOTH_UNITS if implementation == "xkeccak" else EXTENSIONS
+    point = {"algorithm": algorithm, "implementation": implementation, "extensions": extensions}
     check_calls(settings, cases, **point | sweep)
 
 

@@ -121,8 +121,6 @@ def _to_store(sweep: Sweep) -> dict[str, Any]:
     for request, plain in zip(sweep.workload or (), stored.get("workload", ()), strict=True):
         if isinstance(request, WorkloadRequest) and request.has_seed_range:
             plain["row_per_seed"] = request.row_per_seed
-        if isinstance(request, WorkloadRequest) and request.seed is None:
-            plain["seed"] = None
     return stored | dict(sweep.model_dump(mode="json", include=stated))
 
 
@@ -144,20 +142,16 @@ def _as_it_was_meant(sweep: Sweep) -> Sweep:
         if axis.key not in sweep.model_fields_set and order.index(axis.only_with or order[0]) <= furthest
     }
     if sweep.workload:
-        meant["workload"] = tuple(map(_with_its_seeds, sweep.workload))
+        meant["workload"] = tuple(map(_with_its_rows, sweep.workload))
     stored: Sweep = sweep.model_copy(update=meant)
     return stored
 
 
-def _with_its_seeds(request: str | WorkloadRequest) -> str | WorkloadRequest:
-    """Where a stored workload does not say otherwise, it has the seed 0, and a row for each of a range."""
-    if isinstance(request, str):
+def _with_its_rows(request: str | WorkloadRequest) -> str | WorkloadRequest:
+    """A stored range of seeds that does not say otherwise has a row for each."""
+    if isinstance(request, str) or not request.has_seed_range or "row_per_seed" in request.model_fields_set:
         return request
-    if "seed" not in request.model_fields_set:
-        return request.model_copy(update={"seed": (0,)})
-    if request.has_seed_range and "row_per_seed" not in request.model_fields_set:
-        return request.model_copy(update={"row_per_seed": True})
-    return request
+    return request.model_copy(update={"row_per_seed": True})
 
 
 def _axes_with_a_new_default() -> list[Axis]:
