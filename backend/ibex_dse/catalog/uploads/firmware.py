@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 
 from ibex_dse.catalog.built_in import Catalog
-from ibex_dse.catalog.uploads import lwc, pqc, pqc_interface
+from ibex_dse.catalog.uploads import lwc, pqc, pqc_interface, pqc_own
 from ibex_dse.catalog.uploads.c_directives import Directives
 from ibex_dse.catalog.uploads.files import Files
 from ibex_dse.catalog.uploads.firmware_layout import API, Layout, find_layout, includes, mentions
@@ -86,7 +86,7 @@ def _post_quantum(
         own = _implementation(name, manifest, layout, files, sources)
         if claimed:
             return pqc.for_claim(own, claimed, kind, layout, files)
-        offer = pqc.own_algorithm(catalog, own, kind, layout, files, sources)
+        offer = pqc_own.own_algorithm(catalog, own, kind, layout, files, sources)
     except InputError:
         if has_main:
             return None

@@ -2,15 +2,17 @@
 
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from ibex_dse.catalog.uploads.files import Files
 from ibex_dse.catalog.uploads.firmware_manifest import MANIFEST, Manifest
+from ibex_dse.domain.algorithm import Reference
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.names import either
 from ibex_dse.domain.supercop import primitive_of
+from ibex_dse.domain.values import Scalar, Source
 
 API = "api.h"
 
@@ -78,6 +80,22 @@ def _own_folder(packages: list[PurePosixPath], wanted: str | None) -> PurePosixP
         advice = f'upload one of them, or choose with `folder = "{candidates[0]}"` in {MANIFEST}'
         raise InputError(f"the implementation could be {either(map(str, candidates[:8]))}: {advice}", "files")
     return candidates[0] if candidates else _TOP
+
+
+def reference_of(
+    layout: Layout, sources: Mapping[str, Source], defines: dict[str, Scalar]
+) -> Reference | None:
+    code = compilable(layout.reference)
+    if not code:
+        return None
+    # Its own headers come first on the path; it may also use the implementation's, such as api.h.
+    headers = [name for name in layout.reference if name not in code]
+    headers += [name for name in layout.files if name.endswith(".h")]
+    return Reference(
+        sources=tuple(sources[name] for name in code),
+        headers=tuple(sources[name] for name in dict.fromkeys(headers)),
+        defines=defines,
+    )
 
 
 def compilable(names: Iterable[str]) -> tuple[str, ...]:

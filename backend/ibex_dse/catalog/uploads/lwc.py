@@ -6,14 +6,13 @@ from pathlib import PurePosixPath
 
 from ibex_dse.catalog.uploads.c_directives import Directives
 from ibex_dse.catalog.uploads.files import Files
-from ibex_dse.catalog.uploads.firmware_layout import Layout, compilable, mentions
+from ibex_dse.catalog.uploads.firmware_layout import Layout, mentions, reference_of
 from ibex_dse.domain.algorithm import (
     Algorithm,
     Call,
     Implementation,
     Operation,
     Procedure,
-    Reference,
     Size,
 )
 from ibex_dse.domain.contract import Contract, Maker
@@ -100,7 +99,7 @@ def as_lwc(
                 name: {size: sizes[name][each] for size, each in _SIZES[name].items()} for name in sizes
             },
             "known_answers": {name: sources[found] for name in sizes if (found := _kat(files, layout, name))},
-            "reference": _reference(
+            "reference": reference_of(
                 layout, sources, _supercop_macros(files, layout.reference, prefix) | stated
             ),
         }
@@ -156,20 +155,6 @@ def _kat(files: Files, layout: Layout, operation: str) -> str | None:
     beside_or_above = [path for path in found if layout.folder.is_relative_to(path.parent)]
     deepest = max(beside_or_above or found, key=lambda path: len(path.parts))
     return str(deepest)
-
-
-def _reference(layout: Layout, sources: Mapping[str, Source], defines: dict[str, Scalar]) -> Reference | None:
-    code = compilable(layout.reference)
-    if not code:
-        return None
-    # Its own headers come first on the path; it may also use the implementation's, such as api.h.
-    headers = [name for name in layout.reference if name not in code]
-    headers += [name for name in layout.files if name.endswith(".h")]
-    return Reference(
-        sources=tuple(sources[name] for name in code),
-        headers=tuple(sources[name] for name in dict.fromkeys(headers)),
-        defines=defines,
-    )
 
 
 def for_claim(own: Implementation, claimed: Algorithm, layout: Layout) -> Implementation:

@@ -10,13 +10,11 @@ from ibex_dse.catalog.uploads.files import Files
 from ibex_dse.catalog.uploads.firmware_layout import API, Layout, compilable, find_layout, includes, mentions
 from ibex_dse.catalog.uploads.firmware_manifest import Manifest
 from ibex_dse.catalog.uploads.pqc_interface import MACROS, Kind, Signer
-from ibex_dse.domain.algorithm import Algorithm, Call, Implementation, Operation, Procedure, Reference, Size
-from ibex_dse.domain.contract import Contract, Maker, Part
+from ibex_dse.domain.algorithm import Algorithm, Call, Implementation, Procedure
 from ibex_dse.domain.errors import InputError
 from ibex_dse.domain.names import find
-from ibex_dse.domain.text import decode_text
 from ibex_dse.domain.upload import Offer
-from ibex_dse.domain.values import Scalar, Source
+from ibex_dse.domain.values import Scalar
 
 _ARGUMENTS = {
     "keygen": "public_key secret_key key_seed key_seed_bytes",
@@ -33,18 +31,6 @@ _LEVELS: dict[str, dict[str, int]] = {
     "DILITHIUM_MODE": {"ml-dsa-44": 2, "ml-dsa-65": 3, "ml-dsa-87": 5},
 }
 _NATIVE_LEVEL = re.compile(rb"#\s*define\s+MLK_CONFIG_PARAMETER_SET[\s\\]+(\d+)")
-# The built-in algorithms whose operations an algorithm of the user's own has too.
-_LIKE: dict[Kind, str] = {"kem": "ml-kem-768", "signature": "ml-dsa-44"}
-_HELP = {
-    "keygen": "One key pair",
-    "encaps": "One encapsulation",
-    "decaps": "One decapsulation",
-    "sign": "One whole signature",
-    "verify": "One whole verification",
-}
-_RANDOM_BYTES = 64
-_LARGEST_BYTES = 512 * 1024
-_FIRST_KNOWN_MESSAGE_BYTES = 33
 _SHA3_HEADER = "fips202.h"
 
 
@@ -89,56 +75,13 @@ def for_claim(base: Implementation, claimed: Algorithm, kind: Kind, layout: Layo
         )
     defines = _level_macros(claimed.name, files, layout.files) | base.defines
     right = claimed.operations["keygen"].lengths
-    for name, length in _lengths(kind, layout, files, defines).items():
+    for name, length in lengths_of(kind, layout, files, defines).items():
         if length != right[name]:
             stated = f"{layout.api} has {MACROS[kind][name]} {length}"
             raise InputError(f"{stated}, and {claimed.name} takes {right[name]}", "algorithm")
-    signer = _signers(files, layout.files)[0] if kind == "signature" else None
-    own = _adapted(base.model_copy(update={"defines": defines}), layout, files, right, signer, whole=False)
-    return Offer(summary=_summary(own, f"checked against our model of {claimed.name}"), implementation=own)
-
-
-def own_algorithm(
-    catalog: Catalog,
-    base: Implementation,
-    kind: Kind,
-    layout: Layout,
-    files: Files,
-    sources: Mapping[str, Source],
-) -> Offer:
-    lengths = _lengths(kind, layout, files, base.defines)
-    for name, macro in MACROS[kind].items():
-        if not 0 < lengths.get(name, 0) <= _LARGEST_BYTES:
-            need = f"an {API} that defines {macro} as a number up to {_LARGEST_BYTES}"
-            raise InputError(f"a post-quantum package needs an algorithm to claim, or {need}", "files")
-    if base.extensions and not layout.reference:
-        cause = "code for an extension cannot make its own inputs on the host"
-        raise InputError(f"{cause}: claim an algorithm, or add a reference in a folder named ref", "files")
-
-    known, signer = _known_answers(files, layout), None
-    if kind == "signature":
-        # Known answers are signed messages.
-        signers = _signers(files, layout.files)
-        signer = next((each for each in signers if known and each.is_attached), signers[0])
-        known = known if signer.is_attached else None
-    own = _adapted(base, layout, files, lengths, signer, whole=bool(signer and signer.is_attached))
-    own = own.model_copy(
-        update={
-            "reference": _reference(own, layout, files, sources),
-            "known_answers": dict.fromkeys(own.operations, sources[known]) if known else {},
-        }
-    )
-    like = catalog.algorithms[_LIKE[kind]].operations
-    algorithm = Algorithm(
-        name=own.name,
-        family="uploads",
-        title=own.name,
-        help=own.help,
-        kind=kind,
-        operations={name: _operation(own, name, like[name], lengths) for name in own.operations},
-        implementations={own.name: own},
-    )
-    return Offer(summary=_summary(own, _checks(own)), algorithm=algorithm)
+    signer = signers_of(files, layout.files)[0] if kind == "signature" else None
+    own = adapted(base.model_copy(update={"defines": defines}), layout, files, right, signer, whole=False)
+    return Offer(summary=summary_of(own, f"checked against our model of {claimed.name}"), implementation=own)
 
 
 def _level_macros(claimed: str, files: Files, names: Sequence[str]) -> dict[str, Scalar]:
@@ -150,18 +93,18 @@ def _level_macros(claimed: str, files: Files, names: Sequence[str]) -> dict[str,
     }
 
 
-def _lengths(kind: Kind, layout: Layout, files: Files, defines: Mapping[str, Scalar]) -> dict[str, int]:
+def lengths_of(kind: Kind, layout: Layout, files: Files, defines: Mapping[str, Scalar]) -> dict[str, int]:
     nearest = sorted(layout.files, key=lambda name: PurePosixPath(name).parent != layout.folder)
     return pqc_interface.stated_lengths(kind, files, nearest, layout.api, defines) if layout.api else {}
 
 
-def _signers(files: Files, names: Sequence[str]) -> list[Signer]:
+def signers_of(files: Files, names: Sequence[str]) -> list[Signer]:
     if found := pqc_interface.signers(files, names):
         return found
     raise InputError("there is a crypto_sign_keypair, but no crypto_sign or crypto_sign_signature", "files")
 
 
-def _adapted(
+def adapted(
     base: Implementation,
     layout: Layout,
     files: Files,
@@ -195,92 +138,16 @@ def _adapted(
             "procedures": procedures,
             "defines": base.defines | defines | {"DSE_KEYGEN": functions["keygen"]},
             "sizes": {name: {"context_bytes": 0} for name in lacks_context},
-            "needs_sha3": _needs_sha3(files, layout.files),
+            "needs_sha3": needs_sha3(files, layout.files),
         }
     )
 
 
-def _needs_sha3(files: Files, names: Sequence[str]) -> bool:
+def needs_sha3(files: Files, names: Sequence[str]) -> bool:
     has_own = any(PurePosixPath(name).name == _SHA3_HEADER for name in names)
     return _SHA3_HEADER in includes(files, names) and not has_own
 
 
-def _known_answers(files: Files, layout: Layout) -> str | None:
-    """The nearest file of responses. One of requests has no keys."""
-
-    def fits(name: str) -> bool:
-        if name.lower().endswith(".rsp.gz"):
-            return True
-        is_text = name.lower().endswith((".rsp", ".txt", ".kat"))
-        return is_text and bool(re.search(r"\n[ \t]*pk *= *\w", decode_text(files[name][:16384]).lower()))
-
-    found = [PurePosixPath(name) for name in layout.files if fits(name)]
-    beside_or_above = [path for path in found if layout.folder.is_relative_to(path.parent)]
-    return str(max(beside_or_above or found, key=lambda path: len(path.parts))) if found else None
-
-
-def _reference(own: Implementation, layout: Layout, files: Files, sources: Mapping[str, Source]) -> Reference:
-    if code := compilable(layout.reference):
-        # Its own headers come first on the path; it may also use the implementation's, such as api.h.
-        headers = [name for name in layout.reference if name not in code]
-        headers += [name for name in layout.files if name.endswith(".h")]
-        return Reference(
-            sources=tuple(sources[name] for name in code),
-            headers=tuple(sources[name] for name in dict.fromkeys(headers)),
-            defines=own.defines,
-            adapter="pqc",
-            needs_sha3=_needs_sha3(files, [*code, *headers]),
-        )
-    options = {name.upper(): each.default for name, each in own.options.items()}
-    return Reference(
-        sources=own.sources,
-        headers=own.headers,
-        defines=own.defines | options,
-        adapter="pqc",
-        needs_sha3=own.needs_sha3,
-        is_itself=True,
-    )
-
-
-def _operation(own: Implementation, name: str, like: Operation, lengths: Mapping[str, int]) -> Operation:
-    # Signatures may vary in length. Nothing is known of the secret key's parts.
-    fixed = {each: length for each, length in lengths.items() if each != "signature"}
-    made_by = {made: _maker(made, maker, like) for made, maker in like.made_by.items()}
-    contract: Contract = like.contract.model_copy(
-        update={
-            "lengths": fixed | {"key_seed": _RANDOM_BYTES, "randomness": _RANDOM_BYTES},
-            "made_by": made_by,
-            "parts": {"secret_key": (Part(start=0, stop=lengths["secret_key"], role="encoded"),)},
-        }
-    )
-    sizes = like.sizes | ({"message_bytes": Size(default=_FIRST_KNOWN_MESSAGE_BYTES)} if like.sizes else {})
-    return Operation(
-        **dict(own.procedures[name]),
-        **dict(contract),
-        help=_HELP[name],
-        sizes=sizes,
-        per_byte=False,
-        seeds=like.seeds,
-        energy_on_request=like.energy_on_request,
-    )
-
-
-def _maker(made: str, maker: Maker, like: Operation) -> Maker:
-    """The reference has only NIST's operations, so it cannot take a public key out of a secret one."""
-    source = like.made_by.get("secret_key", maker) if made == "public_key" else maker
-    return source.model_copy(update={"model": None})
-
-
-def _checks(own: Implementation) -> str:
-    assert own.reference
-    if not own.reference.is_itself:
-        known = "its known-answer file and " if own.known_answers else ""
-        return f"checked against {known}its reference implementation"
-    if own.known_answers:
-        return "checked against its known-answer file; with other inputs, only against itself"
-    return "checked only against itself, unless it claims an algorithm"
-
-
-def _summary(own: Implementation, verdict: str) -> str:
+def summary_of(own: Implementation, verdict: str) -> str:
     sha3 = " on our SHA-3" if own.needs_sha3 else ""
     return f"A post-quantum package ({', '.join(own.operations)}){sha3}, {verdict}"
