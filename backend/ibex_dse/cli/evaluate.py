@@ -27,8 +27,7 @@ from ibex_dse.cli.measuring.own import (
     ExtensionOption,
     FirmwareNameOption,
     FirmwareOption,
-    take_extensions,
-    take_firmware,
+    take_own,
 )
 from ibex_dse.cli.measuring.progress import measure
 from ibex_dse.cli.measuring.tables import show_points, show_profiles
@@ -60,13 +59,7 @@ def evaluate(
         check_file(save_output, "--save-output")
     flags["message"] = from_raw_file(message_file, flags["message"], "--message")
     flags["expected"] = from_raw_file(expected_file, flags["expected"], "--expected")
-    flags["extensions"] = [*(flags["extensions"] or ()), *(each.id for each in take_extensions(extension))]
-    if upload := take_firmware(firmware, flags["algorithm"], firmware_name):
-        flags["algorithm"] = upload.claims if upload.implementation else upload.id
-        others = flags["implementation"]
-        flags["implementation"] = f"{upload.id},{others}" if others else upload.id
-    if not flags["algorithm"]:
-        raise InputError("name an algorithm from `ibex-dse catalog`, or give --firmware", "--algorithm")
+    take_own(flags, firmware, firmware_name, extension)
     sweep = sweep_from(flags)
     try:
         study = validate_study({"name": "eval", "sweep": sweep})

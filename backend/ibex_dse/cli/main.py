@@ -20,6 +20,7 @@ _COMMANDS = {
         "Measure one point, with no server. Values with commas between them sweep an axis.",
     ),
     "run": ("run:run", "Run a study on this machine, or on a server."),
+    "suggest": ("suggest:suggest", "Find instructions for one firmware, build them, and measure each set."),
     "reproduce": (
         "reproduce:reproduce",
         "Measure a paper's tables beside its figures, or an archive's study beside its results.",

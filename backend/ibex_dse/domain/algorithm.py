@@ -14,6 +14,7 @@ Level = Literal["O0", "O1", "O2", "O3", "Os"]
 Optimisation = Literal[Level, "best", "fastest", "smallest"]
 """A level, or a choice among several builds."""
 Compiler = Literal["gcc", "clang"]
+Rewrite = Literal["own", "all", "none"]
 Keccak = Literal["xkeccak", "zbkb", "rv32i", "portable"]
 """One of our implementations of SHA-3."""
 ProgramKind = Literal["source", "elf"]

@@ -10,7 +10,7 @@ module, since all that a step imports enters its cache key.
 
 from typing import Annotated, Literal, get_args
 
-from ibex_dse.domain.algorithm import Compiler, Level, Optimisation
+from ibex_dse.domain.algorithm import Compiler, Level, Optimisation, Rewrite
 from ibex_dse.domain.axis import Axis, declared_in
 from ibex_dse.domain.compiler_options import CompilerDefaults, as_option_set
 from ibex_dse.domain.lenient import Many, Name
@@ -213,6 +213,25 @@ class Choices(Frozen):
             none="prebuilt or mixed",
         ),
     ] = "stock"
+    rewrite: Annotated[
+        Rewrite | None,
+        Axis(
+            title="Rewrite for",
+            help="The extensions whose instructions replace sequences in the firmware, with no edit to it",
+            role="design",
+            layer="firmware",
+            part="firmware",
+            default="own",
+            choices={
+                "own": "Your own extensions, where they state what their instructions compute",
+                "all": "Those, and Zbkb and Zknh",
+                "none": "The firmware stays as it was built",
+            },
+            phrases={"own": "", "all": "rewritten for every extension", "none": "not rewritten"},
+            texts={"own": "your own extensions", "all": "every extension", "none": "no extension"},
+            none="mixed",
+        ),
+    ] = "own"
     compressed: Annotated[
         bool | None,
         Axis(
@@ -228,7 +247,7 @@ class Choices(Frozen):
             none="mixed",
         ),
     ]
-    """Where a device's calls differ in this or the four before it, it has None, or each call's flags in turn.
+    """Where a device's calls differ in this or the five before it, it has None, or each call's flags in turn.
     A prebuilt program has no compiler, flags or defaults that we know of."""
     workload: Annotated[
         str,

@@ -1,9 +1,9 @@
 """Hardware added to Ibex, as `hw/ext/<name>/extension.toml` declares it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from ibex_dse.domain import interfaces
 from ibex_dse.domain.interfaces import Interface
@@ -50,6 +50,8 @@ class Instruction(Frozen):
     """Where each operand that is not a register goes."""
     replaces_state: bool = False
     """For the timing check: afterwards the unit holds nothing of what earlier instructions gave it."""
+    computes: Annotated[tuple[str, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)] = ()
+    """A formula for rd: one for all, or one for each value of the immediate."""
     help: str = ""
 
     @property
@@ -77,6 +79,27 @@ class Instruction(Frozen):
                 f"{self.mnemonic}: mask and operands must fill 32 bits, but differ in {stray:#x}"
             )
         return self
+
+
+class Encoding(Frozen):
+    """An instruction for those who rewrite firmware; with one value of its immediate, if it has a formula."""
+
+    extension: str
+    mnemonic: str
+    match: int
+    mask: int
+    registers: tuple[str, ...]
+    """Which of rd, rs1 and rs2 it has."""
+    is_wide: bool
+    computes: str | None = None
+    constants: dict[str, int] = {}
+    """The immediate, by its name."""
+
+    @property
+    def label(self) -> str:
+        return " with ".join(
+            [self.mnemonic, *(f"{name} = {value}" for name, value in self.constants.items())]
+        )
 
 
 class _Module(Frozen):
@@ -150,9 +173,37 @@ class Extension(_Module):
     def use(self, settings: Mapping[str, Scalar]) -> ExtensionUse:
         """`settings` names this extension's parameters as `name.parameter`."""
         fields = {name: getattr(self, name) for name in _Module.model_fields}
-        fields["instructions"] = tuple(each.model_copy(update={"help": ""}) for each in self.instructions)
+        bare = {"help": "", "computes": ()}
+        fields["instructions"] = tuple(each.model_copy(update=bare) for each in self.instructions)
         fields["parameters"] = {
             name: settings.get(f"{self.name}.{name}", parameter.default)
             for name, parameter in self.parameters.items()
         }
         return ExtensionUse(**fields)
+
+    @property
+    def has_formulas(self) -> bool:
+        return any(each.computes for each in self.instructions)
+
+    @property
+    def encodings(self) -> tuple[Encoding, ...]:
+        return tuple(encoding for each in self.instructions for encoding in self._encodings_of(each))
+
+    def _encodings_of(self, instruction: Instruction) -> Iterator[Encoding]:
+        plain = Encoding(
+            extension=self.name,
+            mnemonic=instruction.mnemonic,
+            match=instruction.match,
+            mask=instruction.mask,
+            registers=tuple(name for name in instruction.operands if name in REGISTERS),
+            is_wide=bool(self.registers),
+        )
+        formulas = instruction.computes
+        if not (formulas and instruction.immediates):
+            yield plain.model_copy(update={"computes": formulas[0] if formulas else None})
+            return
+        ((name, field),) = instruction.immediates.items()
+        for value in range(field.largest + 1):
+            fixed = {"match": plain.match | value << field.lsb, "mask": plain.mask | field.mask}
+            formula = formulas[value if len(formulas) > 1 else 0]
+            yield plain.model_copy(update=fixed | {"computes": formula, "constants": {name: value}})

@@ -33,6 +33,7 @@ FLAGS: dict[str, tuple[str, Severity]] = {
     "extension-unused": ("Unused extension", "notice"),
     "count-restarted": ("Count restarted", "notice"),
     "source-left-out": ("Source left out", "notice"),
+    "rewritten": ("Rewritten", "notice"),
     "build-chosen": ("Chosen build", "notice"),
     "build-failed": ("Another build failed", "notice"),
     "compiler-restrained": ("Compiler restrained", "notice"),

@@ -4,7 +4,7 @@ from math import fsum
 
 from pydantic import Field
 
-from ibex_dse.domain.algorithm import Compiler, Optimisation
+from ibex_dse.domain.algorithm import Compiler, Optimisation, Rewrite
 from ibex_dse.domain.build import Build
 from ibex_dse.domain.compiler_options import CompilerDefaults
 from ibex_dse.domain.requests import Span
@@ -23,6 +23,7 @@ class CallInputs(Frozen):
     compiler: Compiler | None = "gcc"
     compiler_flags: str | None = ""
     compiler_defaults: CompilerDefaults | None = "stock"
+    rewrite: Rewrite = "own"
     compressed: bool
     workload: str
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from pydantic import BeforeValidator, Field
 
-from ibex_dse.domain.algorithm import Compiler, Optimisation
+from ibex_dse.domain.algorithm import Compiler, Optimisation, Rewrite
 from ibex_dse.domain.compiler_options import CompilerDefaults, as_option_set
 from ibex_dse.domain.lenient import Many, Name, NotBoolean, Request, one_of
 from ibex_dse.domain.requests import Assignments, WorkloadRequest, as_level
@@ -41,6 +41,7 @@ class CallRequest(Request):
     compiler: Annotated[Compiler, one_of(get_args(Compiler), "compiler")] | None = None
     flags: Annotated[Name, BeforeValidator(as_option_set)] | None = None
     compiler_defaults: CompilerDefaults | None = None
+    rewrite: Annotated[Rewrite, one_of(get_args(Rewrite), "rewrite")] | None = None
     compressed: bool | None = None
 
     def as_axes(self) -> dict[str, Any]:

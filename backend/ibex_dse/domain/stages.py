@@ -11,7 +11,7 @@ class Stage(Frozen):
     priority: int
     """Of the steps that are ready to run, the one with the lowest number starts first."""
     measure: Measure | None
-    """What brings it into a point. None for a trace, which a user requests afterwards."""
+    """What brings it into a point. None for what a user requests besides, such as a trace."""
 
 
 # First comes what a user is waiting for, then whatever yields cycles, so that they appear early; then area,
@@ -27,6 +27,7 @@ _IN_FLOW_ORDER = (
     Stage(kind="operands", title="Tests your extension against your model", priority=1, measure="cycles"),
     Stage(kind="kat", title="Runs a known-answer file", priority=2, measure="cycles"),
     Stage(kind="simulate", title="Runs and checks each call", priority=2, measure="cycles"),
+    Stage(kind="suggest", title="Finds instructions for a call", priority=1, measure=None),
     Stage(kind="synthesise", title="Maps each core to cells", priority=6, measure="area"),
     Stage(kind="timing", title="Finds Fmax and slack", priority=2, measure="area"),
     Stage(kind="fpga", title="Maps each core to an FPGA", priority=6, measure="area"),

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
+from math import prod
 from typing import Any
 
 from pydantic import ValidationError
@@ -14,11 +15,12 @@ from ibex_dse.domain import encodings, interfaces
 from ibex_dse.domain.complaints import input_error
 from ibex_dse.domain.documents import parse_manifest
 from ibex_dse.domain.errors import InputError
-from ibex_dse.domain.extension import Extension
+from ibex_dse.domain.extension import Extension, Instruction
 from ibex_dse.domain.names import resolve
 from ibex_dse.domain.parameter import Requirement
 from ibex_dse.domain.upload import Offer
 from ibex_dse.domain.values import Source, spell
+from ibex_dse.formulas.parsing import FormulaError, parse
 
 MANIFEST = "extension.toml"
 MODEL = "model.c"
@@ -28,7 +30,7 @@ _BUILT_IN_ONLY = {
     "march": "the toolchain does not know your instructions, so they get macros in <ext/NAME.h>",
     "provided_by": "Ibex has none of your instructions",
 }
-_MOST_INSTRUCTIONS, _MOST_TEXT = 64, 500
+_MOST_INSTRUCTIONS, _MOST_FORMULAS, _MOST_TEXT = 64, 256, 500
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,63}")
 
 
@@ -97,6 +99,7 @@ def _problems(catalog: Catalog, extension: Extension) -> Iterator[str]:
     if max(len(extension.title), len(extension.help)) > _MOST_TEXT:
         yield f"`title` and `help` hold at most {_MOST_TEXT} characters"
     yield from _unfit_values(extension)
+    yield from _unfit_formulas(extension)
     yield from own_clashes(extension)
     # A unit from another project comes with its encodings, so a clash only keeps the two off one core.
     if extension.interface == "native":
@@ -130,6 +133,31 @@ def _unfit_values(extension: Extension) -> Iterator[str]:
                 yield f"{instruction.mnemonic}: the `max` of {name} does not fit its {operand.bits} bits"
 
 
+def _unfit_formulas(extension: Extension) -> Iterator[str]:
+    stating = [each for each in extension.instructions if each.computes]
+    for each in stating:
+        if extension.seam != "instruction" or not {"rd", "rs1"} <= each.operands.keys():
+            yield f"{each.mnemonic}: `computes` is for the instruction seam, and needs rd and rs1 in `format`"
+        if len(each.immediates) > 1:
+            yield f"{each.mnemonic}: with `computes`, an instruction has at most one immediate"
+        if len(each.computes) not in (1, _values_of(each)):
+            yield f"{each.mnemonic}: `computes` is one formula, or one for each of {_values_of(each)} values"
+    if sum(map(_values_of, stating)) > _MOST_FORMULAS:
+        yield f"`computes` covers at most {_MOST_FORMULAS} instructions and values of their immediates"
+    for encoding in (each for each in extension.encodings if each.computes is not None):
+        try:
+            inputs = parse(str(encoding.computes), encoding.constants).inputs
+        except FormulaError as error:
+            yield f"the formula of {encoding.label}: {error}"
+        else:
+            if "rs2" in inputs and "rs2" not in encoding.registers:
+                yield f"the formula of {encoding.label} reads rs2, which is not in its `format`"
+
+
+def _values_of(instruction: Instruction) -> int:
+    return prod(each.largest + 1 for each in instruction.immediates.values())
+
+
 def _requirements(catalog: Catalog, extension: Extension) -> Iterator[Requirement]:
     """The manifest's, then those of its seam."""
     known = {**catalog.parameters, **{f"{extension.name}.{n}": p for n, p in extension.parameters.items()}}
@@ -158,5 +186,8 @@ def _summary(extension: Extension, has_model: bool) -> str:
         return f"A device on the bus at {extension.base:#x}, {unchecked}{unused}"
     mnemonics = ", ".join(each.mnemonic for each in extension.instructions)
     verdict = f"tested against its {MODEL}" if has_model else f"with no {MODEL}, so {unchecked}"
+    if extension.has_formulas:
+        checks = f"{MODEL} and its formulas" if has_model else "formulas"
+        verdict = f"checked against its {checks}. Firmware is rewritten to use it"
     joined = interfaces.TITLES.get(extension.interface, f"the {extension.seam} seam")
     return f"An extension on {joined} ({mnemonics}), {verdict}"

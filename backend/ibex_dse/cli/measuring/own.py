@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -30,6 +30,22 @@ ExtensionOption = Annotated[
     list[Path] | None,
     Option(metavar="PATH", help="A folder or zip with an extension.toml.", rich_help_panel=_PANEL),
 ]
+
+
+def take_own(
+    flags: dict[str, Any],
+    firmware: Sequence[Path] | None,
+    name: str | None,
+    extensions: Sequence[Path] | None,
+) -> None:
+    """Keeps them, and makes the flags of the axes name them."""
+    flags["extensions"] = [*(flags["extensions"] or ()), *(each.id for each in take_extensions(extensions))]
+    if upload := take_firmware(firmware, flags["algorithm"], name):
+        flags["algorithm"] = upload.claims if upload.implementation else upload.id
+        others = flags["implementation"]
+        flags["implementation"] = f"{upload.id},{others}" if others else upload.id
+    if not flags["algorithm"]:
+        raise InputError("name an algorithm from `ibex-dse catalog`, or give --firmware", "--algorithm")
 
 
 def take_extensions(paths: Sequence[Path] | None) -> list[Upload]:

@@ -25,9 +25,9 @@ from ibex_dse.domain.cache_layout import CacheLayout
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.report import PointReport
 from ibex_dse.domain.search_report import SearchReport
-from ibex_dse.domain.step import Outcome, Step
+from ibex_dse.domain.step import Outcome, Plan, Step
 from ibex_dse.domain.study import Study
-from ibex_dse.flow.local import Observer
+from ibex_dse.flow.local import Observer, run_steps
 from ibex_dse.planning.expand import expand
 from ibex_dse.planning.point_set import PointSet
 from ibex_dse.reporting.baselines import choose_baselines
@@ -84,6 +84,13 @@ def measure(
         return Measured(study, reports, search)
     whole = study.with_more(sweeps)
     return Measured(whole, _evaluate(catalog, _joined(searched, expand(catalog, whole).points), jobs), search)
+
+
+def run_plan(steps: Plan, jobs: int | None) -> dict[str, Outcome]:
+    """For steps that belong to no point. The outcomes are by key."""
+    settings = Settings()
+    with _progress(steps.values, CacheLayout(settings.cache)) as observe:
+        return run_steps(list(steps.values()), settings, jobs, observe)
 
 
 def _joined(searched: Sequence[Point], others: Sequence[Point]) -> Sequence[Point]:

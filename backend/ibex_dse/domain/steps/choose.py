@@ -25,6 +25,11 @@ class BuildTrial(Frozen):
     memory_bytes: int | None = None
     error: str | None = None
 
+    def merit(self, goal: Literal["fastest", "smallest"]) -> tuple[int, int]:
+        """The least is the best."""
+        cycles, memory = self.cycles or 0, self.memory_bytes or 0
+        return (cycles, memory) if goal == "fastest" else (memory, cycles)
+
 
 class ChooseResult(CompileResult):
     """The winner's result. Its files are this step's too."""

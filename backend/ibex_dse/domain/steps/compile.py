@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import ConfigDict
 
 from ibex_dse.domain.algorithm import Compiler, Keccak, Level, Procedure
-from ibex_dse.domain.extension import ExtensionUse
+from ibex_dse.domain.extension import Encoding, ExtensionUse
 from ibex_dse.domain.values import Frozen, Scalar, Source
 
 
@@ -30,6 +30,12 @@ class CompileSpec(Frozen):
     listed: bool = False
     may_fail: bool = False
     """It is one of several builds to choose from, so an error of the compiler or the linker is a result."""
+    rewrite_for: tuple[str, ...] = ()
+    """The extensions whose instructions replace the sequences that compute the same."""
+    encodings: tuple[Encoding, ...] = ()
+    """For that, all those of the core's extensions."""
+    keeps_objects: bool = False
+    """And the linker's map, for suggesting instructions."""
 
     @property
     def stated_options(self) -> str:
@@ -71,6 +77,8 @@ class CompileResult(Frozen):
     """Set if the package was given our SHA-3."""
     restraints: dict[str, tuple[str, ...]] = {}
     """The options that a source needed to keep its work between its markers."""
+    rewritten: dict[str, bool] = {}
+    """For each extension that it was to be rewritten for, whether any sequence was replaced."""
     options: str = ""
     """Empty for a prebuilt program, and in results that were stored without it."""
     error: str | None = None

@@ -1,6 +1,7 @@
 """How a point's firmware is built: one build, or several to choose from."""
 
 from collections.abc import Mapping, Sequence
+from math import inf
 from typing import cast
 
 from ibex_dse.catalog.catalog import Catalog
@@ -17,9 +18,9 @@ from ibex_dse.domain.compiler_options import (
     is_known_to,
 )
 from ibex_dse.domain.errors import InputError
-from ibex_dse.domain.extension import Extension
+from ibex_dse.domain.extension import Encoding, Extension
 from ibex_dse.domain.point import Point
-from ibex_dse.domain.steps.choose import ChooseResult
+from ibex_dse.domain.steps.choose import BuildTrial, ChooseResult
 from ibex_dse.domain.steps.compile import CompileResult, CompileSpec
 from ibex_dse.domain.values import Scalar
 from ibex_dse.planning.cores import core_settings
@@ -54,7 +55,13 @@ def goal(catalog: Catalog, point: Point) -> Goal | None:
 
 def plan_one(builder: PlanBuilder, catalog: Catalog, point: Point) -> None:
     spec = compile_spec(catalog, point)
-    builder.add(_kind(builder, point), spec, build_title(catalog, point, spec.march), role="compile")
+    builder.add(_kind(builder, point), spec, build_title(catalog, point, spec), role="compile")
+
+
+def plan_with_objects(builder: PlanBuilder, catalog: Catalog, point: Point) -> None:
+    spec = compile_spec(catalog, point).model_copy(update={"keeps_objects": True})
+    title = f"{build_title(catalog, point, spec)}, with its objects"
+    builder.add(_kind(builder, point), spec, title, role="compile")
 
 
 def plan_candidates(
@@ -66,7 +73,7 @@ def plan_candidates(
         spec = compile_spec(catalog, point, candidate).model_copy(update={"may_fail": True})
         flags = " ".join([*candidate.options, *(point.compiler_flags or "").split()])
         as_built = point.model_copy(update={"optimisation": candidate.level, "compiler_flags": flags})
-        title = f"{build_title(catalog, as_built, spec.march)}, to choose from"
+        title = f"{build_title(catalog, as_built, spec)}, to choose from"
         builder.add(_kind(builder, point), spec, title, role=f"build {number}")
         specs[f"build {number}"] = spec
     return specs
@@ -81,6 +88,17 @@ def _candidates(catalog: Catalog, point: Point, wanted: Goal) -> list[Candidate]
         # A program may hold its own inputs, and a compiler that sees all of it can do the work beforehand.
         return [each for each in candidates if LINK_TIME not in each.options]
     return list(candidates)
+
+
+def best_without_link_time(catalog: Catalog, point: Point, trials: Sequence[BuildTrial]) -> Candidate:
+    """For a point that chose among these builds."""
+    wanted = goal(catalog, point)
+    assert wanted
+    merits = {each.options: each.merit(wanted) for each in trials if not each.error}
+    candidates = [each for each in _candidates(catalog, point, wanted) if LINK_TIME not in each.options]
+    return min(
+        candidates, key=lambda each: merits.get(compile_spec(catalog, point, each).stated_options, (inf, inf))
+    )
 
 
 def _kind(builder: PlanBuilder, point: Point) -> str:
@@ -100,7 +118,9 @@ def compile_spec(catalog: Catalog, point: Point, candidate: Candidate | None = N
     settings = core_settings(catalog, point.ibex)
     algorithm, implementation = catalog.algorithms[point.algorithm], implementation_of(catalog, point)
     keccak = _keccak(point, settings) if implementation.needs_sha3 else None
-    names = dict.fromkeys([*implementation.extensions, *([keccak] if keccak in point.extensions else [])])
+    rewrite_for = _rewritten_for(catalog, point)
+    with_keccak = [keccak] if keccak in point.extensions else []
+    names = dict.fromkeys([*implementation.extensions, *with_keccak, *rewrite_for])
     needed = [catalog.extensions[name].use(settings) for name in names]
     available = [catalog.extensions[name] for name in (*point.extensions, *implementation.extensions)]
     options = {name.upper(): value for name, value in point.options.items()}
@@ -123,7 +143,21 @@ def compile_spec(catalog: Catalog, point: Point, candidate: Candidate | None = N
         uploaded=implementation.uploaded,
         listed=implementation.listed,
         keccak=keccak,
+        rewrite_for=rewrite_for,
+        encodings=encodings_of(catalog, point) if rewrite_for else (),
     )
+
+
+def _rewritten_for(catalog: Catalog, point: Point) -> tuple[str, ...]:
+    able = [name for name in point.extensions if catalog.extensions[name].has_formulas]
+    wanted = {"all": able, "own": [name for name in able if name in catalog.current]}
+    return tuple(wanted.get(str(point.rewrite), ()))
+
+
+def encodings_of(catalog: Catalog, point: Point) -> tuple[Encoding, ...]:
+    """Ibex's own bit manipulation may provide what the firmware needs, in place of an extension."""
+    names = dict.fromkeys([*point.extensions, *implementation_of(catalog, point).extensions])
+    return tuple(each for name in names for each in catalog.extensions[name].encodings)
 
 
 def _keccak(point: Point, settings: Mapping[str, Scalar]) -> Keccak:

@@ -1,5 +1,6 @@
 """Flags on how the firmware was built, and on what it did with the core's counters and extensions."""
 
+from ibex_dse.domain.compiler_options import LINK_TIME
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.steps.compile import CompileResult
 from ibex_dse.domain.steps.simulate import SimulateResult
@@ -13,7 +14,14 @@ _LAST_EVENT_COUNTER = 12
 def read(sheet: Sheet, point: Point, firmware: CompileResult, run: SimulateResult) -> None:
     for name in run.unused_extensions:
         unused = f"The call makes no use of {name}, but the core pays for its area"
-        sheet.flag("extension-unused", unused + (_why_unused(name, point) if run.left_to_compiler else ""))
+        if name in firmware.rewritten:
+            unused += _why_not_rewritten(point, firmware)
+        elif run.left_to_compiler:
+            unused += _why_unused(name, point)
+        sheet.flag("extension-unused", unused)
+    if rewritten := [name for name, is_used in firmware.rewritten.items() if is_used]:
+        replaced = f"Instructions of {' and '.join(rewritten)} replace sequences in the firmware"
+        sheet.flag("rewritten", f"{replaced}, each proved equal to its formula. The source is unchanged")
     if firmware.keccak:
         ours = f"our SHA-3, on the Keccak of `{firmware.keccak}`"
         sheet.flag("sha3-supplied", f"The package brings no fips202.h, so its figures include {ours}")
@@ -41,9 +49,17 @@ def read(sheet: Sheet, point: Point, firmware: CompileResult, run: SimulateResul
         sheet.flag("counter-missing", f"The program read {names}, which this core lacks, and got 0: {cure}")
 
 
+def _why_not_rewritten(point: Point, firmware: CompileResult) -> str:
+    if point.compiler is None:
+        return ". A prebuilt program is not rewritten"
+    if LINK_TIME in firmware.options.split():
+        return f". A build with {LINK_TIME} is not rewritten"
+    return ". No sequence that it runs matches one of the formulas"
+
+
 def _why_unused(name: str, point: Point) -> str:
     intrinsics = f"the intrinsics of <ext/{name}.h>"
     if name != "zbkb" or point.compiler == "clang":
         return f". From C, its instructions are reached through {intrinsics}"
-    cure = f"use {intrinsics}, or choose the compiler Clang"
+    cure = f"use {intrinsics}, choose the compiler Clang, or set `rewrite` to all"
     return f". GCC 12 makes no rotate instruction from C for Zbkb alone: {cure}"

@@ -23,6 +23,7 @@ def asleep(point: Point) -> Point:
             "compiler": "gcc",
             "compiler_flags": "",
             "compiler_defaults": "ibex",
+            "rewrite": "none",
             "compressed": True,
             "workload": f"{_SLEEP_CYCLES} rounds",
             "data": Workload(rounds=_SLEEP_CYCLES),

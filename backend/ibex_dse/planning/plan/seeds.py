@@ -20,7 +20,7 @@ def plan(catalog: Catalog, point: Point, toolchain: Toolchain) -> Plan:
         return call.plan(catalog, point, toolchain)
     runs = _runs(point)
     # A row is of one build, so where there is a choice the first seed makes it.
-    first = next(iter(runs.values()))
+    first = first_run(point)
     return parts.joined({name: call.plan(catalog, run, toolchain, first) for name, run in runs.items()})
 
 
@@ -53,6 +53,10 @@ def each_run(point: Point, outcomes: Outcomes) -> list[Sheet]:
     return parts.at_one_stage(
         lambda staged: [call.read(run, by_part[name]) for name, run in _runs(staged).items()], point
     )
+
+
+def first_run(point: Point) -> Point:
+    return next(iter(_runs(point).values())) if point.seeds else point
 
 
 def _runs(point: Point) -> dict[str, Point]:

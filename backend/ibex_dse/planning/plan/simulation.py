@@ -9,6 +9,7 @@ from ibex_dse.domain.steps.choose import ChooseSpec
 from ibex_dse.domain.steps.compile import CompileResult
 from ibex_dse.domain.steps.kat import KatSpec
 from ibex_dse.domain.steps.simulate import OwnCheck, SimulateResult, SimulateSpec
+from ibex_dse.domain.steps.suggest import SuggestSpec
 from ibex_dse.domain.steps.trace import TraceSpec
 from ibex_dse.domain.steps.verilate import VerilateSpec
 from ibex_dse.domain.workload import Workload
@@ -107,6 +108,23 @@ def plan_trace(
     builder.add(
         "trace", spec, title, needs=["verilate", "compile", *_plan_reference(builder, catalog, point)]
     )
+
+
+def plan_suggestion(builder: PlanBuilder, catalog: Catalog, point: Point, instructions: int) -> None:
+    """For a point with one build and one run."""
+    _plan_simulator(builder, catalog, point)
+    builds.plan_with_objects(builder, catalog, point)
+    lacking = (
+        each for each in catalog.extensions.values() if each.march and each.name not in point.extensions
+    )
+    spec = SuggestSpec(
+        call=simulate_spec(catalog, point).model_copy(update={"timing_check": 0}),
+        instructions=instructions,
+        encodings=builds.encodings_of(catalog, point),
+        standard=tuple(encoding for each in lacking for encoding in each.encodings if encoding.computes),
+    )
+    needs = ["verilate", "compile", *_plan_reference(builder, catalog, point)]
+    builder.add("suggest", spec, f"up to {instructions}, for {_run_title(catalog, point)}", needs)
 
 
 def _simulator_title(catalog: Catalog, point: Point) -> str:

@@ -6,6 +6,7 @@ from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.domain.axes import AXES
 from ibex_dse.domain.core import Core
 from ibex_dse.domain.point import Point
+from ibex_dse.domain.steps.compile import CompileSpec
 from ibex_dse.domain.values import Scalar, spell
 
 
@@ -24,17 +25,21 @@ def core_title(catalog: Catalog, core: Core, *, simulated: bool = False, running
     ).label
 
 
-def build_title(catalog: Catalog, point: Point, march: str) -> str:
+def build_title(catalog: Catalog, point: Point, spec: CompileSpec) -> str:
     """With the parameters of the extensions that the firmware uses, which it gets as macros."""
     used = catalog.algorithms[point.algorithm].implementations[point.implementation].extensions
     macros = {name: value for name, value in point.parameters.items() if name.partition(".")[0] in used}
-    target = march.replace("_zicsr_zifencei", "")
+    target = spec.march.replace("_zicsr_zifencei", "")
+    if spec.rewrite_for:
+        target += f", rewritten for {' and '.join(_with_version(catalog, n) for n in spec.rewrite_for)}"
     return " ".join([f"{firmware_title(catalog, point)}, for {target}", *_assignments(macros)])
 
 
 def firmware_title(catalog: Catalog, point: Point) -> str:
     name = f"{point.algorithm}/{_with_version(catalog, point.implementation)}"
-    built = _unusual(point, "optimisation", "compiler", "compiler_flags", "compiler_defaults", "compressed")
+    built = _unusual(
+        point, "optimisation", "compiler", "compiler_flags", "compiler_defaults", "rewrite", "compressed"
+    )
     settings = [*_assignments(point.options), *built]
     return " ".join([name, point.operation, *settings])
 

@@ -3,6 +3,7 @@
 from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.catalog.uploads.extension import MODEL
 from ibex_dse.domain.core import Core
+from ibex_dse.domain.extension import Encoding
 from ibex_dse.domain.steps.lint import LintResult, LintSpec
 from ibex_dse.domain.steps.operands import OperandsSpec
 from ibex_dse.planning.cores import core_settings, hardware
@@ -17,7 +18,8 @@ def plan_lint(builder: PlanBuilder, catalog: Catalog, core: Core) -> list[str]:
     if not uploads:
         return []
     files = {name: catalog.uploads[catalog.current[name]].files for name in uploads}
-    spec = LintSpec(hardware=hardware(catalog, core), uploads=uploads, files=files)
+    formulas = tuple(each for name in uploads for each in _formulas(catalog, name))
+    spec = LintSpec(hardware=hardware(catalog, core), uploads=uploads, files=files, formulas=formulas)
     builder.add("lint", spec, f"{' and '.join(uploads)} in {core_title(catalog, core)}")
     return ["lint"]
 
@@ -29,18 +31,24 @@ def plan_operands(builder: PlanBuilder, catalog: Catalog, core: Core) -> list[st
     for name in core.extensions:
         extension = catalog.extensions[name]
         files = catalog.uploads[catalog.current[name]].files if name in catalog.current else {}
-        if MODEL not in files or not extension.instructions:
+        formulas = _formulas(catalog, name) if files else ()
+        if not (MODEL in files or formulas) or not extension.instructions:
             continue
         spec = OperandsSpec(
             extension=extension.use(settings),
-            model=files[MODEL],
+            model=files.get(MODEL),
+            formulas=formulas,
             headers=tuple(source for path, source in files.items() if path.endswith((".h", ".inc"))),
             registers=16 if settings["RV32E"] else 32,
         )
         roles.append(f"operands-{len(roles) + 1}" if roles else "operands")
-        title = f"{name} against its model, on {core_title(catalog, core)}"
+        title = f"{name} against its {'model' if spec.model else 'formulas'}, on {core_title(catalog, core)}"
         builder.add("operands", spec, title, ["lint", "verilate"], roles[-1])
     return roles
+
+
+def _formulas(catalog: Catalog, name: str) -> tuple[Encoding, ...]:
+    return tuple(each for each in catalog.extensions[name].encodings if each.computes)
 
 
 def read(sheet: Sheet) -> None:

@@ -107,6 +107,11 @@ def _simulation(facts: _Facts) -> Iterable[str]:
             f"Where several builds were tried, the {' or '.join(facts['goal'])} that gave the right output "
             "was kept."
         )
+    if "rewritten" in facts["flag"]:
+        yield (
+            "In points marked as rewritten, sequences of the assembled code were replaced with instructions "
+            f"of the core's extensions, each proved equal to its instruction by Z3 {_and(facts['z3'])}."
+        )
     yield (
         "Cycles were counted in the testbench over one call, and memory is the code, static data and "
         "observed stack of that call."

@@ -1,6 +1,7 @@
 """Clang for the C of the firmware. Assembly, the runtime, the libraries and the linker stay GNU's."""
 
 import os
+import re
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +11,8 @@ from ibex_dse.flow.simulation.gcc import Gcc
 from ibex_dse.flow.tools import PICOLIBC_HEADERS, Tool, probe_program
 
 _NEWEST, _OLDEST = 40, 18
+_ASSEMBLY = "from-clang.s"
+_ARCHITECTURE = re.compile(rb"^\s*\.attribute\s+(5|arch),.*$", re.MULTILINE)
 
 
 def _program() -> str:
@@ -38,6 +41,20 @@ class Clang(Gcc):
     def restraints(self) -> Sequence[tuple[str, ...]]:
         sinking = ("-mllvm", "-instcombine-code-sinking=0", "-mllvm", "-disable-machine-sink")
         return [sinking, (*sinking, "-mllvm", "-disable-machine-licm", "-mllvm", "-enable-misched=0")]
+
+    def compile(self, source: str, flags: Sequence[str]) -> str:
+        """Code that may shrink goes through GNU's assembler, which leaves every distance to the linker."""
+        if self.before_link is None or not source.endswith(".c"):
+            return super().compile(source, flags)
+        output = super().compile(source, [*flags, "-S", "-fno-integrated-as"])
+        scratch = self.context.scratch
+        # Clang names extensions that this assembler has not heard of.
+        (scratch / _ASSEMBLY).write_bytes(_ARCHITECTURE.sub(b"", (scratch / output).read_bytes()))
+        included = [flag for flag in flags if flag.startswith(("-I", "-mno-relax"))]
+        self.context.run(
+            [*self._command(_ASSEMBLY, included), "-c", _ASSEMBLY, "-o", output], name="Assembling"
+        )
+        return output
 
     def _command(self, source: str, flags: Sequence[str]) -> list[str]:
         if not source.endswith(".c"):

@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -101,6 +101,8 @@ class Gcc:
     march: str
     mabi: str
     shared_cache: bool = True
+    before_link: Callable[[Sequence[str], Path], Sequence[str]] | None = None
+    """Given the objects, which it may change, and the output. It gives further options for the linker."""
 
     @property
     def restraints(self) -> Sequence[tuple[str, ...]]:
@@ -153,7 +155,7 @@ class Gcc:
 
     def link(
         self,
-        objects: Iterable[str],
+        objects: Sequence[str],
         output: Path,
         *,
         functions: Iterable[str] = (),
@@ -164,9 +166,17 @@ class Gcc:
         at_link_time, libraries = [], ["-lm"]
         if optimises_at_link_time(flags):
             at_link_time, libraries = self._link_time_options(flags), self._libraries_by_path
+        further = self.before_link(objects, output) if self.before_link else ()
         linked = self.context.run(
             [
-                *(GCC, "--specs=picolibc.specs", *self._library_architecture, *flags, *at_link_time),
+                *(
+                    GCC,
+                    "--specs=picolibc.specs",
+                    *self._library_architecture,
+                    *flags,
+                    *at_link_time,
+                    *further,
+                ),
                 *("-nostartfiles", "-T", script, "-Wl,--gc-sections,--no-warn-rwx-segments"),
                 *(f"-Wl,--require-defined={name}" for name in dict.fromkeys(functions)),
                 *objects,

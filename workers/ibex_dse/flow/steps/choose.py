@@ -29,7 +29,7 @@ def choose(spec: ChooseSpec, context: Context) -> ChooseResult:
         trials[role] = by_image[image].model_copy(update={"options": build.options})
 
     passed = [role for role, trial in trials.items() if not trial.error]
-    for role in sorted(passed, key=lambda each: _merit(spec, trials[each])):
+    for role in sorted(passed, key=lambda each: trials[each].merit(spec.goal)):
         if error := _fails_known_answers(spec, _with_build(context, role)):
             trials[role] = trials[role].model_copy(update={"error": error})
             continue
@@ -70,11 +70,6 @@ def _blame(error: StepError, context: Context) -> str:
         raise error
     context.limits.check()
     return str(error)
-
-
-def _merit(spec: ChooseSpec, trial: BuildTrial) -> tuple[int, int]:
-    cycles, memory = trial.cycles or 0, trial.memory_bytes or 0
-    return (cycles, memory) if spec.goal == "fastest" else (memory, cycles)
 
 
 def _keep(spec: ChooseSpec, context: Context, role: str, trials: tuple[BuildTrial, ...]) -> ChooseResult:

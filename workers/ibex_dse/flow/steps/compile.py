@@ -4,9 +4,10 @@ import shutil
 from pathlib import Path, PurePosixPath
 
 from ibex_dse.domain.steps.compile import CompileResult, CompileSpec
-from ibex_dse.flow import tools
+from ibex_dse.flow import confined, tools
 from ibex_dse.flow.building.built_in import build_listed
 from ibex_dse.flow.building.pqc import SHA3_FILES
+from ibex_dse.flow.building.rewriter import Rewriter
 from ibex_dse.flow.building.upload import build_upload, examine_markers
 from ibex_dse.flow.building.void_main import has_void_main
 from ibex_dse.flow.building.watched import Watched
@@ -16,22 +17,24 @@ from ibex_dse.flow.simulation.file_names import users_file_names
 from ibex_dse.flow.simulation.footprint import footprint
 from ibex_dse.flow.simulation.intrinsics import write_headers
 from ibex_dse.flow.simulation.program import ELF, read_program
+from ibex_dse.flow.solver import Z3
 from ibex_dse.flow.step import Context, StepDefinition
 
 
 def compile_firmware(spec: CompileSpec, context: Context) -> CompileResult:
     options = "" if spec.procedure.program == "elf" else spec.stated_options
+    rewriter = Rewriter(spec, context)
     try:
         with users_file_names():
-            result = (
-                _take_prebuilt(spec, context) if spec.procedure.program == "elf" else _build(spec, context)
-            )
+            is_prebuilt = spec.procedure.program == "elf"
+            result = _take_prebuilt(spec, context) if is_prebuilt else _build(spec, context, rewriter)
     except (gcc.CompileError, gcc.LinkError) as error:
         if not spec.may_fail:
             raise
         return CompileResult(code_bytes=0, data_bytes=0, options=options, error=str(error))
     void_main = bool(spec.procedure.program) and has_void_main(context.folder / ELF)
-    return result.model_copy(update={"void_main": void_main, "options": options})
+    rewritten = {name: name in rewriter.used for name in spec.rewrite_for}
+    return result.model_copy(update={"void_main": void_main, "options": options, "rewritten": rewritten})
 
 
 def _take_prebuilt(spec: CompileSpec, context: Context) -> CompileResult:
@@ -41,7 +44,7 @@ def _take_prebuilt(spec: CompileSpec, context: Context) -> CompileResult:
     return footprint(program)
 
 
-def _build(spec: CompileSpec, context: Context) -> CompileResult:
+def _build(spec: CompileSpec, context: Context, rewriter: Rewriter) -> CompileResult:
     files = [*spec.sources, *spec.headers]
     context.copy(files, context.scratch)
     gcc.copy_support(context)
@@ -52,7 +55,9 @@ def _build(spec: CompileSpec, context: Context) -> CompileResult:
 
     built_in = all(source.root == "assets" for source in files)
     kind = Clang if spec.compiler == "clang" else gcc.Gcc
-    compiler = kind(context, spec.march, spec.mabi, shared_cache=built_in)
+    # With link-time optimisation, no object holds the code that will run.
+    has_objects = (spec.rewrite_for or spec.keeps_objects) and not gcc.optimises_at_link_time(spec.flags)
+    compiler = kind(context, spec.march, spec.mabi, built_in, rewriter.before_link if has_objects else None)
     flags = [*spec.flags, f"-{spec.optimisation}"]
     flags += [*(f"-I{folder}" for folder in folders), *gcc.macro_flags(spec.defines)]
     if spec.uploaded:
@@ -64,6 +69,6 @@ STEP = StepDefinition(
     CompileSpec,
     CompileResult,
     compile_firmware,
-    tools=(tools.IBEX, tools.RISCV_GCC, tools.RISCV_BINUTILS, tools.PICOLIBC),
-    files=(*gcc.SUPPORT, SHA3_FILES),
+    tools=(tools.IBEX, tools.RISCV_GCC, tools.RISCV_BINUTILS, tools.PICOLIBC, Z3),
+    files=(*gcc.SUPPORT, SHA3_FILES, *confined.folders_of()),
 )

@@ -3,6 +3,7 @@
 from ibex_dse.domain.steps.lint import LintResult, LintSpec
 from ibex_dse.flow import rtl, tools
 from ibex_dse.flow.rtl.uploads import vetted_file
+from ibex_dse.flow.solver import Z3
 from ibex_dse.flow.step import Context, StepDefinition
 from ibex_dse.flow.vetting.elaboration import RUN_YOSYS, SLANG_OPTIONS, elaborate
 from ibex_dse.flow.vetting.messages import refuse
@@ -13,7 +14,12 @@ _MOST_WARNINGS = 100
 
 def lint(spec: LintSpec, context: Context) -> LintResult:
     verdicts = {
-        each.name: elaborate(context, each, spec.files.get(each.name, {}))
+        each.name: elaborate(
+            context,
+            each,
+            spec.files.get(each.name, {}),
+            [f for f in spec.formulas if f.extension == each.name],
+        )
         for each in spec.hardware.extensions
         if each.name in spec.uploads
     }
@@ -41,6 +47,6 @@ STEP = StepDefinition(
     LintSpec,
     LintResult,
     lint,
-    tools=(tools.IBEX, tools.SLANG, tools.VERILATOR, tools.YOSYS),
+    tools=(tools.IBEX, tools.SLANG, tools.VERILATOR, tools.YOSYS, Z3),
     files=(*rtl.FILES, READER, RUN_YOSYS, SLANG_OPTIONS),
 )

@@ -1,4 +1,4 @@
-"""Tests an uploaded extension's instructions, inside the core, against the user's C model."""
+"""Tests an uploaded extension's instructions, inside the core, against the user's C model and formulas."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,9 +13,11 @@ from ibex_dse.flow.simulation.outcome import Run
 from ibex_dse.flow.simulation.power_up import Trials
 from ibex_dse.flow.simulation.testbench import Job, Options, run_jobs
 from ibex_dse.flow.step import Context, StepDefinition
-from ibex_dse.flow.vetting.cases import make_cases
+from ibex_dse.flow.vetting.cases import Case, make_cases
 from ibex_dse.flow.vetting.exercise import Exercise, Words
 from ibex_dse.flow.vetting.model import ask_model
+from ibex_dse.formulas.formula import evaluate
+from ibex_dse.formulas.parsing import parse
 
 _CYCLES_PER_CASE = 20_000
 
@@ -24,19 +26,41 @@ def compare_with_model(spec: OperandsSpec, context: Context) -> OperandsResult:
     extension, wide = spec.extension, spec.extension.registers
     switched_off = context.needs["lint"].result(LintResult).switched_off
     present = [each for each in extension.instructions if each.mnemonic not in switched_off]
+    if spec.model is None:
+        present = [each for each in present if any(f.mnemonic == each.mnemonic for f in spec.formulas)]
     exercise = Exercise(make_cases(present, len(wide)), wide, spec.registers)
     cases, program = exercise.cases, exercise.program
-    expected = ask_model(context, spec, cases)
+    expected: dict[str, Sequence[Words | None]] = {}
+    if spec.model:
+        expected["model.c"] = ask_model(context, spec, spec.model, cases)
+    if spec.formulas:
+        expected["`computes`"] = _by_formula(spec, cases)
 
     options, job = Options(_CYCLES_PER_CASE * len(cases)), Job(reads=[exercise.results])
     (run,) = run_jobs(context, context.needs["verilate"], program, options, [job])
     trials = Trials(context, context.needs["verilate"], program, options, job)
-    if problem := _fault(exercise, run) or _difference(exercise, run, expected, wide):
+    differences = (_difference(exercise, run, name, words, wide) for name, words in expected.items())
+    if problem := _fault(exercise, run) or next(filter(None, differences), None):
         # The cause may be an initial value, which the model has and gates lack.
         raise StepError("\n".join([problem, *trials.findings(run)]))
     replace(trials, effect=partial(_lasting_effect, exercise)).check(run)
-    context.log(f"All {len(cases):,} cases agree with model.c.")
+    context.log(f"All {len(cases):,} cases agree with {' and '.join(expected)}.")
     return OperandsResult(cases=len(cases))
+
+
+def _by_formula(spec: OperandsSpec, cases: Sequence[Case]) -> list[Words | None]:
+    """None for an instruction that states no formula."""
+    formulas = {
+        (each.mnemonic, *each.constants.values()): parse(str(each.computes), each.constants)
+        for each in spec.formulas
+    }
+    found = (
+        formulas.get(
+            (case.instruction.mnemonic, *(case.values[name] for name in case.instruction.immediates))
+        )
+        for case in cases
+    )
+    return [(evaluate(f, case.values),) if f else None for f, case in zip(found, cases, strict=True)]
 
 
 def _fault(exercise: Exercise, run: Run) -> str | None:
@@ -46,9 +70,11 @@ def _fault(exercise: Exercise, run: Run) -> str | None:
     return f"{exercise.case_at(run.fault.pc)}: {cause}"
 
 
-def _difference(exercise: Exercise, run: Run, expected: Sequence[Words], wide: Sequence[int]) -> str | None:
-    cases, results = exercise.cases, exercise.answers(run)
-    wrong = [(n, *pair) for n, pair in enumerate(zip(results, expected, strict=True)) if pair[0] != pair[1]]
+def _difference(
+    exercise: Exercise, run: Run, source: str, expected: Sequence[Words | None], wide: Sequence[int]
+) -> str | None:
+    cases, pairs = exercise.cases, enumerate(zip(exercise.answers(run), expected, strict=True))
+    wrong = [(number, ours, theirs) for number, (ours, theirs) in pairs if theirs and ours != theirs]
     if not wrong:
         return None
     index, ours, theirs = wrong[0]
@@ -56,7 +82,7 @@ def _difference(exercise: Exercise, run: Run, expected: Sequence[Words], wide: S
     name, rtl, model = next(each for each in words if each[1] != each[2])
     before = f"; the one before it was {cases[index - 1]}" if index else ""
     return (
-        f"{cases[index]}: the RTL gives {name} = {rtl:#010x}, but model.c gives {model:#010x}\n"
+        f"{cases[index]}: the RTL gives {name} = {rtl:#010x}, but {source} gives {model:#010x}\n"
         f"{len(wrong):,} of {len(cases):,} cases differ. This is case {index + 1}{before}"
     )
 

@@ -3,19 +3,20 @@
 import json
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ibex_dse.domain.errors import StepError
-from ibex_dse.domain.extension import ExtensionUse
+from ibex_dse.domain.extension import Encoding, ExtensionUse
 from ibex_dse.domain.unit_register import UnitRegister
 from ibex_dse.domain.values import Source
 from ibex_dse.flow.rtl.staging import RTL
 from ibex_dse.flow.rtl.uploads import renamed
-from ibex_dse.flow.step import Context
+from ibex_dse.flow.step import Context, Finished
 from ibex_dse.flow.vetting import socket
 from ibex_dse.flow.vetting.constructs import refused_constructs
+from ibex_dse.flow.vetting.formula_proof import WRITE_WORDS, judge_formulas
 from ibex_dse.flow.vetting.logic import CLOCK_GATE, Logic
 from ibex_dse.flow.vetting.messages import as_the_user_names, verilator_messages, yosys_errors
 from ibex_dse.flow.vetting.plain_text import read_upload
@@ -46,7 +47,9 @@ class Verdict:
     registers: list[UnitRegister] = field(default_factory=list)
 
 
-def elaborate(context: Context, extension: ExtensionUse, files: Mapping[str, Source]) -> Verdict:
+def elaborate(
+    context: Context, extension: ExtensionUse, files: Mapping[str, Source], formulas: Sequence[Encoding]
+) -> Verdict:
     """Each check runs if the text lets it, whatever the others found."""
     folder = context.scratch / f"alone-{extension.name}"
     folder.mkdir()
@@ -64,6 +67,8 @@ def elaborate(context: Context, extension: ExtensionUse, files: Mapping[str, Sou
         else:
             _judge_logic(folder, extension, read, verdict)
             verdict.registers = read_registers(folder, extension.name)
+    if formulas and not verdict.problems:
+        _prove(context, folder, formulas, verdict)
     verdict.problems = [
         as_the_user_names(_outside_socket(each, extension), read.names) for each in verdict.problems
     ]
@@ -120,6 +125,20 @@ def _judge_logic(folder: Path, extension: ExtensionUse, read: Answer, verdict: V
     verdict.switched_off = absent
 
 
+def _prove(context: Context, folder: Path, formulas: Sequence[Encoding], verdict: Verdict) -> None:
+    if absent := [each.mnemonic for each in formulas if each.mnemonic in verdict.switched_off]:
+        verdict.problems.append(
+            f"{absent[0]} has a formula, so firmware would use it, but it is switched off"
+        )
+    elif verdict.registers:
+        verdict.warnings.append("the unit has registers, so its formulas are tested, and not proved")
+    else:
+        _run_yosys(context, folder, WRITE_WORDS, check=True)
+        problems, warnings = judge_formulas(context, folder, formulas)
+        verdict.problems += problems
+        verdict.warnings += warnings
+
+
 def _outside_socket(message: str, extension: ExtensionUse) -> str:
     misfit = f"{extension.module} does not fit extension.toml and the {extension.seam} seam"
     return re.sub(rf"^{socket.FILE}:\d+", misfit, message)
@@ -127,10 +146,7 @@ def _outside_socket(message: str, extension: ExtensionUse) -> str:
 
 def _synthesise(context: Context, folder: Path, extension: ExtensionUse) -> list[str]:
     """Gives Yosys's errors."""
-    (folder / SLANG_OPTIONS.name).write_text(SLANG_OPTIONS.read_text())
     script = [
-        f"read_slang -j 1 -f {SLANG_OPTIONS.name} --ignore-assertions --blackboxed-module {CLOCK_GATE} "
-        f"--top {socket.TOP} {' '.join(_FILES)}",
         *LIST_REGISTERS,
         *("proc", "tee -q -o drivers.txt check"),
         *("memory_collect", "memory_map", "techmap", "opt_expr -keepdc", "opt_clean"),
@@ -141,13 +157,21 @@ def _synthesise(context: Context, folder: Path, extension: ExtensionUse) -> list
             for name in socket.decoder_checks(extension)
         ),
     ]
-    (folder / "lint.ys").write_text("\n".join([*script, ""]))
-    finished = context.run(
-        [sys.executable, "-P", RUN_YOSYS, "lint.ys"], cwd=folder, check=False, name="Yosys"
-    )
+    finished = _run_yosys(context, folder, script, check=False)
     if not finished.status:
         return []
     return yosys_errors(finished.output) or [f"Yosys failed on {extension.module}"]
+
+
+def _run_yosys(context: Context, folder: Path, commands: Sequence[str], *, check: bool) -> Finished:
+    """On the extension in its socket."""
+    (folder / SLANG_OPTIONS.name).write_text(SLANG_OPTIONS.read_text())
+    read = (
+        f"read_slang -j 1 -f {SLANG_OPTIONS.name} --ignore-assertions --blackboxed-module {CLOCK_GATE} "
+        f"--top {socket.TOP} {' '.join(_FILES)}"
+    )
+    (folder / "lint.ys").write_text("\n".join([read, *commands, ""]))
+    return context.run([sys.executable, "-P", RUN_YOSYS, "lint.ys"], cwd=folder, check=check, name="Yosys")
 
 
 def _seam_problems(logic: Logic, extension: ExtensionUse) -> Iterator[str]:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from ibex_dse.domain.errors import StepError
 from ibex_dse.domain.extension import ExtensionUse, Instruction
 from ibex_dse.domain.steps.operands import OperandsSpec
+from ibex_dse.domain.values import Source
 from ibex_dse.flow.simulation.file_names import users_file_names
 from ibex_dse.flow.step import Context
 from ibex_dse.flow.vetting.cases import Case
@@ -33,7 +34,9 @@ int main(void) {{
 """
 
 
-def ask_model(context: Context, spec: OperandsSpec, cases: Sequence[Case]) -> list[tuple[int, ...]]:
+def ask_model(
+    context: Context, spec: OperandsSpec, model: Source, cases: Sequence[Case]
+) -> list[tuple[int, ...]]:
     """For each case, rd and then the wide registers. One process answers all, so the model may keep state."""
     extension = spec.extension
     answer_words = 1 + len(extension.registers)
@@ -46,7 +49,7 @@ def ask_model(context: Context, spec: OperandsSpec, cases: Sequence[Case]) -> li
     (context.scratch / "generated-from-extension.toml.h").write_text(
         "\n".join(_declarations(extension)) + "\n"
     )
-    context.copy([spec.model, *spec.headers], context.scratch)
+    context.copy([model, *spec.headers], context.scratch)
     with users_file_names():
         context.run(
             [
@@ -54,7 +57,7 @@ def ask_model(context: Context, spec: OperandsSpec, cases: Sequence[Case]) -> li
                 *(
                     "-include",
                     "generated-from-extension.toml.h",
-                    spec.model.path,
+                    model.path,
                     "driver.c",
                     "-lm",
                     "-o",
