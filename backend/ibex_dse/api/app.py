@@ -24,6 +24,7 @@ from ibex_dse.api.routes import (
     reproduction,
     searches,
     studies,
+    suggestions,
     technologies,
     uploads,
 )
@@ -58,6 +59,7 @@ def create_api() -> FastAPI:
         studies,
         comparing,
         searches,
+        suggestions,
         exports,
         reproduction,
         layout,

@@ -34,7 +34,7 @@ _LIGHT = _Lane(6, RunVar("light"))
 # Each is matched against a request's method and path. The first kind always reads its body.
 _HEAVY_WITH_A_BODY = re.compile(
     r"POST /api/v1/(studies(/preview|/format|/parse|/import|/[^/]+/(sweeps(/preview)?|baselines))?"
-    r"|exports|layouts|speed-mappings|best-builds|technologies|uploads(/preview)?)"
+    r"|points/[^/]+/suggestions|exports|layouts|speed-mappings|best-builds|technologies|uploads(/preview)?)"
     r"|PATCH /api/v1/uploads/.+"
 )
 _HEAVY_WITHOUT_A_BODY = re.compile(

@@ -43,9 +43,7 @@ InstructionsOption = Annotated[
 ]
 SaveOption = Annotated[
     Path | None,
-    typer.Option(
-        metavar="FOLDER", help="Write each proposal's extension and firmware into a folder of its own."
-    ),
+    typer.Option(metavar="FOLDER", help="Write each proposal's extension and firmware there."),
 ]
 
 
@@ -93,7 +91,7 @@ def suggest(
     if save:
         with writing(save, "--save"):
             for proposal, sweep in zip(found.proposals, proposed, strict=True):
-                _save(save / proposal.name, proposal, sweep)
+                _save(save, proposal, sweep)
     is_right = all(each.standing and each.standing.same_output is not False for each in suggestion.proposals)
     raise typer.Exit(0 if is_right and all(report.status == "done" for report in reports) else 1)
 
@@ -144,7 +142,7 @@ def _save(folder: Path, proposal: SuggestedSet, sweep: dict[str, Any]) -> None:
     catalog = load_catalog(settings)
     parts = {
         proposal.name: proposals.extension_of(proposal)[1],
-        "firmware": proposals.firmware_for(settings, catalog, point, proposal.name),
+        f"{proposal.name}-firmware": proposals.firmware_for(settings, catalog, point, proposal.name),
     }
     for part, files in parts.items():
         for name, content in files.items():
@@ -153,5 +151,5 @@ def _save(folder: Path, proposal: SuggestedSet, sweep: dict[str, Any]) -> None:
     built = CacheLayout(settings.cache).entry(plan(catalog, seeds.first_run(point), detect())["compile"].key)
     for name in (ELF, LISTING):
         if (built / name).is_file():
-            shutil.copyfile(built / name, folder / name)
-    note(f"saved {folder}")
+            shutil.copyfile(built / name, folder / f"{proposal.name}{Path(name).suffix}")
+    note(f"saved {folder / proposal.name}")

@@ -13,8 +13,10 @@ from ibex_dse.client.connection import Connection
 from ibex_dse.client.following import follow
 from ibex_dse.domain.report import PointReport
 from ibex_dse.domain.search_report import SearchReport
+from ibex_dse.domain.steps.suggest import USUAL_INSTRUCTIONS
 from ibex_dse.domain.study import Study
 from ibex_dse.domain.study_file import parse_study, validate_study
+from ibex_dse.domain.suggestion import Suggestion
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -62,6 +64,11 @@ class Client:
     def study(self, study_id: str) -> "RemoteStudy":
         """One that was submitted before. Its id is in its address in the dashboard."""
         return self._handle(self._server.json("GET", f"/studies/{quote(study_id, safe='')}"))
+
+    def suggest(self, point: int, instructions: int = USUAL_INSTRUCTIONS) -> "RemoteStudy":
+        """A new study, of sets of one to this many instructions for the point with this id."""
+        body = {"instructions": instructions}
+        return self._handle(self._server.json("POST", f"/points/{point:d}/suggestions", json=body))
 
     def _handle(self, study: dict[str, Any]) -> "RemoteStudy":
         left_out = [f"{each['combination']} {each['reason']}" for each in study["left_out"]]
@@ -138,6 +145,17 @@ class RemoteStudy:
         """With a new budget of `syntheses`, `points` or `minutes`, of which what has been spent is a part."""
         self._server.json("PUT", f"{self._path}/search/budget", json=budget)
         return self
+
+    def suggestions(self) -> Suggestion:
+        """For a study from `Client.suggest`."""
+        return Suggestion.model_validate(
+            self._server.json("GET", f"{self._path}/suggestions"), extra="ignore"
+        )
+
+    def keep(self, number: int, name: str | None = None) -> str:
+        """Makes a proposal your own upload, and returns what a sweep calls that."""
+        kept = self._server.json("POST", f"{self._path}/suggestions/{number:d}/keep", json={"name": name})
+        return str(kept["address"])
 
     def measure_again(self) -> "RemoteStudy":
         """A new study with the same sweeps, by today's methods and defaults."""

@@ -42,6 +42,23 @@ class SearchRecord(Base):
     due_at: Mapped[float] = mapped_column(default=0.0)
 
 
+class SuggestionRecord(Base):
+    """What a study of suggested instructions has found; see `service.studies.suggestion_turns`."""
+
+    __tablename__ = "suggestions"
+
+    study_id: Mapped[str] = mapped_column(ForeignKey("studies.id", ondelete="CASCADE"), primary_key=True)
+    instructions: Mapped[int]
+    # finding, found, failed or cancelled.
+    state: Mapped[str] = mapped_column(default="finding")
+    error: Mapped[str | None]
+    # Once found: the step's result as JSON, the id of each proposal's extension, and how many points
+    # the study then had. The unchanged firmware is the first.
+    result: Mapped[str | None] = mapped_column(PackedText, deferred=True)
+    uploads: Mapped[list[Any]] = mapped_column(default=list)
+    points: Mapped[int] = mapped_column(default=0)
+
+
 class StudyRecord(Base):
     __tablename__ = "studies"
 
@@ -74,6 +91,7 @@ class StudyRecord(Base):
     changing: Mapped[bool] = column_property(exists().where(ChangeRecord.study_id == id))
     searching: Mapped[bool] = column_property(
         exists().where(SearchRecord.study_id == id, SearchRecord.since.is_not(None))
+        | exists().where(SuggestionRecord.study_id == id, SuggestionRecord.state == "finding")
     )
     # Its rows are still being removed.
     deleted: Mapped[bool] = column_property(

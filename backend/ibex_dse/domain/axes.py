@@ -228,7 +228,6 @@ class Choices(Frozen):
                 "none": "The firmware stays as it was built",
             },
             phrases={"own": "", "all": "rewritten for every extension", "none": "not rewritten"},
-            texts={"own": "your own extensions", "all": "every extension", "none": "no extension"},
             none="mixed",
         ),
     ] = "own"

@@ -22,7 +22,7 @@ class Holding(Frozen):
     """When its owner last added it, in seconds since 1970."""
     shared: bool = False
     pinned_only: bool = False
-    """It came in an archive under a name that was in use, and is never the latest."""
+    """It came as a proposal, or in an archive under a name that was in use, and is never the latest."""
     record_id: int | None = None
     """Its row on a server. One of the machine's gets a row when it is first used or shared."""
 

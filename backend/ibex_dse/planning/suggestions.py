@@ -6,9 +6,11 @@ from typing import Any
 from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.catalog.versions import pinned_to
 from ibex_dse.domain.algorithm import Implementation
+from ibex_dse.domain.axes import LAYOUT_AXES
 from ibex_dse.domain.build import Build
 from ibex_dse.domain.compiler_options import LINK_TIME
 from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.measure import Measure
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.step import Plan, Toolchain
 from ibex_dse.domain.study_file import validate_study
@@ -49,6 +51,13 @@ def unchanged(catalog: Catalog, point: Point, build: Build | None) -> tuple[Swee
     if point.rewrite == "none":
         del sweep["rewrite"]
     return sweep | ({"flags": " ".join(flags)} if flags else {}), change
+
+
+def measuring(sweep: Sweep, wanted: Sequence[Measure] | None) -> Sweep:
+    """By default with its area at least, and without a layout, which is slow."""
+    measure = list(wanted or (["area", "energy"] if "energy" in sweep["measure"] else ["area"]))
+    dropped = () if "layout" in measure else LAYOUT_AXES
+    return {key: value for key, value in sweep.items() if key not in dropped} | {"measure": measure}
 
 
 def plan_finding(catalog: Catalog, point: Point, instructions: int, toolchain: Toolchain) -> Plan:

@@ -10,8 +10,8 @@ from ibex_dse.reporting.ratios import compare
 from ibex_dse.reporting.subjects import subject_of
 
 _RATIOS = ("speed_up", "area_added_kge", "energy_saved", "speed_up_at_fmax")
-_FMAX_NOISE = 0.05
-"""Mapping moves the core's own critical path by up to this much."""
+_FMAX_NOISE = 0.1
+"""Mapping alone moves the core's own critical path by less than this."""
 
 
 def suggestion_of(
@@ -71,15 +71,14 @@ def standing_of(point: int, report: PointReport, base_point: int, base: PointRep
 
 def _warnings(report: PointReport, base: PointReport, same_output: bool | None) -> Iterator[str]:
     if same_output is False:
-        yield "Its output is not the unchanged firmware's. That is right only if the program prints its cycles."
+        yield "Its output is not the unchanged firmware's, which is right only if it prints its cycles."
     fmax, before = report.metrics.get("fmax_mhz"), base.metrics.get("fmax_mhz")
-    if fmax and before and fmax < (1 - _FMAX_NOISE) * before:
+    if fmax and before and fmax < before:
         added = set(report.extensions).difference(base.extensions)
-        is_ours = any(stage.block in added for stage in report.critical_path)
-        where = (
-            "runs through the new instructions" if is_ours else "lies in the core, and may be mapping's noise"
-        )
         falls = f"Fmax falls from {before:.1f} to {fmax:.1f} MHz"
-        yield f"It slows the clock: {falls}. The critical path {where}."
+        if any(stage.block in added for stage in report.critical_path):
+            yield f"It slows the clock: {falls}, and the critical path runs through it."
+        elif fmax < (1 - _FMAX_NOISE) * before:
+            yield f"It may slow the clock: {falls}, though the critical path lies in the core."
     known = {flag.code for flag in base.flags}
     yield from (f.message for f in report.flags if f.severity in ("error", "warning") and f.code not in known)

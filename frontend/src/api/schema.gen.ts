@@ -416,6 +416,54 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/points/{point_id}/suggestions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["suggest_instructions"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/suggestions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_suggestions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/suggestions/{number}/keep": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["keep_proposal"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/studies/{study_id}/export.csv": {
         parameters: {
             query?: never;
@@ -1166,6 +1214,10 @@ export interface components {
             min: number | null;
             max: number | null;
         };
+        Box: {
+            label: string;
+            reads: number[];
+        };
         "Budget-Input": {
             syntheses?: number | null;
             points?: number | null;
@@ -1210,6 +1262,7 @@ export interface components {
             compiler: ("gcc" | "clang") | null;
             compiler_flags: string | null;
             compiler_defaults: ("ibex" | "stock") | null;
+            rewrite: "own" | "all" | "none";
             compressed: boolean;
             workload: string;
             build: components["schemas"]["Build"] | null;
@@ -1231,6 +1284,7 @@ export interface components {
             compiler: ("gcc" | "clang") | null;
             flags: string | null;
             compiler_defaults: ("ibex" | "stock") | null;
+            rewrite: ("own" | "all" | "none") | null;
             compressed: boolean | null;
         };
         Catalog: {
@@ -1554,6 +1608,7 @@ export interface components {
                 [key: string]: components["schemas"]["Operand"];
             };
             replaces_state: boolean;
+            computes: string[];
             help: string;
         };
         IssuedToken: {
@@ -1562,6 +1617,9 @@ export interface components {
             created_at: string;
             expires_at: string | null;
             token: string;
+        };
+        KeepRequest: {
+            name?: string | null;
         };
         KindPreview: {
             kind: string;
@@ -1844,6 +1902,7 @@ export interface components {
             compiler: ("gcc" | "clang") | null;
             compiler_flags: string | null;
             compiler_defaults: ("ibex" | "stock") | null;
+            rewrite: ("own" | "all" | "none") | null;
             compressed: boolean | null;
             workload: string;
             alignment: number;
@@ -2034,6 +2093,13 @@ export interface components {
             estimated_seconds: number | null;
             notice: string | null;
         };
+        Proposal: {
+            number: number;
+            upload: string;
+            instructions: components["schemas"]["SuggestedInstruction"][];
+            standing: components["schemas"]["Standing"] | null;
+            kept_as: string | null;
+        };
         Question: {
             goal: string;
             limits: components["schemas"]["Limit"][];
@@ -2138,6 +2204,13 @@ export interface components {
             netlists: number;
             free_netlists: number;
         };
+        ServedLine: {
+            file: string;
+            line: number;
+            function: string;
+            text: string;
+            share: number;
+        };
         Session: {
             accounts: boolean;
             user: components["schemas"]["User"] | null;
@@ -2187,6 +2260,22 @@ export interface components {
             priority: number;
             measure: ("cycles" | "area" | "energy" | "layout") | null;
         };
+        Standing: {
+            point: number;
+            label: string;
+            implementation: string;
+            rewritten: boolean;
+            status: "queued" | "running" | "done" | "failed" | "cancelled";
+            error: string | null;
+            cycles: number | null;
+            speed_up: number | null;
+            area_added_kge: number | null;
+            energy_saved: number | null;
+            fmax_mhz: number | null;
+            speed_up_at_fmax: number | null;
+            same_output: boolean | null;
+            warnings: string[];
+        };
         Start: {
             space: string;
             designs: number[];
@@ -2226,6 +2315,7 @@ export interface components {
             compiler: ("gcc" | "clang") | null;
             compiler_flags: string | null;
             compiler_defaults: ("ibex" | "stock") | null;
+            rewrite: ("own" | "all" | "none") | null;
             compressed: boolean | null;
             workload: string;
             alignment: number;
@@ -2337,6 +2427,7 @@ export interface components {
             definition: components["schemas"]["Study"];
             left_out: components["schemas"]["LeftOut"][];
             imported: boolean;
+            suggests: boolean;
         };
         StudyPoint: {
             algorithm: string;
@@ -2354,6 +2445,7 @@ export interface components {
             compiler: ("gcc" | "clang") | null;
             compiler_flags: string | null;
             compiler_defaults: ("ibex" | "stock") | null;
+            rewrite: ("own" | "all" | "none") | null;
             compressed: boolean | null;
             workload: string;
             alignment: number;
@@ -2470,6 +2562,28 @@ export interface components {
         StudyText: {
             text: string;
         };
+        SuggestedInstruction: {
+            mnemonic: string;
+            format: string;
+            variants: components["schemas"]["Variant"][];
+            lines: components["schemas"]["ServedLine"][];
+        };
+        Suggestion: {
+            status: "finding" | "measuring" | "done" | "failed" | "cancelled";
+            error: string | null;
+            most_instructions: number;
+            unchanged: components["schemas"]["Standing"] | null;
+            proposals: components["schemas"]["Proposal"][];
+            standard: components["schemas"]["Standing"][];
+            why_no_more: string | null;
+            cycles_spent_on: {
+                [key: string]: number;
+            };
+        };
+        SuggestionRequest: {
+            instructions?: number;
+            measure?: ("cycles" | "area" | "energy" | "layout")[] | ("cycles" | "area" | "energy" | "layout") | null;
+        };
         Sweep: {
             algorithm: string[] | null;
             operation: string[] | null;
@@ -2486,6 +2600,7 @@ export interface components {
             compiler: ("gcc" | "clang")[];
             flags: string[];
             compiler_defaults: ("ibex" | "stock")[];
+            rewrite: ("own" | "all" | "none")[];
             compressed: boolean[] | null;
             workload: (string | components["schemas"]["WorkloadRequest"])[] | null;
             alignment: number[];
@@ -2613,6 +2728,7 @@ export interface components {
         };
         Uploads: {
             items: components["schemas"]["LabUpload"][];
+            proposed: components["schemas"]["LabUpload"][];
             off: string | null;
         };
         User: {
@@ -2631,6 +2747,11 @@ export interface components {
             password?: string | null;
             max_queued_points?: number | null;
             max_disk_bytes?: number | null;
+        };
+        Variant: {
+            formula: string;
+            graph: components["schemas"]["Box"][];
+            runs: number;
         };
         WaitingStudy: {
             study_id: string | null;
@@ -2731,6 +2852,7 @@ export interface components {
             compiler?: ("gcc" | "clang") | null;
             flags?: string | null;
             compiler_defaults?: ("ibex" | "stock") | null;
+            rewrite?: ("own" | "all" | "none") | null;
             compressed?: boolean | null;
         };
         MemoryEnergyRequestInput: {
@@ -2789,6 +2911,7 @@ export interface components {
             compiler?: ("gcc" | "clang")[] | ("gcc" | "clang");
             flags?: string[] | string;
             compiler_defaults?: ("ibex" | "stock")[] | ("ibex" | "stock");
+            rewrite?: ("own" | "all" | "none")[] | ("own" | "all" | "none");
             compressed?: boolean[] | boolean | null;
             workload?: (string | components["schemas"]["WorkloadRequestInput"])[] | (string | components["schemas"]["WorkloadRequestInput"]) | null;
             alignment?: number[] | number;
@@ -5537,6 +5660,294 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RateGroup"][];
+                };
+            };
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    suggest_instructions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                point_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SuggestionRequest"] | null;
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyDetail"];
+                };
+            };
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    get_suggestions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Suggestion"];
+                };
+            };
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    keep_proposal: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["KeepRequest"] | null;
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LabUpload"];
                 };
             };
             400: {

@@ -10,6 +10,7 @@ import { DefinitionTab } from "@/features/studies/DefinitionTab";
 import { ExamplesPage } from "@/features/studies/Examples";
 import { StudiesPage } from "@/features/studies/StudiesPage";
 import { StudyPage } from "@/features/studies/StudyPage";
+import { SuggestionsTab } from "@/features/suggest/SuggestionsTab";
 import { TechnologiesPage } from "@/features/technologies/TechnologiesPage";
 import { UploadsPage } from "@/features/uploads/UploadsPage";
 import { ProgressTab } from "@/features/watch/ProgressTab";
@@ -60,6 +61,7 @@ export const router = createBrowserRouter([
                   Component: async () => (await import("@/features/search/SearchTab")).SearchTab,
                 },
               },
+              { path: "suggestions", Component: SuggestionsTab },
               { path: "progress", Component: ProgressTab },
               { path: "definition", Component: DefinitionTab },
               { path: "differences", Component: DifferencesTab },

@@ -12,6 +12,7 @@ const USUAL = {
   algorithm: "ascon-128",
   implementation: "rv32i",
   compiler_defaults: "ibex",
+  rewrite: "own",
   workload: "zigbee",
   technology: "osu018",
   clock_mhz: 50,

@@ -11,7 +11,7 @@ from ibex_dse.service import cache, housekeeping
 from ibex_dse.service.errors import ConflictError
 from ibex_dse.service.queue import claims, wake, workers
 from ibex_dse.service.service import Service
-from ibex_dse.service.studies import search_turns
+from ibex_dse.service.studies import search_turns, suggestion_turns
 from ibex_dse.worker.slots import Slots
 
 _HEARTBEAT_SECONDS = 4
@@ -99,6 +99,8 @@ class Worker:
             self._slots.wake()
 
     def _search_on(self) -> None:
+        if suggestion_turns.advance_all(self._service):
+            self._slots.wake()
         while search_turns.advance_all(self._service) and not self._stopping.is_set():
             self._slots.wake()
 

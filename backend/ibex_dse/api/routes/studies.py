@@ -68,7 +68,7 @@ def update_study(study_id: str, wanted: StudyChange, service: TheService, caller
 @router.delete("/{study_id}", status_code=204)
 def delete_study(study_id: str, service: TheService, caller: TheCaller) -> None:
     """Also stops the steps that only it needs."""
-    control.remove(service.database, caller, study_id)
+    control.remove(service, caller, study_id)
 
 
 @router.post("/{study_id}/duplicate", status_code=201)

@@ -1,5 +1,7 @@
 """A proposal's extension as an upload, and the firmware that goes with it as a folder."""
 
+import re
+
 import tomli_w
 
 from ibex_dse.catalog.catalog import Catalog
@@ -8,10 +10,18 @@ from ibex_dse.catalog.uploads.files import Files
 from ibex_dse.catalog.uploads.firmware_manifest import MANIFEST
 from ibex_dse.catalog.uploads.templates import from_built_in
 from ibex_dse.domain.documents import parse_manifest
+from ibex_dse.domain.holding import Holding
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.steps.suggest import SuggestedSet
 from ibex_dse.domain.upload import Upload
 from ibex_dse.settings import Settings
+
+_NAME = re.compile(r"suggested\d-[0-9a-f]{4}")
+
+
+def is_unkept(holding: Holding) -> bool:
+    """A server holds a proposal for its study alone, until someone keeps it."""
+    return holding.kind == "upload" and holding.pinned_only and bool(_NAME.fullmatch(holding.name))
 
 
 def extension_of(proposal: SuggestedSet, name: str | None = None) -> tuple[Upload, Files]:

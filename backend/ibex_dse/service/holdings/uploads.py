@@ -9,11 +9,13 @@ from pathlib import PurePosixPath
 from typing import Literal
 
 from pydantic import Field
+from sqlalchemy import select
 
 from ibex_dse.catalog.catalog import Catalog
-from ibex_dse.catalog.uploads import local, store
+from ibex_dse.catalog.uploads import local, proposals, store
 from ibex_dse.catalog.uploads.files import Files, gather
 from ibex_dse.db.engine import now
+from ibex_dse.db.holdings import UseRecord
 from ibex_dse.domain.holding import MACHINE, Holding, split_name
 from ibex_dse.domain.upload import Kind, Upload
 from ibex_dse.service import confinement
@@ -23,7 +25,7 @@ from ibex_dse.service.errors import ConflictError
 from ibex_dse.service.holdings import changes, records, uses
 from ibex_dse.service.service import Service
 from ibex_dse.service.view import View, moment
-from ibex_dse.service.visibility import catalog_for
+from ibex_dse.service.visibility import catalog_for, shelf_for
 from ibex_dse.settings import Settings
 
 Given = Sequence[tuple[str, bytes]]
@@ -39,7 +41,7 @@ class UploadVersion(View):
     added_at: datetime
     shared: bool
     pinned_only: bool
-    """It came in an archive, and no name without its version means it."""
+    """It came in an archive or as a proposal, and no name without its version means it."""
     files: list[str]
     disk_bytes: int
 
@@ -63,6 +65,8 @@ class LabUpload(View):
 
 class Uploads(View):
     items: list[LabUpload]
+    proposed: list[LabUpload]
+    """Suggested extensions that nobody has kept. Each goes with the last study that uses it."""
     off: str | None
     """Why this server takes and runs no uploads, if it does not."""
 
@@ -87,7 +91,20 @@ def listing(service: Service, caller: Caller) -> Uploads:
             by_name[each.full_name].append(each)
     with service.database.read() as session:
         off = confinement.why_off(service, session, caller)
-    return Uploads(items=[_view(catalog, caller, versions) for versions in by_name.values()], off=off)
+    views: dict[bool, list[LabUpload]] = {False: [], True: []}
+    for versions in by_name.values():
+        views[all(map(proposals.is_unkept, versions))].append(_view(catalog, caller, versions))
+    return Uploads(items=views[False], proposed=views[True], off=off)
+
+
+def drop_unused_proposals(service: Service, owner: Caller, holding_ids: Collection[int]) -> None:
+    """Of these holdings, the owner's that were never kept, and that no study uses any longer."""
+    with service.database.read() as session:
+        used = set(session.scalars(select(UseRecord.holding_id).where(UseRecord.holding_id.in_(holding_ids))))
+        held = shelf_for(service, session, owner).holdings
+    for each in filter(proposals.is_unkept, held):
+        if each.owner == owner.holder and each.record_id in set(holding_ids) - used:
+            changes.remove(service, owner, "upload", f"{each.owner}/{each.id}")
 
 
 def preview(

@@ -106,6 +106,11 @@ def opens_point(session: Session, caller: Caller, study_id: str, point_id: int) 
     return not session.scalar(select(PointRecord.id).where(PointRecord.id == point_id, withheld))
 
 
+def opens_study(session: Session, caller: Caller, study_id: str, but_for: Collection[str]) -> bool:
+    """Whether the caller sees all that it uses, apart from the uploads with these ids."""
+    return all(_id_in_points(use) in but_for for use in _withheld(session, caller, study_id))
+
+
 def using(uses: Iterable[UseRecord]) -> ColumnElement[bool]:
     """Of the points of these uses' study, those that have any of them."""
     return or_(false(), *map(_having, uses))

@@ -8,10 +8,11 @@ from ibex_dse.db.engine import Database, now
 from ibex_dse.db.studies import SearchRecord
 from ibex_dse.domain.lenient import Storable
 from ibex_dse.service.accounts import quotas
-from ibex_dse.service.accounts.access import Caller
-from ibex_dse.service.holdings import uses
+from ibex_dse.service.accounts.access import Caller, owner_of
+from ibex_dse.service.errors import ConflictError
+from ibex_dse.service.holdings import uploads, uses
 from ibex_dse.service.service import Service
-from ibex_dse.service.studies import changes, records, reports, searches, submit
+from ibex_dse.service.studies import changes, records, reports, searches, submit, suggestion_turns
 from ibex_dse.service.view import Form
 
 
@@ -36,6 +37,8 @@ def change(database: Database, caller: Caller, study_id: str, wanted: StudyChang
             study, wanted.name or study.name, study.notes if wanted.notes is None else wanted.notes
         )
         if wanted.shared:
+            if suggestion_turns.is_finding(session, study_id):
+                raise ConflictError("Its proposals will be private. Share it once they are there.", "shared")
             uses.require_shareable(session, study)
         if wanted.shared is not None:
             study.shared = wanted.shared
@@ -48,23 +51,28 @@ def cancel(database: Database, caller: Caller, study_id: str) -> None:
         study = records.changeable(session, caller, study_id)
         if search := session.get(SearchRecord, study_id):
             searches.halt(session, study, search)
+        suggestion_turns.cancel(session, study_id)
         changes.record(session, study, [changes.CANCEL])
     changes.finish(database, study_id)
     reports.refresh_study(database, study_id)
 
 
 def retry(service: Service, caller: Caller, study_id: str) -> None:
-    """Queues the failed and the cancelled points again."""
+    """Queues the failed and the cancelled points again, and a suggestion that did not end well."""
     with service.database.write() as session:
         study = records.changeable(session, caller, study_id)
+        suggestion_turns.retry(session, study_id)
         if points := study.failed + study.cancelled:
             quotas.require_room(session, study.owner_id, points=points)
             changes.record(session, study, [changes.RETRY, changes.DROP_UNMET])
     submit.begin(service, study_id)
 
 
-def remove(database: Database, caller: Caller, study_id: str) -> None:
-    """Its steps stay in the cache until pruning needs the room."""
-    with database.write() as session:
-        changes.record(session, records.changeable(session, caller, study_id), [changes.DELETE])
-    changes.finish(database, study_id)
+def remove(service: Service, caller: Caller, study_id: str) -> None:
+    """Its steps stay in the cache until pruning needs the room. Proposals that only it used go with it."""
+    with service.database.write() as session:
+        study = records.changeable(session, caller, study_id)
+        owner, used = owner_of(study), [use.holding_id for use in uses.of_study(session, study_id)]
+        changes.record(session, study, [changes.DELETE])
+    changes.finish(service.database, study_id)
+    uploads.drop_unused_proposals(service, owner, used)

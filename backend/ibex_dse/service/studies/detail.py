@@ -34,7 +34,7 @@ from ibex_dse.service.view import Form
 class PointStep(StepView):
     role: str
     """Its part in the point: mostly its kind, and where it has several runs as in `simulate:seed 3`. Those
-    of a requested trace begin with `trace`."""
+    of a requested trace begin with `trace`, and those that find instructions with `suggest`."""
     tools: dict[str, str]
     spec: dict[str, Any]
     """What it was given, with the hash of each source."""
@@ -76,7 +76,7 @@ def get(service: Service, caller: Caller, point_id: int) -> PointDetail:
         ).all()
         listed = []
         for row in sorted(
-            found, key=lambda r: (r.role.startswith(reports.EXTRA), flow_order(r.kind), r.role)
+            found, key=lambda r: (r.role.startswith(reports.TRACE), flow_order(r.kind), r.role)
         ):
             step, done = json.loads(row.definition), row.status == "done"
             files = steps.artifacts(service, row.key) if done and not withheld else []
@@ -86,7 +86,10 @@ def get(service: Service, caller: Caller, point_id: int) -> PointDetail:
                     role=row.role,
                     tools=step["tools"],
                     spec=step["spec"],
-                    result=json.loads(row.result) if done else None,
+                    # That of `suggest` quotes the sources.
+                    result=json.loads(row.result)
+                    if done and not (withheld and row.kind == "suggest")
+                    else None,
                     artifacts=files or [],
                     pruned=files is None,
                 )
@@ -123,7 +126,7 @@ def request_trace(service: Service, caller: Caller, point_id: int, wanted: Trace
             plan_trace(builder, pinned_to(catalog, point), point, wanted.first_cycle, wanted.cycles)
         except KeyError as error:
             raise ConflictError(f"{error} is no longer in the catalog.") from None
-        earlier = (PointStepRecord.point_id == point_id) & PointStepRecord.role.startswith(reports.EXTRA)
+        earlier = (PointStepRecord.point_id == point_id) & PointStepRecord.role.startswith(reports.TRACE)
         session.execute(delete(PointStepRecord).where(earlier))
         roles = {_as_extra(role): step for role, step in builder.steps.items()}
         planning.attach(session, study.id, {point_id: roles})
@@ -149,7 +152,7 @@ def rebuild(service: Service, caller: Caller, point_id: int) -> None:
 
 
 def _as_extra(role: str) -> str:
-    return role if role == reports.EXTRA else f"{reports.EXTRA}:{role}"
+    return role if role == reports.TRACE else f"{reports.TRACE}:{role}"
 
 
 def _changeable_study(session: Session, caller: Caller, point_id: int) -> StudyRecord:

@@ -134,7 +134,7 @@ def with_other_steps(database: Database, catalog: Catalog, points: Mapping[int, 
                 select(PointStepRecord.point_id, StepRecord.key)
                 .join(StepRecord)
                 .where(PointStepRecord.point_id.in_(batch), StepRecord.result.is_not(None))
-                .where(~demands.unindexed(PointStepRecord.role).startswith(reports.EXTRA))
+                .where(reports.IS_MEASURING)
             ).all()
         keys: dict[int, set[str]] = defaultdict(set)
         for point_id, key in finished:

@@ -9,7 +9,7 @@ from itertools import accumulate
 from typing import cast
 
 from pydantic_core import to_json
-from sqlalchemy import ColumnElement, func, select, update
+from sqlalchemy import ColumnElement, and_, func, select, update
 from sqlalchemy.orm import Session
 
 from ibex_dse.db.engine import Database, now
@@ -27,8 +27,9 @@ from ibex_dse.service.studies import records
 BATCH = 250
 _STORED_BYTES_AT_ONCE = 8 * 2**20
 
-# Roles of steps that a user asked for afterwards, which have no say in the report.
-EXTRA = "trace"
+# How the roles begin of steps that a user asked for besides, which have no say in the report.
+TRACE, SUGGEST = "trace", "suggest"
+IS_MEASURING = and_(*(~unindexed(PointStepRecord.role).startswith(each) for each in (TRACE, SUGGEST)))
 
 _log = logging.getLogger(__name__)
 
@@ -169,7 +170,7 @@ def _steps_by_point(session: Session, point_ids: Collection[int]) -> dict[int, d
             (DemandRecord.study_id == PointRecord.study_id)
             & (DemandRecord.step_id == PointStepRecord.step_id),
         )
-        .where(PointStepRecord.point_id.in_(point_ids), ~unindexed(PointStepRecord.role).startswith(EXTRA))
+        .where(PointStepRecord.point_id.in_(point_ids), IS_MEASURING)
         .order_by(PointStepRecord.step_id)
     ).all()
     stored = select(StepRecord.id, StepRecord.definition, StepRecord.result, StepRecord.seconds)

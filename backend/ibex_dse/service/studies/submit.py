@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from ibex_dse.catalog.catalog import Catalog
 from ibex_dse.catalog.published import load_papers
 from ibex_dse.db.engine import now
-from ibex_dse.db.studies import ArchiveRecord, StudyRecord
+from ibex_dse.db.studies import ArchiveRecord, StudyRecord, SuggestionRecord
 from ibex_dse.domain.given import abridgements
 from ibex_dse.domain.names import find
 from ibex_dse.domain.point import Point
@@ -51,6 +51,7 @@ def create(
     idempotency_key: str | None = None,
     archive: bytes = b"",
     catalog: Catalog | None = None,
+    suggestion: SuggestionRecord | None = None,
 ) -> str:
     """Returns the study's id; for a key that the caller has sent before, the id that it got then."""
     caller.require_member()
@@ -96,6 +97,9 @@ def create(
         if search:
             search.study_id, search.since = record.id, at
             session.add(search)
+        if suggestion:
+            suggestion.study_id = record.id
+            session.add(suggestion)
         if archive:
             session.add(ArchiveRecord(study_id=record.id, content=archive))
     begin(service, record.id)

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, func, select
 
 from ibex_dse.db.accounts import UserRecord
 from ibex_dse.db.engine import Database
-from ibex_dse.db.studies import ArchiveRecord, StudyRecord
+from ibex_dse.db.studies import ArchiveRecord, StudyRecord, SuggestionRecord
 from ibex_dse.domain.study import Study
 from ibex_dse.planning.expand import LeftOut
 from ibex_dse.service.accounts.access import Caller
@@ -38,7 +38,7 @@ class StudySummary(View):
     can_withdraw: bool
     """Whether you may make it private. An owner who has been made a viewer still may."""
     status: StudyStatus
-    """`done` once every point has ended, whether done, failed or cancelled, and no search goes on."""
+    """`done` once every point has ended, whether done, failed or cancelled, and nothing searches for more."""
     counts: Counts
     """Points by status."""
     revision: int
@@ -53,6 +53,8 @@ class StudyDetail(StudySummary):
     left_out: list[LeftOut]
     imported: bool
     """It came from an archive, so it has `/differences`."""
+    suggests: bool
+    """It measures suggested instructions, so it has `/suggestions`."""
 
 
 class StudyFilter(Paging):
@@ -71,6 +73,7 @@ def get(database: Database, caller: Caller, study_id: str) -> StudyDetail:
                 "definition": spelling.for_reader(session, caller, study.id, stored_definition(study)),
                 "left_out": study.left_out,
                 "imported": session.get(ArchiveRecord, study_id) is not None,
+                "suggests": session.get(SuggestionRecord, study_id) is not None,
             }
         )
 

@@ -27,6 +27,7 @@ import { LayoutTab } from "./LayoutTab";
 import { Overview } from "./Overview";
 import { CriticalPath, PowerTrace } from "./physical";
 import { Shares } from "./Shares";
+import { SuggestButton } from "./SuggestButton";
 import { TimingTab } from "./TimingTab";
 
 interface Props {
@@ -207,7 +208,12 @@ function Inspector(props: Props) {
         </>
       }
       lead={`Point ${point.id} · ${settingOf(point, catalog)}`}
-      actions={<CompareWith {...props} />}
+      actions={
+        <>
+          <SuggestButton point={point} />
+          <CompareWith {...props} />
+        </>
+      }
     >
       {point.error && <Failure error={point.error} />}
       {flagged.flags.map((flag) => (

@@ -96,6 +96,11 @@ function Study({ study }: { study: StudyDetail }) {
               Search
             </NavLink>
           )}
+          {study.suggests && (
+            <NavLink className={classes.tab} to={`/studies/${id}/suggestions`}>
+              Suggestions
+            </NavLink>
+          )}
           <NavLink
             className={classes.tab}
             to={onResults ? { search } : resultsOf(study, catalog)}

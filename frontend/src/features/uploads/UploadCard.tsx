@@ -104,7 +104,7 @@ export function UploadCard({ upload }: { upload: Upload }) {
   const anyShared = versions.some((version) => version.shared);
   const sharing = { change: (to: boolean) => change(full_name, { shared: to }), stale: STALE };
   const standing = (version: Version) => {
-    const place = version.pinned_only ? "from an archive" : version === latest && "latest";
+    const place = version.pinned_only ? "only by its version" : version === latest && "latest";
     const audience = accounts && versions.length > 1 && (version.shared ? "shared" : "private");
     const words = [place, audience].filter(Boolean).join(", ");
     return words ? ` (${words})` : "";

@@ -1,6 +1,7 @@
-import { Alert, Grid, Stack } from "@mantine/core";
+import { Accordion, Alert, Grid, Stack, Text } from "@mantine/core";
 import { IconCode } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
+import { count } from "@/analysis/format";
 import { api, unwrap } from "@/api/client";
 import { useRights } from "@/api/session";
 import { Page } from "@/ui/Page";
@@ -23,7 +24,7 @@ export function UploadsPage() {
       actions={<Templates />}
     >
       <Loaded query={uploads} what="the uploads">
-        {({ items, off }) => (
+        {({ items, proposed, off }) => (
           <Grid gutter="sm">
             {canSubmit && (
               <Grid.Col span={{ base: 12, md: 4 }}>
@@ -39,6 +40,26 @@ export function UploadsPage() {
                   <Empty icon={IconCode} title="Nothing is uploaded yet">
                     A template is a working folder to start from.
                   </Empty>
+                )}
+                {proposed.length > 0 && (
+                  <Accordion variant="contained">
+                    <Accordion.Item value="proposed">
+                      <Accordion.Control>
+                        {count(proposed.length, "suggested extension")}, not kept
+                      </Accordion.Control>
+                      <Accordion.Panel>
+                        <Stack gap="sm">
+                          <Text size="sm" c="dimmed">
+                            Each goes with the last study that uses it. To share such a study, share
+                            its extensions first.
+                          </Text>
+                          {proposed.map((upload) => (
+                            <UploadCard key={upload.full_name} upload={upload} />
+                          ))}
+                        </Stack>
+                      </Accordion.Panel>
+                    </Accordion.Item>
+                  </Accordion>
                 )}
               </Stack>
             </Grid.Col>

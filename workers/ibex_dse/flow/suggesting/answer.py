@@ -88,7 +88,7 @@ def _why_no_more(profile: Profile, chooser: Chooser, sets: list[Trial], *, is_fu
     spent = ", ".join(shares) + (", once the last set has done its part" if sets else "")
     if chooser.runner_up and chooser.runner_up[0] > 0:
         cycles, area = chooser.runner_up
-        best = f"The fastest would save about {cycles / total:.1%} of the cycles, for about {area / 1000:.1f} kGE."
+        best = f"The fastest would save about {cycles / total:.1%} of them, for {area / 1000:.1f} kGE or so."
     else:
-        best = "No sequence with two registers in and one out can be shortened."
+        best = f"No{further} sequence with two registers in and one out can be shortened."
     return f"No{further} instruction is worth having: {spent}. {best}"
