@@ -49,7 +49,7 @@ format: setup-test
 
 # Each prints ratios measured within its own run, and wants an idle machine.
 bench: setup-test
-	for name in rtl_speed energy_speed glitch_speed whole_study large_study lab_workers point_cost search_quality; do \
+	for name in rtl_speed energy_speed glitch_speed whole_study large_study lab_workers point_cost search_quality suggest_speed; do \
 	  echo "== $$name"; $(BIN)/python -m benchmarks.$$name || exit; \
 	done
 	$(TEST_CACHE) $(NPM) bench

@@ -36,3 +36,11 @@ def test_an_instruction_goes_from_template_to_speed_up_and_area(home, tmp_path):
     assert int(own["cycles"]) < int(zbkb["cycles"]) < int(plain["cycles"])
     assert float(plain["area_kge"]) < float(own["area_kge"]) < float(plain["area_kge"]) + 1
     assert float(own["energy_nj"]) < float(plain["energy_nj"])
+
+    with (tmp_path / "suggested.csv").open(encoding="utf-8-sig") as file:
+        unchanged, found, *standard = csv.DictReader(file)
+    assert (unchanged["cycles"], found["verification"]) == (plain["cycles"], "model")
+    assert int(found["cycles"]) < 1.03 * int(own["cycles"])
+    assert 0 < float(found["area_added_kge"]) < 2 * float(own["area_added_kge"])
+    assert zbkb["cycles"] in [each["cycles"] for each in standard]
+    assert len(list(tmp_path.glob("suggested/*/extension.toml"))) == 1

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from ibex_dse.catalog.published import load_papers
+from ibex_dse.db.studies import SuggestionRecord
 from tests.support.cache import put_entry
 from tests.support.servers import PASSWORD
 from tests.support.service import (
@@ -67,6 +68,10 @@ ROUTES = {
     "measure_baselines": (CHANGE, None),
     **dict.fromkeys(("get_search", "get_rates"), (READ, None)),
     "stop_search": (CHANGE, None),
+    # 409 and 404 are past the check: the point has not run, and nothing has been found.
+    "suggest_instructions": (([401, 403, 404, 409], [401, 403, 409, 409]), None),
+    "get_suggestions": (READ, None),
+    "keep_proposal": (([401, 403, 404, 404],) * 2, None),
     "set_budget": (CHANGE, {"points": 9}),
     "export_points": (READ, {"point_ids": [2]}),
     **dict.fromkeys(("duplicate_study", "measure_study_again"), (COPY, None)),
@@ -114,6 +119,8 @@ def test_every_route_as_anonymous_viewer_another_member_and_admin(client_of, wor
     values = {"study_id": study.split("/")[-1], "point_id": 2, "key": claim.key, "worker_id": worker.id}
     search = mo.post("/studies", json=FIRMWARE_SEARCH).json()["id"]
     mo.patch(f"/studies/{search}", json={"shared": shared})
+    with service.database.write() as session:
+        session.add(SuggestionRecord(study_id=values["study_id"], instructions=1, state="cancelled"))
     values["token_id"] = mo.post("/tokens", json={"name": "mine"}).json()["id"]
     names = {"users": "mo", "technologies": "mo/secret", "steps": "firmware.elf", "uploads": "mo/mine"}
 
@@ -127,7 +134,7 @@ def test_every_route_as_anonymous_viewer_another_member_and_admin(client_of, wor
     for operation, (_, body) in ROUTES.items():
         method, path = operations[operation]
         path = path.replace("{study_id}/search", f"{search}/search")
-        path = path.format(**values, kind="firmware", index=1, name=names.get(path.split("/")[1]))
+        path = path.format(**values, kind="firmware", index=1, number=1, name=names.get(path.split("/")[1]))
         path += QUERIES.get(operation, "")
         worker.beat()
         responses = [

@@ -21,6 +21,7 @@ class Standing(Frozen):
     cycles: float | None
     speed_up: float | None
     area_added_kge: float | None
+    area_added_range: tuple[float, float] | None = Field(description="Given the noise of synthesis")
     energy_saved: float | None
     fmax_mhz: float | None
     speed_up_at_fmax: float | None

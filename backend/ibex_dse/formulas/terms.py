@@ -87,7 +87,7 @@ def _node(operation: str, operands: tuple[Wiring, ...], support: int = WORD) -> 
 def _wiring(pieces: Iterable[Piece], ones: int) -> Wiring:
     masks: dict[tuple[int, Node], int] = defaultdict(int)
     for piece in pieces:
-        masks[piece.rotation, piece.node] |= piece.mask
+        masks[0 if piece.node.operation == SIGN else piece.rotation, piece.node] |= piece.mask
     joined = (Piece(rotation, node.order, mask, node) for (rotation, node), mask in masks.items() if mask)
     return Wiring(tuple(sorted(joined)), ones)
 

@@ -1,6 +1,7 @@
 """What suggested instructions gain and cost, from the points that measured them."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 
 from ibex_dse.domain.report import PointReport
 from ibex_dse.domain.steps.suggest import SuggestResult
@@ -24,6 +25,7 @@ def suggestion_of(
     owners = {
         upload: point for point, each in reports.items() for upload in each.uploads if upload in uploads
     }
+    _note_needless(standings, [base, *(owners[each] for each in uploads if each in owners)])
     proposals = (
         Proposal(
             number=number,
@@ -46,12 +48,22 @@ def suggestion_of(
     )
 
 
+def _note_needless(standings: dict[int, Standing], points: Sequence[int]) -> None:
+    """Each of these has more instructions than the one before, which may yet save no cycles."""
+    for before, after in pairwise(each for each in points if each in standings):
+        fewer, more = standings[before], standings[after]
+        if fewer.cycles and more.cycles and more.cycles >= fewer.cycles:
+            warning = f"It is no faster than {fewer.label}, and so is not worth having."
+            standings[after] = more.model_copy(update={"warnings": (*more.warnings, warning)})
+
+
 def standing_of(point: int, report: PointReport, base_point: int, base: PointReport | None) -> Standing:
     ratios = dict.fromkeys(_RATIOS)
-    same_output = None
+    same_output = area_added_range = None
     if base and point != base_point:
         against = compare(subject_of(point, report), subject_of(base_point, base), Baselines())
         ratios = against.model_dump(include=set(_RATIOS))
+        area_added_range = against.ratio_spread.get("area_added_kge")
         if report.output_hex is not None and base.output_hex is not None:
             same_output = report.output_hex == base.output_hex
     return Standing(
@@ -63,6 +75,7 @@ def standing_of(point: int, report: PointReport, base_point: int, base: PointRep
         error=report.error,
         cycles=report.metrics.get("cycles"),
         fmax_mhz=report.metrics.get("fmax_mhz"),
+        area_added_range=area_added_range,
         same_output=same_output,
         warnings=tuple(_warnings(report, base, same_output)) if base else (),
         **ratios,

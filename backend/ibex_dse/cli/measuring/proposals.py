@@ -36,6 +36,8 @@ def _figures(standing: Standing) -> str:
         figures.append(f"{standing.area_added_kge:+.2f} kGE")
     if (saved := standing.energy_saved) is not None:
         figures.append(f"{abs(saved):.0%} {'less' if saved >= 0 else 'more'} energy")
+    if standing.same_output:
+        figures.append("the same output")
     return ", ".join(figures)
 
 

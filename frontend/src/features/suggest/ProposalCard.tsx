@@ -4,7 +4,7 @@ import { count } from "@/analysis/format";
 import type { Proposal, Standing, SuggestedInstruction } from "@/api/suggestions";
 import { Section } from "@/ui/Page";
 import { Problem } from "@/ui/states";
-import { FIGURES } from "./figures";
+import { AREA_RANGE, FIGURES } from "./figures";
 import { InstructionView } from "./InstructionView";
 import { KeepButton } from "./KeepButton";
 
@@ -23,7 +23,7 @@ function Figures({ standing }: { standing: Standing }) {
   return (
     <Group gap="xl" style={{ rowGap: 4 }}>
       {Object.entries(FIGURES)
-        .filter(([, text]) => text(standing))
+        .filter(([title, text]) => title !== AREA_RANGE && text(standing))
         .map(([title, text]) => (
           <div key={title} role="group" aria-label={title}>
             <Text size="xs" c="dimmed">
@@ -50,7 +50,7 @@ export function ProposalCard({ studyId, proposal, before }: Props) {
   return (
     <Section
       title={`Proposal ${number}: ${count(instructions.length, "instruction")}`}
-      help={upload.split("@")[0]}
+      help={`${upload.split("@")[0]}${standing?.same_output ? ", with the same output as the unchanged firmware" : ""}`}
       actions={
         <Group gap="xs">
           {standing && (

@@ -33,7 +33,7 @@ export function Standings({ suggestion }: { suggestion: Suggestion }) {
   return (
     <Section
       title="Against the unchanged firmware"
-      help="Each area is from one synthesis, whose noise is about 0.2 kGE on a small core, unless the point has repeats. Results has the charts and exports."
+      help="Results has the charts and the exports."
     >
       <SimpleTable<Row>
         label="Designs"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from ibex_dse.flow.rewriting.compressed import widened
 from ibex_dse.flow.rewriting.job import Encoding
 from ibex_dse.formulas.formula import WORD, Formula, one_step
 
@@ -121,52 +122,16 @@ def _base(word: int) -> Meaning:
 
 
 def _compressed(half: int) -> Meaning:
-    rd, rs2 = _bits(half, 7, 5), _bits(half, 2, 5)
-    # The short fields name x8 to x15.
-    high, low = 8 + (rd & 7), 8 + (rs2 & 7)
-    immediate = _extended(_bits(half, 12, 1) << 5 | rs2, 6)
+    if word := widened(half):
+        return _base(word)
+    source, links = _bits(half, 7, 5), _bits(half, 12, 1)
     match half & 3, half >> 13:
-        case 0, 0 if half:
-            return Meaning("plain", (SP,), low)  # c.addi4spn
-        case 0, 2:
-            return Meaning("plain", (high,), low)  # c.lw
-        case 0, 6:
-            return Meaning("plain", (high, low))  # c.sw
-        case 1, 0:
-            return _with_immediate("add", rd, rd, immediate)
         case 1, 1:
             return Meaning("jal", (), RA)
-        case 1, 2:
-            return _with_immediate("add", rd, 0, immediate)
-        case 1, 3 if rd == SP:
-            return Meaning("plain", (SP,), SP)  # c.addi16sp
-        case 1, 3:
-            return _with_immediate("add", rd, 0, immediate << 12 & WORD)
-        case 1, 4:
-            return _compressed_arithmetic(half, high, low, immediate)
         case 1, 5:
             return Meaning("jal")
         case 1, 6 | 7:
-            return Meaning("branch", (high,))
-        case 2, 0 if immediate < 32:
-            return _with_immediate("sll", rd, rd, immediate)
-        case 2, 2:
-            return Meaning("plain", (SP,), rd)  # c.lwsp
-        case 2, 4 if rs2:
-            return _on_registers("add", rd, rd if _bits(half, 12, 1) else 0, rs2)
-        case 2, 4 if rd:
-            return Meaning("jalr", (rd,), RA if _bits(half, 12, 1) else 0)
-        case 2, 6:
-            return Meaning("plain", (SP, rs2))  # c.swsp
+            return Meaning("branch", (8 + (source & 7),))
+        case 2, 4 if source:
+            return Meaning("jalr", (source,), RA if links else 0)
     return UNKNOWN
-
-
-def _compressed_arithmetic(half: int, rd: int, rs2: int, immediate: int) -> Meaning:
-    group = _bits(half, 10, 2)
-    if group == 2:
-        return _with_immediate("and", rd, rd, immediate)
-    if _bits(half, 12, 1):
-        return UNKNOWN
-    if group == 3:
-        return _on_registers(("sub", "xor", "or", "and")[_bits(half, 5, 2)], rd, rd, rs2)
-    return _with_immediate(("srl", "sra")[group], rd, rd, immediate)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ibex_dse.flow.rewriting.compressed import widened
 from ibex_dse.flow.rewriting.cover import Cover
 from ibex_dse.flow.rewriting.dataflow import entering
 from ibex_dse.flow.rewriting.decoding import Decoder
@@ -21,7 +22,20 @@ class WrongRewrite(Exception):
 
 
 def emit(cover: Cover, rules: Rules) -> list[Emitted]:
-    return sorted(_remaining(cover, rules))
+    emitted = sorted(_remaining(cover, rules))
+    instructions = cover.flow.block.instructions
+    # Ibex takes a cycle more to jump to an instruction that straddles two words. So the code behind the block
+    # should move by whole words, or a gain would be mixed with luck.
+    if (sum(len(each.code) for each in instructions) - sum(len(each.code) for each in emitted)) % 4:
+        for place, (position, value, code) in reversed(list(enumerate(emitted))):
+            if len(code) == 2 and not instructions[value].is_open and (word := widened(_number(code))):
+                emitted[place] = Emitted(position, value, word.to_bytes(4, "little"))
+                break
+    return emitted
+
+
+def _number(code: bytes) -> int:
+    return int.from_bytes(code, "little")
 
 
 def _remaining(cover: Cover, rules: Rules) -> Iterator[Emitted]:
@@ -49,7 +63,7 @@ def check(cover: Cover, emitted: Sequence[Emitted], decoder: Decoder, rules: Rul
         meaning, wanted = flow.meanings[value], flow.operands[value]
         if value in cover.replacements:
             pattern = cover.replacements[value].pattern
-            meaning = decoder.meaning(int.from_bytes(code, "little"))
+            meaning = decoder.meaning(_number(code))
             wanted = rules[pattern.term].values(pattern)
             _require(meaning.formula == rules[pattern.term].encoding.formula, cover)
         _require(tuple(holds[register] for register in meaning.reads) == wanted, cover)

@@ -18,6 +18,8 @@ from ibex_dse.formulas import smt
 from ibex_dse.formulas.formula import Formula
 from ibex_dse.formulas.terms import Wiring
 
+_COMPRESSED_NOP = b"\x01\x00"
+
 
 class Program:
     def __init__(self, objects: Mapping[str, bytes], encodings: Sequence[Encoding]) -> None:
@@ -75,7 +77,10 @@ def _joined(blocks: Sequence[Block], emitted: Mapping[Block, Sequence[Emitted]])
             old_offsets.append(instruction.offset)
             new_offsets.append(len(data))
             data += code
-    return NewCode(bytes(data), [*old_offsets, len(blocks[0].place.section.data)], [*new_offsets, len(data)])
+    old_end, new_end = len(blocks[0].place.section.data), len(data)
+    # Where a block could not keep its place in a word, the next section still does.
+    padding = _COMPRESSED_NOP if (old_end - new_end) % 4 else b""
+    return NewCode(bytes(data + padding), [*old_offsets, old_end], [*new_offsets, new_end])
 
 
 def _slots(block: Block, emitted: Sequence[Emitted] | None) -> Iterator[bytes]:

@@ -126,7 +126,7 @@ class Chooser:
         for term in terms[: 2 * MOST_VARIANTS]:
             more = (*variants, term)
             cost = self._cost((*current.instructions, more), current.saved + sum(gains[t] for t in more))
-            if cost < least and len(more) <= MOST_VARIANTS and _can_be_written(term):
+            if cost < least and len(more) <= MOST_VARIANTS and can_be_written(term):
                 variants, least = more, cost
         if variants:
             yield least, variants
@@ -205,7 +205,7 @@ def _estimate(variants: Variants) -> tuple[float, float]:
 
 
 @cache
-def _can_be_written(term: Wiring) -> bool:
+def can_be_written(term: Wiring) -> bool:
     """The rewriter knows an instruction only by its formula."""
     text = text_of(term)
     return len(text) <= MAX_LENGTH and term_of(parse(text)) == term

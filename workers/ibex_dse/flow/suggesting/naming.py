@@ -88,7 +88,8 @@ def _words(datapath: Datapath) -> Iterator[str]:
     for gate in datapath.gates:
         if gate.operation != SIGN:
             yield from _wiring_word([feed for operand in gate.operands for feed in operand])
-            yield gate.operation
+            inverts = gate.operation == "xor" and set(gate.operands[1]) == {Feed((), WORD)}
+            yield "not" if inverts else gate.operation
     yield from _wiring_word(datapath.result)
 
 
