@@ -44,6 +44,8 @@ def test_the_text_of_a_term_computes_what_its_formula_did(formula, inputs):
         ("(rs1 >> 3) ^ rotr(rs1, 7) ^ rotr(rs1, 18)", ["rotl(rs1, 14) ^ (rs1 >> 3 ^ rotr(rs1, 7))"]),
         ("rs1 & 0xffff", ["rs1 << 16 >> 16", "rs1 & 0xff | rs1 & 0xff00"]),
         ("sra(rs1 << 16, 16)", ["sra(sra(rs1 << 16, 8), 8)"]),
+        ("(rs1 & 0xff) + (rs2 & 0xff)", ["(rs1 & 0xff) + (rs2 << 24 >> 24)"]),
+        ("((rs1 & 0xff) + (rs2 & 0xff)) >> 8", ["(rs2 & 0xff) + (rs1 & 0xff) >> 8"]),
         ("rs1 + rs2 - 1", ["rs2 + 0xffffffff + rs1", "rs1 + 2 + rs2 - 3"]),
         ("t1 = rs1 + rs2; t1 ^ (t1 >> 4)", ["(rs1 + rs2) >> 4 ^ rs2 + rs1"]),
     ],

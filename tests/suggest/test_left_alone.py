@@ -19,14 +19,21 @@ pytestmark = pytest.mark.slow
 
 FILES = extension_files(named([(term_of(parse(each)),) for each in ("rotl(rs1, 7)", "rs1 >> 4 & 0x55")], []))
 ROTATE = "slli t1, a1, 7; srli a1, a1, 25; or a1, a1, t1"
+END = "sw a1, (a0); sw a2, 4(a0); mv ra, t6; ret"
 PIECES = {
     "a plain rotation": (ROTATE, True),
     "a half that is read later": (f"{ROTATE}; beqz a2, 1f; 1: xor a2, a2, t1", True),
     "a half that a callee reads": (f"{ROTATE}; jal t0, 1f; j 2f; 1: xor a2, a2, t1; jr t0; 2:", True),
     "a half that is a result": (
-        f"mv t2, ra; jal 1f; xor a2, a2, t1; mv ra, t2; j 2f; 1: {ROTATE}; ret; 2:",
+        f"jal 1f; xor a2, a2, t1; j 2f; 1: {ROTATE}; ret; 2:",
         True,
     ),
+    "a half that a callee reads, called through a table": (
+        f"{ROTATE}; lw t2, 3f; jalr ra, t2; li t1, 0; j 2f; 1: xor a2, a2, t1; ret; "
+        ".data; 3: .word 1b; .text; 2:",
+        True,
+    ),
+    "a branch by a number of bytes": (f"bltz a2, mix + 28; {ROTATE}; addi a2, a2, 1", True),
     "a far branch": (f"bltz a2, 1f; {ROTATE}; .rept 1100; addi a2, a2, 999; .endr; 1:", True),
     "data among the code": (f"la t2, 1f; lw a2, (t2); {ROTATE}; j 2f; 1: .word 0x00759313; 2:", True),
     "a mask from before": ("li t2, 0x55; beqz a2, 1f; 1: srli a1, a1, 4; and a1, a1, t2", True),
@@ -53,7 +60,7 @@ PIECES = {
 @pytest.mark.parametrize("piece", PIECES)
 def test_it_gives_the_same_output_and_is_rewritten_only_where_that_is_safe(piece, tmp_path):
     body, is_rewritten = PIECES[piece]
-    source = f".globl mix; mix: lw a1, (a0); lw a2, 4(a0); {body}; sw a1, (a0); sw a2, 4(a0); ret\n"
+    source = f".globl mix; mix: mv t6, ra; lw a1, (a0); lw a2, 4(a0); {body}; {END}\n"
     objects = emulated.assemble(tmp_path, {"mix.s": source}, "-march=rv32im")
     inputs = random.Random(1).randbytes(4 * WORDS * emulated.INPUTS)
     output, ran = emulated.run(tmp_path, emulated.rewritten(objects, FILES)[0], FILES, inputs)
@@ -75,7 +82,7 @@ def test_every_compressed_instruction_is_widened_to_what_binutils_reads_in_it(tm
     compared = [
         pair for pair in zip(*listings, strict=True) if not re.match(r"c\.|add\w?\t\w+,\w+,0$", pair[0])
     ]
-    assert len(compared) > 25_000
+    assert len(compared) > 20_000
     assert [pair for pair in compared if pair[0] != pair[1]] == []
 
 

@@ -2270,6 +2270,10 @@ export interface components {
             cycles: number | null;
             speed_up: number | null;
             area_added_kge: number | null;
+            area_added_range: [
+                number,
+                number
+            ] | null;
             energy_saved: number | null;
             fmax_mhz: number | null;
             speed_up_at_fmax: number | null;

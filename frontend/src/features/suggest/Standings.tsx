@@ -31,10 +31,7 @@ export function Standings({ suggestion }: { suggestion: Suggestion }) {
   const rows = rowsOf(suggestion);
   const figures = Object.entries(FIGURES).filter(([, text]) => rows.some(text));
   return (
-    <Section
-      title="Against the unchanged firmware"
-      help="Results has the charts and the exports."
-    >
+    <Section title="Against the unchanged firmware" help="Results has the charts and the exports.">
       <SimpleTable<Row>
         label="Designs"
         rows={rows}
