@@ -85,11 +85,16 @@ def changed_by(tmp_path_factory):
     ("files", "kinds"),
     [
         ("flow/steps/timing.py", {"timing"}),
+        ("flow/suggesting/choice.py", {"suggest"}),
+        ("flow/rewriting/cover.py", {"compile", "compile_clang", "suggest"}),
         ("flow/gates/saif.py", {"energy"}),
         ("flow/gates/cover.py", {"activity"}),  # three imports away from the step
         ("flow/power/sums.py", {"energy"}),
         ("flow/power/prices.py", {"activity", "energy"}),  # the sample is sized by energy
-        ("flow/simulation/faults.py", {"simulate", "kat", "choose", "trace", "activity", "operands"}),
+        (
+            "flow/simulation/faults.py",
+            {"simulate", "kat", "choose", "trace", "activity", "operands", "suggest"},
+        ),
     ],
 )
 def test_editing_a_module_changes_the_keys_of_the_steps_that_import_it(changed_by, files, kinds):
@@ -100,14 +105,15 @@ def test_editing_a_module_changes_the_keys_of_the_steps_that_import_it(changed_b
     ("module", "readers"),
     [
         ("lint", {"verilate", "operands"}),
-        ("verilate", {"operands", "choose", "kat", "simulate", "trace", "activity"}),
-        ("compile", {"compile_clang", "choose", "kat", "simulate", "trace", "activity"}),
-        ("reference", {"choose", "kat", "simulate", "trace", "activity"}),
+        ("verilate", {"operands", "choose", "kat", "simulate", "trace", "activity", "suggest"}),
+        ("compile", {"compile_clang", "choose", "kat", "simulate", "trace", "activity", "suggest"}),
+        ("reference", {"choose", "kat", "simulate", "trace", "activity", "suggest"}),
         ("operands", set()),
         ("kat", {"choose"}),
         ("choose", set()),
-        ("simulate", {"choose", "kat", "trace", "activity"}),
+        ("simulate", {"choose", "kat", "trace", "activity", "suggest"}),
         ("trace", set()),
+        ("suggest", set()),
         ("synthesise", {"timing", "activity", "energy", *LAYOUT_KINDS}),
         ("timing", {"signoff", "fmax_search", "activity", "energy"}),
         ("fpga", set()),

@@ -33,7 +33,7 @@ def test_content_makes_versions_which_are_downloaded_and_removed_one_by_one(api)
     assert api.delete(f"/uploads/{first['id']}").is_success
     api.delete(f"/studies/{study}")
     assert api.delete("/uploads/my-loop").is_success
-    assert get(api, "/uploads") == {"items": [], "off": None}
+    assert get(api, "/uploads") == {"items": [], "proposed": [], "off": None}
 
 
 @pytest.mark.parametrize("kind", ["firmware", "extension"])

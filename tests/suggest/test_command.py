@@ -114,3 +114,10 @@ def test_where_nothing_is_worth_having_it_says_why(command, tmp_path):
 def test_what_it_cannot_work_on_is_refused_with_the_cause(command, tmp_path, flags, status, cause):
     (tmp_path / "broken.c").write_text("int main(void) { return nothing; }\n")
     assert cause in command(f"suggest {flags}", status)[1]
+
+
+def test_on_a_core_with_extensions_all_is_against_that_core(command):
+    call = "--algorithm chacha20-poly1305 --impl zbkb --ext zbkb --measure cycles --instructions 1"
+    plain, proposal = command(f"suggest {call}")[0]
+    assert (plain["label"], proposal["baseline"]) == ("small+zbkb", 1)
+    assert proposal["speed_up"] > 1.1

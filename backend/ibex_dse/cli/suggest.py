@@ -34,6 +34,7 @@ from ibex_dse.planning import suggestions
 from ibex_dse.planning.expand import expand
 from ibex_dse.planning.plan import seeds
 from ibex_dse.planning.plan.point import plan
+from ibex_dse.reporting.baselines import Choice
 from ibex_dse.reporting.ratios import compare_reports
 from ibex_dse.reporting.suggestions import suggestion_of
 from ibex_dse.settings import Settings
@@ -82,7 +83,7 @@ def suggest(
     reports = measure(study, jobs).reports
     suggestion = suggestion_of(found, instructions, uploads, 1, dict(enumerate(reports, start=1)))
 
-    points = compare_reports(reports)
+    points = compare_reports(reports, Choice(baseline=1, everywhere=True))
     for line in describe(suggestion):
         print(line) if destinations.leave_standard_output else note(line)
     if destinations.leave_standard_output and len(points) > 1:

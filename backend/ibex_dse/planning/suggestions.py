@@ -89,7 +89,8 @@ def _written_for_standards(catalog: Catalog, point: Point) -> Iterator[tuple[lis
     for each in sorted(offered, key=lambda each: each.sources != own.sources):
         lacking = frozenset(each.extensions).difference(point.extensions)
         is_ours = not each.uploaded and point.operation in each.operations
-        if lacking and is_ours and all(catalog.extensions[name].march for name in lacking):
+        builds_on_it = set(own.extensions) <= set(each.extensions)
+        if lacking and is_ours and builds_on_it and all(catalog.extensions[name].march for name in lacking):
             best.setdefault(lacking, each)
     return ((sorted(names), each) for names, each in best.items() if not any(other < names for other in best))
 

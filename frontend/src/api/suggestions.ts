@@ -3,15 +3,18 @@ import { api, POLL_MS, unwrap } from "./client";
 import { isLive, studyPath } from "./studies";
 import type { Schemas, StudyDetail } from "./types";
 
-export type Suggestion = Schemas["Suggestion"];
-export type Proposal = Schemas["Proposal"];
-export type Standing = Schemas["Standing"];
+const getSuggestion = (id: string) =>
+  unwrap(api.GET("/api/v1/studies/{study_id}/suggestions", studyPath(id)));
+
+export type Suggestion = Awaited<ReturnType<typeof getSuggestion>>;
+export type Proposal = Suggestion["proposals"][number];
+export type Standing = NonNullable<Proposal["standing"]>;
 export type SuggestedInstruction = Schemas["SuggestedInstruction"];
 
 export function useSuggestion(study: StudyDetail) {
   return useQuery({
     queryKey: ["study", study.id, "suggestions", study.status, study.revision],
-    queryFn: () => unwrap(api.GET("/api/v1/studies/{study_id}/suggestions", studyPath(study.id))),
+    queryFn: () => getSuggestion(study.id),
     placeholderData: keepPreviousData,
     refetchInterval: isLive(study) && 3 * POLL_MS,
   });

@@ -32,6 +32,8 @@ def _figures(standing: Standing) -> str:
     if standing.speed_up is None:
         return f"{standing.status}: {standing.error}"
     figures = [f"{standing.cycles:,.0f} cycles", f"{standing.speed_up:.2f} times as fast"]
+    if standing.speed_up_at_fmax is not None:
+        figures.append(f"{standing.speed_up_at_fmax:.2f} times at Fmax")
     if standing.area_added_kge is not None:
         figures.append(f"{standing.area_added_kge:+.2f} kGE")
     if (saved := standing.energy_saved) is not None:

@@ -12,7 +12,7 @@ export const FIGURES: Record<string, (standing: Standing) => string | null> = {
   "Speed-up": ({ speed_up }) => shown(speed_up, (value) => `${fixed(value, 2)}×`),
   "Area added (kGE)": ({ area_added_kge }) => shown(area_added_kge, (value) => signed(value, 2)),
   [AREA_RANGE]: ({ area_added_range: range }) =>
-    range && `${signed(range[0], 2)} to ${signed(range[1], 2)}`,
+    range && range.map((end) => signed(end, 2)).join(" to "),
   "Energy saved": ({ energy_saved }) => shown(energy_saved, (value) => `${fixed(100 * value, 1)}%`),
   "Fmax (MHz)": ({ fmax_mhz }) => shown(fmax_mhz, (value) => fixed(value, 1)),
   "Speed-up at Fmax": ({ speed_up_at_fmax }) =>
