@@ -168,3 +168,15 @@ def test_a_point_that_cannot_have_suggestions_says_why(api, worker):
     assert "several calls" in error(api.post(f"/points/{device['id']}/suggestions"), 409)["message"]
     error(api.get(f"/studies/{study['id']}/suggestions"), 404)
     assert get(api, "/studies")["total"] == 1
+
+
+def test_long_given_bytes_a_range_of_seeds_and_a_choice_of_builds_carry_over(api, worker):
+    workload = {"message": "ab" * 200, "seed": {"from": 0, "to": 1}}
+    _, (point,) = measured(api, worker, **CHACHA | {"workload": workload, "optimisation": "best"})
+    study = suggest(api, point)
+    finish(worker)
+    points = get(api, f"{study}/points")["items"]
+    assert [each["label"][:9] for each in points] == ["small", "small+sug", "small+zbk", "small+zbk"]
+    assert {(each["status"], each["workload"]) for each in points} == {("done", point["workload"])}
+    without_link_time = [each for each in point["build"]["trials"] if "-flto" not in each["options"]]
+    assert points[0]["metrics"]["cycles"] == min(each["cycles"] for each in without_link_time)

@@ -94,3 +94,12 @@ def test_the_solver_means_by_each_operation_what_we_do_and_finds_a_difference(co
     nearly = smt.expression(parse("rs1 + sltu(rs1 ^ 0x12345678, 1)"))
     (verdict,) = solver.compare(context, [f"(distinct rs1 {nearly})"])
     assert (verdict.finding, verdict.example[:16]) == ("different", "rs1 = 0x12345678")
+
+
+@pytest.mark.slow
+def test_a_question_that_is_too_hard_is_undecided_and_does_not_spoil_the_next(context, monkeypatch):
+    monkeypatch.setattr(solver, "_EFFORT", 200_000)
+    whole, in_halves = "mulhu(rs1, rs2)", "mulh(rs1, rs2) + (sra(rs1, 31) & rs2) + (sra(rs2, 31) & rs1)"
+    hard = f"(distinct {smt.expression(parse(whole))} {smt.expression(parse(in_halves))})"
+    verdicts = solver.compare(context, [hard, "(distinct rs1 rs1)", "(distinct rs1 rs2)"])
+    assert [each.finding for each in verdicts] == ["undecided", "equal", "different"]

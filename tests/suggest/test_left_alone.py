@@ -53,7 +53,10 @@ PIECES = {
     "a computed jump": (f"la t2, 1f; addi t2, t2, 12; jr t2; 1: {ROTATE}; {ROTATE}", False),
     "a jump from its own address": (f"auipc t2, 0; jr 20(t2); {ROTATE}; {ROTATE}", False),
     "a branch that is written as a number": (f".word 0x00064863; {ROTATE}; {ROTATE}", False),
-    "a return past an argument": (f"jal t0, 1f; {ROTATE}; {ROTATE}; j 2f; 1: jr 12(t0); 2:", False),
+    "a return past an argument": (
+        f"jal t0, 1f; {ROTATE}; {ROTATE}; .section .text.far; 1: jr 12(t0); .text",
+        False,
+    ),
 }
 
 

@@ -6,11 +6,16 @@ import pytest
 
 from hw.tests import isa
 from ibex_dse.catalog.uploads import local
-from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.errors import InputError, StepError
+from ibex_dse.domain.study_file import validate_study
+from ibex_dse.flow import solver
 from ibex_dse.flow.simulation.clang import CLANG
+from ibex_dse.flow.steps.compile import compile_firmware
 from ibex_dse.flow.tools import version
 from ibex_dse.formulas.formula import evaluate as value_of
 from ibex_dse.formulas.parsing import parse
+from ibex_dse.planning.expand import expand
+from ibex_dse.planning.plan.builds import compile_spec
 from ibex_dse.reporting.exports.methods import methods_text
 from tests.support.own_extension import template, upload
 
@@ -119,3 +124,17 @@ def test_clangs_code_is_rewritten_too(evaluate):
     }
     plain, rewritten = (each.report for each in evaluate(**call, compiler="clang", rewrite=["none", "all"]))
     assert rewritten.metrics["cycles"] < 0.7 * plain.metrics["cycles"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("finding", ["undecided", "different"])
+def test_no_sequence_is_replaced_without_its_proof(catalog, context, monkeypatch, finding):
+    monkeypatch.setattr(solver, "compare", lambda _, asked: [solver.Verdict(finding) for _ in asked])
+    sweep = {"algorithm": "sha-256", "implementation": "portable", "extensions": [["zknh"]], "rewrite": "all"}
+    (point,) = expand(catalog, validate_study({"sweep": sweep})).points
+    spec = compile_spec(catalog, point)
+    if finding == "undecided":
+        assert compile_firmware(spec, context).rewritten == {"zknh": False}
+    else:
+        with pytest.raises(StepError, match="differs from a sequence that it matched"):
+            compile_firmware(spec, context)

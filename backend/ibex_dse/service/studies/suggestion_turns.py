@@ -14,11 +14,12 @@ from ibex_dse.db.engine import now
 from ibex_dse.db.queue import DemandRecord, PointStepRecord, StepRecord
 from ibex_dse.db.studies import PointRecord, StudyRecord, SuggestionRecord
 from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.given import point_with
 from ibex_dse.domain.point import Point
 from ibex_dse.domain.steps.suggest import SuggestResult
 from ibex_dse.domain.study_file import validate_study
 from ibex_dse.planning import suggestions
-from ibex_dse.planning.restate import as_sweep, with_given_bytes
+from ibex_dse.planning.restate import as_sweep
 from ibex_dse.service import visibility
 from ibex_dse.service.accounts.access import owner_of
 from ibex_dse.service.errors import ServiceError, UnavailableError
@@ -117,6 +118,7 @@ def _add_proposals(service: Service, study_id: str, point: Point, found: Suggest
         if _finding(session, study_id) is None:
             return
         owner = owner_of(session.get_one(StudyRecord, study_id))
+        point = point_with(point, given.restorer(session))
     catalog, ids = visibility.catalog_for(service, owner, study_id), []
     for upload, files in map(proposals.extension_of, found.proposals):
         if not catalog.shelf.holds(upload.id):
@@ -125,8 +127,6 @@ def _add_proposals(service: Service, study_id: str, point: Point, found: Suggest
     more = [suggestions.with_extensions(as_sweep(catalog, point), [each]) for each in ids]
     more += suggestions.rivals(catalog, point, found.standard)
     if more:
-        with service.database.read() as session:
-            more = with_given_bytes(more, given.restorer(session))
         sweeps.add_sweeps(service, owner, study_id, validate_study({"sweep": more}))
     with service.database.write() as session:
         if record := _finding(session, study_id):

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from ibex_dse.catalog.uploads import local, proposals
 from ibex_dse.db.studies import PointRecord, SuggestionRecord
 from ibex_dse.domain.errors import InputError
+from ibex_dse.domain.given import point_with
 from ibex_dse.domain.holding import split_name
 from ibex_dse.domain.method import METHOD_VERSION
 from ibex_dse.domain.point import Point
@@ -18,7 +19,6 @@ from ibex_dse.domain.steps.suggest import MOST_INSTRUCTIONS, USUAL_INSTRUCTIONS,
 from ibex_dse.domain.study_file import validate_study
 from ibex_dse.domain.suggestion import Suggestion
 from ibex_dse.planning import suggestions
-from ibex_dse.planning.restate import with_given_bytes
 from ibex_dse.reporting.suggestions import suggestion_of
 from ibex_dse.service import visibility
 from ibex_dse.service.accounts.access import Caller
@@ -49,7 +49,8 @@ def start(service: Service, caller: Caller, point_id: int, wanted: SuggestionReq
         stored = points.one(session, caller, point_id)
         if not uses.opens_point(session, caller, stored.study_id, point_id):
             raise ForbiddenError(uses.WITHHELD)
-        point = Point.model_validate_json(session.get_one(PointRecord, point_id).definition)
+        abridged = Point.model_validate_json(session.get_one(PointRecord, point_id).definition)
+        point = point_with(abridged, given.restorer(session))
     if stored.verification is None:
         raise ConflictError("Instructions are suggested for a point whose firmware has run and passed.")
     catalog = visibility.catalog_for(service, caller, stored.study_id)
@@ -57,10 +58,7 @@ def start(service: Service, caller: Caller, point_id: int, wanted: SuggestionReq
         sweep, change = suggestions.unchanged(catalog, point, stored.build)
         if stored.method_version not in (None, METHOD_VERSION):
             sweep.pop("delays", None)  # nobody chose them to be zero
-        with service.database.read() as session:
-            (sweep,) = with_given_bytes(
-                [suggestions.measuring(sweep, wanted.measure)], given.restorer(session)
-            )
+        sweep = suggestions.measuring(sweep, wanted.measure)
         firmware = "/".join(dict.fromkeys([point.algorithm, point.implementation]))
         notes = " ".join(filter(None, [f"Suggested for point {point_id}.", change]))
         study = validate_study({"name": f"Instructions for {firmware}"[:200], "notes": notes, "sweep": sweep})

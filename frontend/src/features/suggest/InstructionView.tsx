@@ -21,7 +21,7 @@ export function InstructionView({ instruction }: { instruction: SuggestedInstruc
       <Grid gutter="md">
         <Grid.Col span={{ base: 12, md: 8 }}>
           <Stack gap="xs">
-            <ScrollArea.Autosize mah={260} type="auto">
+            <ScrollArea.Autosize mah={260} type="auto" offsetScrollbars="present">
               <SimpleTable<(typeof numbered)[number]>
                 label={`Formulas of ${mnemonic}`}
                 rows={numbered}

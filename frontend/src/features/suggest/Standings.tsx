@@ -1,6 +1,5 @@
 import { Anchor, Group, Text } from "@mantine/core";
 import { Link } from "react-router";
-import { count } from "@/analysis/format";
 import type { Standing, Suggestion } from "@/api/suggestions";
 import { StatusBadge } from "@/ui/badges";
 import { Section } from "@/ui/Page";
@@ -12,12 +11,12 @@ type Row = Standing & { title: string };
 function rowsOf({ unchanged, proposals, standard }: Suggestion): Row[] {
   return [
     ...(unchanged ? [{ ...unchanged, title: "Unchanged" }] : []),
-    ...proposals.flatMap(({ standing, number, instructions }) =>
+    ...proposals.flatMap(({ standing, number }) =>
       standing
         ? [
             {
               ...standing,
-              title: `Proposal ${number}: ${count(instructions.length, "instruction")}`,
+              title: `Proposal ${number}`,
             },
           ]
         : [],

@@ -79,6 +79,7 @@ class _Reader:
         self._definitions: dict[str, list[tuple[ObjectFile, Symbol]]] = defaultdict(list)
         self._data_marks: dict[Section, dict[int, bool]] = defaultdict(dict)
         self._functions: set[Place] = set()
+        self._jumps_past_labels = False
         for file in files:
             self._note_symbols(file)
         listed = {
@@ -103,6 +104,9 @@ class _Reader:
         starts = self.code.entries | jumped_to
         for section, (file, instructions) in listed.items():
             self._cut(file, section, instructions, starts, jumped_to)
+        if self._jumps_past_labels:
+            # Such as a return that skips a part of its caller, which may be any assembly.
+            self.code.pinned |= {section for section, (file, _) in listed.items() if file.is_hand_written}
         # A jump into the middle of an instruction.
         self.code.pinned |= {each.section for each in starts - self.code.blocks.keys() - data - ends}
 
@@ -178,6 +182,7 @@ class _Reader:
         if relocation is None or (relocation.kind == ALIGN and relocation.addend <= 0):
             if meaning.kind in ("branch", "jal", "auipc") or meaning.displacement:
                 self.code.pinned.add(section)
+                self._jumps_past_labels |= bool(meaning.displacement)
                 meaning = UNKNOWN
             return Instruction(offset, code, meaning)
         if relocation.kind == ALIGN:
