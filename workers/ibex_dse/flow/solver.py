@@ -15,6 +15,9 @@ Z3 = python_package("z3", "proves instructions equal to their formulas", "z3-sol
 
 # In Z3's own units of work, so that the verdict is the same on every machine. It is some ten seconds.
 _EFFORT = 30_000_000
+# Slicing lets the known bits of an instruction settle its multiplexers, so that two multipliers are seen to
+# be the same before they become gates.
+_TACTIC = "(then simplify bv-slice simplify propagate-values solve-eqs qfbv)"
 _VERDICT = re.compile(r"^(sat|unsat|unknown)\n(?:\(\(rs1 #x(\w+)\)\s+\(rs2 #x(\w+)\)\))?", re.MULTILINE)
 
 
@@ -29,9 +32,7 @@ def compare(context: Context, questions: Sequence[str], definitions: str = "") -
         return []
     script, answer = context.scratch / "questions.smt2", context.scratch / "verdicts.txt"
     asked = (
-        f"(push)(assert {each})(check-sat-using (then simplify propagate-values solve-eqs qfbv))"
-        "(get-value (rs1 rs2))(pop)"
-        for each in questions
+        f"(push)(assert {each})(check-sat-using {_TACTIC})(get-value (rs1 rs2))(pop)" for each in questions
     )
     script.write_text("\n".join([f"(set-option :rlimit {_EFFORT})", smt.PREAMBLE, definitions, *asked]))
     # It counts it as an error that no values can be given for what is equal.

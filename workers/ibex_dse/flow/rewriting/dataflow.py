@@ -23,6 +23,8 @@ class Cut(NamedTuple):
     """With the leaves as rs1 and rs2, and the other way round."""
     cone: frozenset[int]
     """The instructions in between."""
+    folded: frozenset[int] = frozenset()
+    """The values that the terms have as constants."""
 
 
 class Pattern(NamedTuple):
@@ -68,7 +70,7 @@ class Dataflow:
             if meaning.formula is None or index in self.constants:
                 continue
             cuts[index] = self._cuts(index, meaning.formula, cuts)
-            for leaves, terms, cone in cuts[index]:
+            for leaves, terms, cone, _ in cuts[index]:
                 if len(terms[0].inputs) == len(leaves) == 1:
                     found.append(Pattern(index, leaves, terms[0], terms[0], cone))
                 elif len(terms[0].inputs) == len(leaves) == 2:
@@ -83,18 +85,21 @@ class Dataflow:
             if len(leaves) > len(INPUTS) or leaves in found:
                 continue
             cone = frozenset([index]).union(*(part.cone for part in parts))
-            if len(cone) > _MOST_INSTRUCTIONS or not cone.isdisjoint(leaves):
+            folded = frozenset().union(*(part.folded for part in parts))
+            if len(cone) > _MOST_INSTRUCTIONS or not (cone | folded).isdisjoint(leaves):
                 continue
             is_turned = [bool(part.leaves) and part.leaves[0] != leaves[0] for part in parts]
             straight = [part.terms[turned] for part, turned in zip(parts, is_turned, strict=True)]
             swapped = [part.terms[not turned] for part, turned in zip(parts, is_turned, strict=True)]
-            found[leaves] = Cut(leaves, (term_of(formula, *straight), term_of(formula, *swapped)), cone)
+            found[leaves] = Cut(
+                leaves, (term_of(formula, *straight), term_of(formula, *swapped)), cone, folded
+            )
         return sorted(found.values(), key=lambda cut: (len(cut.leaves), len(cut.cone)))[:_MOST_CUTS]
 
     def _ways_to(self, value: int, cuts: dict[int, list[Cut]]) -> Iterator[Cut]:
         """A constant may be folded in, or be passed in its register."""
         if value in self.constants:
-            yield Cut((), (constant(self.constants[value]),) * 2, frozenset())
+            yield Cut((), (constant(self.constants[value]),) * 2, frozenset(), frozenset([value]))
         if value != entering(0):
             yield Cut((value,), (RS1, RS2), frozenset())
         yield from cuts.get(value, ())
