@@ -11,9 +11,12 @@ from ibex_dse.domain.study_file import validate_study
 from ibex_dse.flow import solver
 from ibex_dse.flow.simulation.clang import CLANG
 from ibex_dse.flow.steps.compile import compile_firmware
+from ibex_dse.flow.suggesting.files import extension_files
+from ibex_dse.flow.suggesting.naming import named
 from ibex_dse.flow.tools import version
 from ibex_dse.formulas.formula import evaluate as value_of
 from ibex_dse.formulas.parsing import parse
+from ibex_dse.formulas.terms import term_of
 from ibex_dse.planning.expand import expand
 from ibex_dse.planning.plan.builds import compile_spec
 from ibex_dse.reporting.exports.methods import methods_text
@@ -138,3 +141,10 @@ def test_no_sequence_is_replaced_without_its_proof(catalog, context, monkeypatch
     else:
         with pytest.raises(StepError, match="differs from a sequence that it matched"):
             compile_firmware(spec, context)
+
+
+@pytest.mark.slow
+def test_variants_that_share_a_multiplier_are_all_proved(lint):
+    formulas = ["rs1 * rs2", *(f"rs1 * rotl(rs2, {bits})" for bits in (15, 16, 17, 18))]
+    variants = tuple(term_of(parse(each)) for each in formulas)
+    assert lint(extension_files(named([variants], []))).result["warnings"] == []

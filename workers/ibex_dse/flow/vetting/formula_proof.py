@@ -41,7 +41,9 @@ def _question(encoding: Encoding) -> Iterator[str]:
     def port(name: str) -> str:
         return f"(|{socket.TOP}_n {name}| {_STATE})"
 
-    wanted = smt.expression(parse(encoding.computes, encoding.constants))
+    # Read from the port, the operands are sliced as the logic's are, and two multipliers then look alike.
+    operands = f"((rs1 ((_ extract 63 32) {port('req_i')})) (rs2 ((_ extract 31 0) {port('req_i')})))"
+    wanted = f"(let {operands} {smt.expression(parse(encoding.computes, encoding.constants))})"
     yield f"(and {port('rst_ni')} (= {port('req_i')} (concat #b1 rs1 rs2))"
     yield from (
         f"(= ((_ extract {bit} {bit}) {port('instr_i')}) #b{encoding.match >> bit & 1})"
