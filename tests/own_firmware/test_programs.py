@@ -87,6 +87,10 @@ def test_an_elf_for_another_machine_is_refused(measure, settings, tmp_path):
             {"b.c": "int g(void);\nint f(void) { return g(); }"},
             r"(^|\s)b\.c:2:\S* undefined reference to `g'",
         ),
+        (
+            {"b.c": '#include "b.h"', "b.h": "int g(void);\nint f(void) { return g(); }"},
+            r"(^|\s)b\.h:2:\S* undefined reference to `g'",
+        ),
         ({"b.c": "int f(void) { for (;;); }"}, r"hang: an endless loop at pc .*\(f"),
         (
             {

@@ -125,3 +125,18 @@ def test_the_input_of_a_prebuilt_program_is_followed(measure, tmp_path):
     report = measure(prebuilt(tmp_path, source, "-g"), workload={"message": "05"}, timing_check=1)
     (finding,) = report.timing_evidence.findings
     assert (finding.kind, finding.place, finding.secrets) == ("load", "main (hello.c:2)", ("input",))
+
+
+@pytest.mark.parametrize("build", ["-O2", "-flto", "prebuilt"])
+def test_a_function_in_a_header_is_named_with_that_header(measure, tmp_path, build):
+    header = """volatile char table[256];
+        __attribute__((noipa)) int look_up(int index) { return table[index]; }"""
+    source = '#include "table.h"\nint main(void) { return look_up(*(unsigned char *)0x1B0004); }'
+    check = {"workload": {"message": "05"}, "timing_check": 1}
+    if build == "prebuilt":
+        (tmp_path / "table.h").write_text(header)
+        report = measure(prebuilt(tmp_path, source, "-g"), **check)
+    else:
+        source = '#include "dse.h"\n' + source.replace("*(unsigned char *)0x1B0004", "dse_input[0]")
+        report = measure({"main.c": source, "table.h": header}, flags=build.replace("-O2", ""), **check)
+    assert [finding.place for finding in report.timing_evidence.findings] == ["look_up (table.h:2)"]

@@ -29,6 +29,8 @@ GENERATED = "generated"
 LINKER_SCRIPT = "firmware/runtime/link.ld"
 
 NO_LINK_TIME = "-fno-lto"
+# With DWARF 5, binutils 2.40 names the wrong file for a function in a header, in the linker's errors too.
+_DEBUGGING = "-gdwarf-4"
 
 # Ever more of the passes that move work across a marker.
 _SINKING = ("-fno-tree-sink",)
@@ -123,7 +125,7 @@ class Gcc:
         cached = self.shared_cache and source.endswith(".c")
         # A fat object also has code and symbols, by which the sources that are needed are found.
         fat = ["-ffat-lto-objects"] if optimises_at_link_time(flags) else []
-        usual = (*_SECTIONS, "-Wall", "-g", "-Ifirmware/include", f"-I{GENERATED}")
+        usual = (*_SECTIONS, "-Wall", _DEBUGGING, "-Ifirmware/include", f"-I{GENERATED}")
         options = [*usual, f"-fdebug-prefix-map={self.context.scratch}=.", *flags, *fat]
         compiled = self.context.run(
             [
@@ -198,7 +200,7 @@ class Gcc:
     def _link_time_options(self, flags: Sequence[str]) -> list[str]:
         """The code is made only now, so it needs the whole architecture."""
         prefix_map = f"-fdebug-prefix-map={self.context.scratch}=."
-        return [*self._architecture, *_SECTIONS, "-flto-partition=one", "-g", prefix_map]
+        return [*self._architecture, *_SECTIONS, "-flto-partition=one", _DEBUGGING, prefix_map]
 
     @cached_property
     def _libraries_by_path(self) -> list[str]:

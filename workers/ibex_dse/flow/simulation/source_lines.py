@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ibex_dse.flow.simulation.misnamed_files import true_files
 from ibex_dse.flow.step import Context
 
 _ADDR2LINE = "riscv64-unknown-elf-addr2line"
@@ -30,7 +31,11 @@ def frames(context: Context, elf: Path, addresses: Sequence[int]) -> dict[int, t
     if len(blocks) != len(addresses):
         context.log("The debugging information cannot be read, so there are no source lines.")
         blocks = [""] * len(addresses)
-    return {address: _read(block.splitlines()) for address, block in zip(addresses, blocks, strict=True)}
+    found = {address: _read(block.splitlines()) for address, block in zip(addresses, blocks, strict=True)}
+    for address, file in true_files(elf, (each for each in found if found[each])).items():
+        *outer, innermost = found[address]
+        found[address] = (*outer, innermost._replace(file=file))
+    return found
 
 
 def _read(lines: Sequence[str]) -> tuple[Frame, ...]:
